@@ -8,6 +8,7 @@ from pathlib import Path
 
 from stress.campaign.finding import publish
 from stress.campaign.finding.confirm import check_reference_steady, consult, recall, steadiness
+from stress.campaign.finding.describe import describe
 from stress.campaign.finding.minimizer import Minimized, Minimizer
 from stress.campaign.job import SAVED
 from stress.campaign.lab import Lab
@@ -51,7 +52,7 @@ class Docket:
                 if confirmed := recall(lab, entrant, saved.case, runs):
                     confirmed = steadiness(lab, entrant, confirmed) if flaky else confirmed
                     minimized = Minimized(confirmed, record.proven_smallest)
-                    finding = publish.describe(lab, entrant, minimized, SAVED, 1)
+                    finding = describe(lab, entrant, minimized, SAVED, 1)
                     if self._corpus is not None:
                         finding = publish.save(lab, self._corpus, finding, confirmed.trial, record)
                     self._report(entrant, finding, confirmed.trial)
@@ -91,7 +92,7 @@ class Docket:
         lab, corpus, entrant = self._lab, self._corpus, suspect.entrant
         if minimized and minimized.confirmed.trial.failure not in self.parts[entrant].known:
             trial = minimized.confirmed.trial
-            finding = publish.describe(lab, entrant, minimized, suspect.source, found_after)
+            finding = describe(lab, entrant, minimized, suspect.source, found_after)
             if corpus is not None:
                 record = publish.record_of(finding, lab.job.seed, suspect.trial)
                 finding = publish.save(lab, corpus, finding, trial, record)
