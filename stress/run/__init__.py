@@ -3,7 +3,7 @@
 from stress.run.build import allowance, build_all, missing_tool
 from stress.run.cache import cached
 from stress.run.companions import companions
-from stress.run.crash import describe_crash, locate_crash
+from stress.run.crash import describe_crash, locate_crash, swallowed_crash
 from stress.run.languages import LANGUAGES
 from stress.run.languages.toolchain import MissingToolError
 from stress.run.outcome import Call, Crash, Limit, Limits, Outcome
@@ -32,4 +32,5 @@ __all__ = [
     "missing_tool",
     "open_runner",
     "run_sanitized",
+    "swallowed_crash",
 ]

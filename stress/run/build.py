@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from stress.errors import StressError
+from stress.run.companions import companions
 from stress.run.languages import LANGUAGES, language_of
 from stress.run.languages.command import command_program
 from stress.run.languages.language import Language, Source
@@ -39,7 +40,14 @@ def build_all(sources: Sequence[tuple[str, Path]], settings: BuildSettings) -> l
                 lambda kind, *_: pool.shutdown(kind is not KeyboardInterrupt, cancel_futures=True)
             )
             waits |= {source: pool.submit(builds[source]).result for source in compiled}
-        return [waits[item]() if isinstance(item, Source) else item for item in found]
+        programs = [waits[item]() if isinstance(item, Source) else item for item in found]
+    return [replace(program, fingerprint=_fingerprint(program, settings)) for program in programs]
+
+
+def _fingerprint(program: Program, settings: BuildSettings) -> str:
+    files = list(companions(program.source).values())
+    parts = program.digest, files, replace(settings, cache=None)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def missing_tool(language: Language, settings: BuildSettings) -> MissingToolError | None:

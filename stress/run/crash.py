@@ -1,5 +1,6 @@
 """Say why a run failed, in the terms of the user's own source."""
 
+import re
 import signal
 from dataclasses import replace
 
@@ -27,6 +28,23 @@ def describe_crash(program: Program, outcome: Outcome) -> Crash:
     last_words = outcome.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     hint = "A judge takes any exit status but 0 for a crash, whatever was printed."
     return Crash(f"exit {outcome.exit}", last_words, hint=hint)
+
+
+def swallowed_crash(program: Program, outcome: Outcome) -> Crash | None:
+    """The uncaught exception that killed a thread of a run which still exited with 0."""
+    if outcome.exit != 0 or not outcome.stderr:
+        return None
+    language = LANGUAGES[program.language]
+    # A command or a script may start a program in any language.
+    for candidate in (language,) if language.read_crash else LANGUAGES.values():
+        if candidate.thread_death and candidate.read_crash:
+            death = re.search(candidate.thread_death, outcome.stderr)
+            if death is None:
+                continue
+            report = outcome._replace(exit=1, stderr=outcome.stderr[death.start() :])
+            if crash := candidate.read_crash(program, report):
+                return crash
+    return None
 
 
 def locate_crash(program: Program, call: bytes | Call, outcome: Outcome, limits: Limits) -> Crash:

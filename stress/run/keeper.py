@@ -147,7 +147,9 @@ class Keeper:
 
 
 def _nameless_file() -> int:
-    if sys.platform == "linux":
-        return os.memfd_create("stress")
+    # A Python that was built against an old C library lacks the call, and a sandbox may refuse it.
+    if hasattr(os, "memfd_create"):
+        with suppress(OSError):
+            return os.memfd_create("stress")
     with tempfile.TemporaryFile() as file:
         return os.dup(file.fileno())

@@ -39,6 +39,7 @@ class Program:
     digest: str  # of the source's content
     command: tuple[str, ...]  # starts a fresh run
     out_of_memory: bytes  # a pattern: what stderr shows when an allocation was refused
+    fingerprint: str = ""  # of its source, the local files that it reads, its flags and its tool
     rungs: tuple[Rung, ...] = (Rung.FRESH,)  # those that suit it, fastest first
     host: tuple[str, ...] = ()  # starts a host, once the rung is appended
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes

@@ -177,5 +177,11 @@ def _in_utf8(name: str) -> str:
 
 
 JAVA = Language(
-    "java", (".java",), _build, read_stack_trace, {"boj": Allowance(2, 1, 2, 16)}, _COMPILER
+    "java",
+    (".java",),
+    _build,
+    read_stack_trace,
+    {"boj": Allowance(2, 1, 2, 16)},
+    _COMPILER,
+    thread_death=rb'Exception in thread "',
 )

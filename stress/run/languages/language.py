@@ -37,3 +37,4 @@ class Language:
     read_crash: Callable[[Program, Outcome], Crash | None] | None = None
     allowances: Mapping[str, Allowance] = field(default_factory=dict)  # by judge
     toolchain: Toolchain | None = None
+    thread_death: bytes = b""  # a pattern: how stderr begins to report a crash that is survived

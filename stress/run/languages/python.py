@@ -20,6 +20,12 @@ from stress.run.languages.toolchain import Toolchain
 from stress.run.program import BuildSettings, Program, Rung
 
 _OUT_OF_MEMORY = rb"(?:\A|\n)[\w.]*MemoryError\b.*\n?\Z"
+# In turn: `threading`, `_thread`, `atexit`, `multiprocessing` and `asyncio`.
+_THREAD_DEATH = (
+    rb"Exception in thread .*:\n|(?:Exception ignored|Unhandled exception) in thread started by"
+    rb"|Exception ignored in atexit callback|Error in atexit\._run_exitfuncs"
+    rb"|Process \w*Process-[\d:]+\n|Task exception was never retrieved"
+)
 _KEPT_VARIABLES = ("PYTHONPATH", "PYTHONHOME", "PYTHONHASHSEED", "PYTHONUSERBASE")
 _CPYTHON = Toolchain((sys.executable,), "Install Python.")
 _PYPY = Toolchain(("pypy3", "pypy"), "Install PyPy: apt install pypy3, or brew install pypy3.")
@@ -114,7 +120,10 @@ def _pointed_line(error: SyntaxError, content: bytes) -> str:
     return f"{line[indent:]}\n{' ' * ((error.offset or 1) - 1 - indent)}^"
 
 
-PYTHON = Language(
-    "python", (".py",), _build, read_traceback, {"boj": Allowance(3, 2, 2, 32)}, _CPYTHON
-)
-PYPY = Language("pypy", (".pypy",), _build, read_traceback, {"boj": Allowance(3, 2, 2, 128)}, _PYPY)
+def _language(name: str, suffix: str, extra_mb: int, toolchain: Toolchain) -> Language:
+    allowances = {"boj": Allowance(3, 2, 2, extra_mb)}
+    return Language(name, (suffix,), _build, read_traceback, allowances, toolchain, _THREAD_DEATH)
+
+
+PYTHON = _language("python", ".py", 32, _CPYTHON)
+PYPY = _language("pypy", ".pypy", 128, _PYPY)

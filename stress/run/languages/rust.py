@@ -153,4 +153,6 @@ def _read_panic(program: Program, outcome: Outcome) -> Crash | None:
     return replace(crash, message=message.removeprefix(kind).lstrip(": ")) if known else crash
 
 
-RUST = Language("rust", (".rs",), _build, _read_panic, toolchain=_RUSTC)
+RUST = Language(
+    "rust", (".rs",), _build, _read_panic, toolchain=_RUSTC, thread_death=rb"panicked at "
+)
