@@ -1,0 +1,5 @@
+n = int(input())
+a = list(map(int, input().split()))
+for i in range(1, n):
+    a[i] += max(0, a[i - 1])
+print(max(0, *a))
