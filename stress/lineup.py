@@ -5,9 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from stress.errors import StressError
 from stress.generate import Constants, constants_in
 from stress.problem import Problem, Solver
-from stress.run import LANGUAGES, BuildSettings, Limits, Program, allowance, build_all, missing_tool
+from stress.run import (
+    LANGUAGES,
+    BuildSettings,
+    Limits,
+    Program,
+    Rung,
+    allowance,
+    build_all,
+    check_start,
+    missing_tool,
+    open_runner,
+    rebuild_all,
+)
+
+_SANITIZED_LANGUAGES = ("c", "cpp", "rust")
+_TRIAL = Limits(seconds=0.2, memory_mb=1024, output_mb=1)
 
 
 @dataclass(frozen=True)
@@ -41,7 +57,7 @@ class Lineup:
     @property
     def constants(self) -> Constants:
         programs = (entrant.program for entrant in (*self.entrants, self.reference) if entrant)
-        return constants_in((program.source.name, _text_of(program)) for program in programs)
+        return constants_in((program.source.name, program.text) for program in programs)
 
 
 def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...]:
@@ -73,39 +89,63 @@ def line_up(problem: Problem, solvers: Sequence[Solver]) -> Lineup:
 
     entrants = [enter(solver, problem.io) for solver in solvers]
     if problem.sanitize:
-        checked = build_all(sources[: len(solvers)], replace(settings, sanitize=True))
-        entrants = list(map(_sanitized, entrants, checked))
+        checked = _with_sanitizers([entrant.program for entrant in entrants], settings)
+        entrants = [replace(e, program=checked.get(e.program, e.program)) for e in entrants]
     reference = None
     if trusted := problem.reference:
         # A brute force is seldom written for the judge's files: it uses them if it names one.
-        text = _text_of(programs[trusted.name, trusted.path])
+        text = programs[trusted.name, trusted.path].text
         named = problem.io and _names_file(text, problem.io[0])
         reference = enter(trusted, problem.io if named else None)
+    for program in programs.values():
+        check_start(program, _limits(problem, program))
     return Lineup(tuple(entrants), reference, *map(aide, aides))
+
+
+def sanitized_build(problem: Problem, program: Program) -> Program | None:
+    """A C, C++ or Rust program with the sanitizers, built from its snapshot.
+
+    None for another language, and where the sanitizers cannot be built or cannot start.
+    """
+    if program.sanitized:
+        return program
+    try:
+        checked = _with_sanitizers([program], _settings(problem)).get(program)
+        if checked:
+            # The sanitizers start before `main` does, so what the program makes of it is no matter.
+            with open_runner(checked, Rung.FRESH) as runner:
+                list(runner.run([b""], _TRIAL))
+    except StressError:
+        return None
+    return checked
+
+
+def rebuild(problem: Problem, programs: Sequence[Program]) -> list[Program]:
+    """The same programs, built on this machine from their snapshots."""
+    settings = _settings(problem)
+    plain = rebuild_all(programs, settings)
+    pairs = list(zip(programs, plain, strict=True))
+    checked = _with_sanitizers([new for old, new in pairs if old.plain], settings)
+    return [checked[new] if old.plain else new for old, new in pairs]
 
 
 def _settings(problem: Problem) -> BuildSettings:
     return BuildSettings(problem.judge, problem.cflags, recipes=problem.recipes)
 
 
-def _sanitized(entrant: Entrant, checked: Program) -> Entrant:
-    if not checked.sanitized:
-        return entrant
-    plain = entrant.program
-    return replace(entrant, program=replace(checked, io=plain.io, plain=plain))
+def _with_sanitizers(
+    programs: Sequence[Program], settings: BuildSettings
+) -> dict[Program, Program]:
+    """The sanitized build of each program that can have one."""
+    native = [program for program in programs if program.language in _SANITIZED_LANGUAGES]
+    checked = rebuild_all(native, replace(settings, sanitize=True))
+    return {old: replace(new, plain=old) for old, new in zip(native, checked, strict=True)}
 
 
 def _names_file(source: bytes, name: str) -> bool:
     """In full, or as an extension that is joined to a stem, as in `task + ".in"`."""
     ends = [f"{Path(name).suffix}{quote}" for quote in "'\""] if Path(name).suffix else []
     return any(os.fsencode(part) in source for part in (name, *ends))
-
-
-def _text_of(program: Program) -> bytes:
-    try:
-        return program.source.read_bytes()
-    except OSError:  # a command's tool may be runnable and not readable
-        return b""
 
 
 def _limits(problem: Problem, program: Program) -> Limits:

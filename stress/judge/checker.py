@@ -1,16 +1,21 @@
 """Comparing outputs with the user's checker."""
 
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 from stress.errors import StressError
 from stress.judge.verdict import Answer
 from stress.problem import CheckerStyle
-from stress.run import Call, Limits, Outcome, Program, Runner, describe_crash
+from stress.run import Call, Limits, Outcome, Program, Runner, describe_crash, scratch_folder
 
 _LIMITS = Limits(seconds=20, memory_mb=2048)
 _KATTIS_OK, _KATTIS_WRONG = 42, 43
-_TESTLIB_WRONG = (1, 2, 4, 8)  # wrong, badly formed, extra output, output cut short
+_TESTLIB_WRONG = (1, 2, 4, 7, 8)  # wrong, badly formed, extra output, points, output cut short
+# For this verdict testlib exits with the score, which may be any status, 0 included.
+_TESTLIB_PARTIAL = re.compile(rb"(?m)^partially correct \(\d+\)")
+_KATTIS_MESSAGES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 _STATUSES = {
     CheckerStyle.TESTLIB: "A testlib checker exits with 0 for a right answer, 1 for a wrong one "
     "and 2 for a badly formed one. If every failure of yours means wrong, add --checker-style oj.",
@@ -32,21 +37,33 @@ class Checker:
         if not answers:
             return
         style = self._style = self._style or self._find_style(answers[0])
-        calls = [_call(style, answer) for answer in answers]
-        with closing(self._runner.run(calls, _LIMITS)) as outcomes:
-            for answer, outcome in zip(answers, outcomes, strict=True):
-                yield self._objection(style, answer, outcome)
+        with ExitStack() as stack:
+            folders: list[Path | None] = [None] * len(answers)
+            if style is CheckerStyle.KATTIS:
+                # A run's own folder is emptied as it ends, and we read what it writes here.
+                parent = stack.enter_context(scratch_folder())
+                folders = [_new_folder(parent / str(number)) for number in range(len(answers))]
+            calls = [_call(style, *pair) for pair in zip(answers, folders, strict=True)]
+            outcomes = stack.enter_context(closing(self._runner.run(calls, _LIMITS)))
+            for answer, outcome, folder in zip(answers, outcomes, folders, strict=True):
+                yield self._objection(style, answer, outcome, folder)
 
     def _find_style(self, answer: Answer) -> CheckerStyle:
         """Only a Kattis validator exits with 42 or 43."""
         (outcome,) = self._runner.run([_call(CheckerStyle.KATTIS, answer)], _LIMITS)
         kattis = outcome.exit in (_KATTIS_OK, _KATTIS_WRONG)
+        kattis = kattis and not _TESTLIB_PARTIAL.search(outcome.stderr)
         return CheckerStyle.KATTIS if kattis else CheckerStyle.TESTLIB
 
-    def _objection(self, style: CheckerStyle, answer: Answer, outcome: Outcome) -> str | None:
-        said = (outcome.stderr.strip() or outcome.stdout.strip())[-2000:].decode(errors="replace")
+    def _objection(
+        self, style: CheckerStyle, answer: Answer, outcome: Outcome, feedback: Path | None
+    ) -> str | None:
+        message = _feedback(feedback) or outcome.stderr.strip() or outcome.stdout.strip()
+        said = message[-2000:].decode(errors="replace")
         if outcome.exceeded is not None:
             how = f"passed its {outcome.exceeded.name.lower()} limit"
+        elif outcome.exit >= 0 and _TESTLIB_PARTIAL.search(outcome.stderr):
+            return said.rpartition("\n")[2]
         elif outcome.exit == (_KATTIS_OK if style is CheckerStyle.KATTIS else 0):
             return None
         else:
@@ -69,9 +86,24 @@ def _means_wrong(style: CheckerStyle, status: int, kind: str) -> bool:
     return style is CheckerStyle.OJ or (status in _TESTLIB_WRONG and deliberate)
 
 
-def _call(style: CheckerStyle, answer: Answer) -> Call:
+def _new_folder(path: Path) -> Path:
+    path.mkdir()
+    return path
+
+
+def _feedback(folder: Path | None) -> bytes:
+    """What a Kattis validator wrote about its verdict, on one line."""
+    for path in (folder / name for name in _KATTIS_MESSAGES) if folder else ():
+        with suppress(OSError):
+            if words := path.read_bytes().split():
+                return b" ".join(words)
+    return b""
+
+
+def _call(style: CheckerStyle, answer: Answer, feedback: Path | None = None) -> Call:
     text, actual, expected = answer
     files = (("input", text), ("answer", expected))
     if style is CheckerStyle.KATTIS:
-        return Call(actual, ("input", "answer", "feedback/"), (*files, ("feedback/", b"")))
+        folder = f"{feedback or 'feedback'}/"
+        return Call(actual, ("input", "answer", folder), (*files, ("feedback/", b"")))
     return Call(b"", ("input", "output", "answer"), (*files, ("output", actual)))

@@ -1,15 +1,15 @@
 """Build other people's programs, and run them on many inputs under limits."""
 
-from stress.run.build import allowance, build_all, missing_tool
-from stress.run.cache import cached
-from stress.run.companions import companions
+from stress.run.build import allowance, build_all, missing_tool, rebuild_all
 from stress.run.crash import describe_crash, locate_crash, swallowed_crash
 from stress.run.languages import LANGUAGES
 from stress.run.languages.toolchain import MissingToolError
 from stress.run.outcome import Call, Crash, Limit, Limits, Outcome
+from stress.run.places import scratch_folder
 from stress.run.program import BuildSettings, Program, Rung
-from stress.run.runner import Runner, open_runner
+from stress.run.runner import Runner, check_start, open_runner
 from stress.run.sanitized import run_sanitized
+from stress.run.snapshot import take_snapshot
 
 __all__ = [
     "LANGUAGES",
@@ -25,12 +25,14 @@ __all__ = [
     "Runner",
     "allowance",
     "build_all",
-    "cached",
-    "companions",
+    "check_start",
     "describe_crash",
     "locate_crash",
     "missing_tool",
     "open_runner",
+    "rebuild_all",
     "run_sanitized",
+    "scratch_folder",
     "swallowed_crash",
+    "take_snapshot",
 ]

@@ -9,14 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.run.companions import companions
 from stress.run.languages import LANGUAGES, language_of
 from stress.run.languages.command import command_program
 from stress.run.languages.language import Language, Source
 from stress.run.languages.python import PYPY, PYTHON
 from stress.run.languages.toolchain import MissingToolError
 from stress.run.outcome import Limits
-from stress.run.program import BuildSettings, Program
+from stress.run.program import BuildSettings, Program, Snapshot
 
 _MOST_MB = 256  # a static executable may be large
 
@@ -24,7 +23,20 @@ _MOST_MB = 256  # a static executable may be large
 def build_all(sources: Sequence[tuple[str, Path]], settings: BuildSettings) -> list[Program]:
     """Build each (name, path), side by side. A mistyped path is reported before any build."""
     _check_recipes(settings)
-    found = [_command(name, path) or _read(name, path) for name, path in sources]
+    found = [_command(name, path, settings) or _read(name, path) for name, path in sources]
+    return _build_each(found, settings)
+
+
+def rebuild_all(programs: Sequence[Program], settings: BuildSettings) -> list[Program]:
+    """Build from the snapshots, whatever has become of the user's files. No commands."""
+    sources = [
+        Source(p.name, p.snapshot.copy_of(p.source), p.text, p.digest, p.snapshot) for p in programs
+    ]
+    built = _build_each(sources, settings)
+    return [replace(new, io=old.io) for old, new in zip(programs, built, strict=True)]
+
+
+def _build_each(found: Sequence[Source | Program], settings: BuildSettings) -> list[Program]:
     languages = {s: language_of(s, settings) for s in found if isinstance(s, Source)}
     # Python is parsed in this thread: neither `ast` nor `warnings` is safe in two at once.
     compiled = {s: language for s, language in languages.items() if language not in (PYTHON, PYPY)}
@@ -40,14 +52,7 @@ def build_all(sources: Sequence[tuple[str, Path]], settings: BuildSettings) -> l
                 lambda kind, *_: pool.shutdown(kind is not KeyboardInterrupt, cancel_futures=True)
             )
             waits |= {source: pool.submit(builds[source]).result for source in compiled}
-        programs = [waits[item]() if isinstance(item, Source) else item for item in found]
-    return [replace(program, fingerprint=_fingerprint(program, settings)) for program in programs]
-
-
-def _fingerprint(program: Program, settings: BuildSettings) -> str:
-    files = list(companions(program.source).values())
-    parts = program.digest, files, replace(settings, cache=None)
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+        return [waits[item]() if isinstance(item, Source) else item for item in found]
 
 
 def missing_tool(language: Language, settings: BuildSettings) -> MissingToolError | None:
@@ -82,8 +87,8 @@ def _check_recipes(settings: BuildSettings) -> None:
             )
 
 
-def _command(name: str, path: Path) -> Program | None:
-    return None if os.path.lexists(path) else command_program(name, str(path))
+def _command(name: str, path: Path, settings: BuildSettings) -> Program | None:
+    return None if os.path.lexists(path) else command_program(name, str(path), settings)
 
 
 def _read(name: str, path: Path) -> Source:
@@ -101,7 +106,8 @@ def _read(name: str, path: Path) -> Source:
         raise StressError(
             f"the file cannot be read: {error.strerror}", "Check its path and permissions.", name
         ) from None
-    return Source(name, path.resolve(), content, hashlib.sha256(content).hexdigest())
+    digest = hashlib.sha256(content).hexdigest()
+    return Source(name, path.resolve(), content, digest, Snapshot.live())
 
 
 def _remedy_for_missing(path: Path) -> str:

@@ -53,7 +53,7 @@ class Keeper:
         own = dict.fromkeys(("TMPDIR", "PWD"), str(self.folder))
         environment = {**os.environ, **own, **dict(program.environment)}
         descriptors = [theirs.fileno(), *self._files]
-        arguments = [str(self.folder), str(self._owner), *map(str, descriptors)]
+        arguments = [str(self.folder), *map(str, (self._owner, program.stack_mb, *descriptors))]
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-S", "-c", entry_code("keeper"), *arguments],
@@ -109,6 +109,7 @@ class Keeper:
             stopped, out_size = Limit.OUTPUT, EXCERPT_BYTES
         stdout = os.pread(self.stdout, out_size, 0)
         stderr = os.pread(self.stderr, EXCERPT_BYTES, max(0, err_size - EXCERPT_BYTES))
+        stderr = self._program.snapshot.with_own_names(stderr)
         for stream in (self.stdout, self.stderr):
             os.ftruncate(stream, 0)
         outcome = Outcome(stdout, stderr, report.exit, report.cpu, report.peak_mb, stopped)

@@ -2,7 +2,11 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from stress.run.hosts import scratch
 
 _ROOM_BYTES = 32 << 20  # a static build with its host, and the compiler's own files
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm")
@@ -12,6 +16,18 @@ def new_scratch_name() -> Path:
     """Nothing is made. `scratch.sweep` knows these names."""
     folders = _temporary_folders()
     return next(filter(_has_room, folders), folders[0]) / f"stress-run-{os.urandom(8).hex()}"
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """An empty folder for a while. If we are killed, a later run removes it."""
+    folder = new_scratch_name()
+    lock = scratch.claim(str(folder))
+    try:
+        yield folder
+    finally:
+        scratch.remove_tree(str(folder))
+        os.close(lock)
 
 
 def usual_cache() -> Path:

@@ -1,11 +1,14 @@
 """A built program: all that a runner needs to know, in any language."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from stress.problem import Recipe
+
+_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "PYTHONPATH")
 
 
 class Rung(StrEnum):
@@ -32,6 +35,32 @@ class BuildSettings:
 
 
 @dataclass(frozen=True)
+class Snapshot:
+    """The user's files as a program found them. A file's copy is at its own path, under `root`."""
+
+    root: Path
+    folder: Path  # where the user ran the command
+    variables: tuple[tuple[str, str], ...]  # the search paths in their environment
+    files: tuple[Path, ...] = ()  # by the user's paths, the source first
+
+    @classmethod
+    def live(cls) -> "Snapshot":
+        """The user's files themselves, as they are now."""
+        variables = ((name, os.environ[name]) for name in _SEARCH_PATHS if name in os.environ)
+        return cls(Path("/"), Path.cwd(), tuple(variables))
+
+    def copy_of(self, path: Path) -> Path:
+        return self.root / os.path.normpath(path).lstrip("/")
+
+    def original(self, copy: Path) -> Path:
+        return "/" / copy.relative_to(self.root) if copy.is_relative_to(self.root) else copy
+
+    def with_own_names(self, text: bytes) -> bytes:
+        """A traceback names the copies, and the user knows only their own files."""
+        return text.replace(os.fsencode(self.root), b"")
+
+
+@dataclass(frozen=True)
 class Program:
     name: str  # as the user typed it
     source: Path
@@ -39,7 +68,8 @@ class Program:
     digest: str  # of the source's content
     command: tuple[str, ...]  # starts a fresh run
     out_of_memory: bytes  # a pattern: what stderr shows when an allocation was refused
-    fingerprint: str = ""  # of its source, the local files that it reads, its flags and its tool
+    fingerprint: str  # of its source, the local files that it reads, its flags and its tool
+    snapshot: Snapshot  # those files
     rungs: tuple[Rung, ...] = (Rung.FRESH,)  # those that suit it, fastest first
     host: tuple[str, ...] = ()  # starts a host, once the rung is appended
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes
@@ -49,8 +79,18 @@ class Program:
     plain: "Program | None" = None  # the judge's build of a sanitized program, which says that
     hint: str = ""  # a likely cause of any failure, unless `io` is set
     tracer: tuple[str, ...] = ()  # starts a run that says where it crashes
+    idle: tuple[str, ...] = ()  # starts its runtime, which does nothing and ends
+    stack_mb: int = 1024  # also what each of its threads reserves, unless it names a size
     # For a runtime that collects garbage: the flags that fit its heap to a memory limit in MB.
     heap_flags: Callable[[float], tuple[str, ...]] | None = None
+
+    @property
+    def text(self) -> bytes:
+        """The source as it was built, whatever has become of the user's file."""
+        try:
+            return self.snapshot.copy_of(self.source).read_bytes()
+        except OSError:  # a command's tool is not copied
+            return b""
 
     def fresh_command(self, memory_mb: float) -> tuple[str, ...]:
         flags = self.heap_flags(memory_mb) if self.heap_flags else ()

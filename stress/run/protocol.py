@@ -82,7 +82,8 @@ def decode_results(data: bytes, program: Program, limits: Limits) -> tuple[list[
         if end > size:
             break
         stopped = Limit.OUTPUT if flooded else None
-        outcome = Outcome(data[start:middle], data[middle:end], status, cpu, peak, stopped)
+        stderr = program.snapshot.with_own_names(data[middle:end]) if err_size else b""
+        outcome = Outcome(data[start:middle], stderr, status, cpu, peak, stopped)
         if status or cpu > limits.seconds or peak > limits.memory_mb:
             outcome = with_limit(outcome, program, limits)
         outcomes.append(outcome)

@@ -1,24 +1,28 @@
 """Run one program on batches of calls, on the fastest rung that suits it."""
 
 import os
+import re
 import signal
 import weakref
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
 from stress.errors import StressError
+from stress.run.address_space import CANNOT_RESERVE, cannot_start, limit_kb
 from stress.run.hosts import scratch
 from stress.run.hosts.wire import ENDED, UNBORN, UNFIT, refill
 from stress.run.keeper import Keeper, KeeperLostError, Report
-from stress.run.outcome import Call, Limits, Outcome
+from stress.run.outcome import Call, Limit, Limits, Outcome
 from stress.run.program import Program, Rung
 from stress.run.protocol import decode_results, encode_batch
 
 _BURST_SECONDS = 0.004  # how long a finished outcome may lie unread
 _GRACE_SECONDS = 0.03  # about what a new host costs
 _ATTEMPTS = 3
+_START_SECONDS = 3
 _HOST_MB = 64  # more than any host needs for itself
 _CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than the next rung
 _KILLED = (-signal.SIGKILL, -signal.SIGTERM)  # more likely done to a program than by it
@@ -131,8 +135,8 @@ class Runner:
         if report.state in (ENDED, UNBORN) and not report.limit and report.exit not in _KILLED:
             self._deaths += 1
         dies_often = self._deaths >= _ATTEMPTS and self._deaths * _CALLS_PER_DEATH > self._answered
-        cannot_start = report.state == UNBORN and (report.limit or report.exit not in _KILLED)
-        if report.state == UNFIT or cannot_start or dies_often:
+        stillborn = report.state == UNBORN and (report.limit or report.exit not in _KILLED)
+        if report.state == UNFIT or stillborn or dies_often:
             self.rung = _suitable(self.program, list(Rung)[list(Rung).index(self.rung) + 1])
             self._deaths = 0
 
@@ -159,6 +163,8 @@ class Runner:
                 "Check that the machine has memory to spare, and that the program kills nothing.",
                 self.program.name,
             )
+        if outcome.exit and re.search(CANNOT_RESERVE, said := outcome.stderr + outcome.stdout):
+            raise cannot_start(_runtime(self.program), self.program.name, said)
         return outcome
 
     def _stop_host(self) -> None:
@@ -194,6 +200,22 @@ class Runner:
 def open_runner(program: Program, rung: Rung) -> Runner:
     """A runner on `rung`, or on the next that suits the program. It starts nothing until used."""
     return Runner(program, _suitable(program, rung))
+
+
+def check_start(program: Program, limits: Limits) -> None:
+    """Refuse a runtime that `ulimit -v` keeps from starting. It may hang without a word."""
+    if limit_kb() is None or not program.idle:
+        return
+    with Runner(replace(program, command=program.idle, io=None), Rung.FRESH) as runner:
+        (outcome,) = runner.run([b""], replace(limits, seconds=_START_SECONDS))
+    if outcome.exit or outcome.exceeded is Limit.TIME:
+        raise cannot_start(_runtime(program), program.name, outcome.stderr)
+
+
+def _runtime(program: Program) -> str:
+    if program.sanitized:
+        return "a build with the sanitizers"
+    return Path(program.command[0]).name
 
 
 def _suitable(program: Program, fastest: Rung) -> Rung:

@@ -75,6 +75,30 @@ def test_findings_and_counts_equal_a_local_runs_even_if_workers_die(pairs, clust
         assert "Traceback" not in remote.err
 
 
+def test_headers_and_modules_travel_as_they_were_at_the_start(pairs, cluster):
+    pairs.write("inc/rule", "#define SLIP (a == 7)")
+    pairs.write("lib/add.py", "def add(a, b): return a + b")
+    imports = "import sys\nsys.path.append('lib')\nfrom add import add\n"
+    pairs.write("ref.py", imports + PAIR + "print(add(a, b))")
+    pairs.write(
+        "mine.c",
+        """
+        #include <stdio.h>
+        #include <rule>
+        int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d", a + b + SLIP); }
+        """,
+    )
+    line = f"sweep {FLAGS} --max 9 --cflags=-Iinc --cluster {cluster.address}"
+    with pairs.start(line) as process:
+        while "no worker" not in (said := process.stderr.readline()):
+            assert said
+        for folder in ("inc", "lib"):  # the workers share our disk, and must not need it
+            shutil.rmtree(pairs.folder / folder)
+        cluster.worker()
+        out, err = process.communicate(timeout=200)
+    assert Run(process.returncode, out, err).finding["input"] == "7 0\n"
+
+
 def test_a_worker_that_cannot_take_part_is_explained(pairs, cluster, tmp_path):
     pairs.write("mine.c", "int main(void) { return 0; }")
     line = f"fuzz mine.c --input a:0..9 --cluster {cluster.address}"

@@ -132,8 +132,9 @@ def test_habit_works_under_other_interpreters(tmp_path, python, habit, rung):
 @every_rung
 def test_odd_paths_and_siblings_work_and_nothing_is_left_beside_them(tmp_path, rung):
     name = "백준 1697\u2005'a'/-풀이, 1.py"
+    (tmp_path / name).parent.mkdir()
+    (tmp_path / name).with_name("mine.py").write_text("def same(x): return x")
     program = build(tmp_path, f"import mine\nprint(mine.same({SUM}))", name)
-    (program.source.parent / "mine.py").write_text("def same(x): return x")
     assert answers(program, rung)[0] == ANSWERS
     assert len(list(program.source.parent.iterdir())) == 2
 

@@ -1,4 +1,4 @@
-"""A job with the sources of its programs, for a machine that shares no disk with ours."""
+"""A job with the snapshots of its programs, for a machine that shares no disk with ours."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -7,9 +7,8 @@ from pathlib import Path
 
 from stress.campaign.job import Job
 from stress.errors import StressError
-from stress.lineup import line_up
-from stress.problem import Solver
-from stress.run import BuildSettings, Program, cached, companions
+from stress.lineup import rebuild
+from stress.run import BuildSettings, Program, take_snapshot
 
 
 @cache
@@ -25,51 +24,25 @@ def fingerprint() -> str:
 @dataclass(frozen=True)
 class Parcel:
     job: Job
-    files: dict[Path, bytes]  # by their paths on the coordinator's machine
+    files: dict[Program, dict[Path, bytes]]  # each snapshot's files, by the user's paths
 
     @classmethod
     def pack(cls, job: Job) -> "Parcel":
-        files: dict[Path, bytes] = {}
-        for program in job.lineup.programs:
+        files = {}
+        programs = job.lineup.programs
+        for program in (*programs, *(p.plain for p in programs if p.plain)):
             if program.is_command:
                 cause = f"the command `{program.name}` cannot travel to a cluster"
                 remedy = "Name a source file. For another language, add it in problem.toml."
                 raise StressError(cause, remedy)
-            files |= companions(program.source)
+            snapshot = program.snapshot
+            files[program] = {path: snapshot.copy_of(path).read_bytes() for path in snapshot.files}
         return cls(job, files)
 
     def unpack(self) -> dict[Program, Program]:
         """Build on this machine, once for all its workers. Returns each program's build."""
-        key = [part for path, content in self.files.items() for part in (str(path), content)]
-        root = cached(BuildSettings(), ["parcel", *key], self._lay)
-        problem, lineup = self.job.problem, self.job.lineup
-
-        def here(program: Program | None) -> Path | None:
-            return _under(root, program.source) if program else None
-
-        def moved(solver: Solver, program: Program) -> Solver:
-            return replace(solver, path=_under(root, program.source))
-
-        reference = lineup.reference
-        local = replace(
-            problem,
-            reference=moved(reference.solver, reference.program) if reference else None,
-            checker=here(lineup.checker),
-            validator=here(lineup.validator),
-            generator=here(lineup.generator),
-            explain=here(lineup.explain),
-        )
-        built = line_up(local, [moved(e.solver, e.program) for e in lineup.entrants])
-        pairs = list(zip(lineup.programs, built.programs, strict=True))
-        return dict(pairs + [(a.plain, b.plain) for a, b in pairs if a.plain and b.plain])
-
-    def _lay(self, root: Path) -> None:
-        for path, content in self.files.items():
-            copy = _under(root, path)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content)
-            copy.chmod(0o755)  # it may be an executable
-
-
-def _under(root: Path, path: Path) -> Path:
-    return root / path.relative_to(path.anchor)
+        arrived = [
+            replace(program, snapshot=take_snapshot(program.snapshot, files, BuildSettings()))
+            for program, files in self.files.items()
+        ]
+        return dict(zip(self.files, rebuild(self.job.problem, arrived), strict=True))

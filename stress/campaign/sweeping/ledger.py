@@ -13,7 +13,7 @@ from stress.campaign.search import Headway
 from stress.corpus import Corpus
 from stress.errors import StressError
 from stress.inputs import Format
-from stress.run import Rung, companions
+from stress.run import Rung
 
 _VERSION = 1  # a place means the same case only as long as the order of the choices stays
 _INTERVAL = 0.9  # seconds
@@ -121,9 +121,7 @@ def _coverage(state: dict[str, Any]) -> Coverage:
 def _key(lab: Lab) -> str:
     """A hash of all that a verdict depends on."""
     problem, lineup = lab.job.problem, lab.job.lineup
-    files = [
-        (program.digest, list(companions(program.source).values())) for program in lineup.programs
-    ]
+    files = [program.fingerprint for program in lineup.programs]
     roles = [aide is None for aide in (lineup.reference, lineup.checker, lineup.validator)]
     rules = [
         (entrant.limits, entrant.solver.only and entrant.solver.only.text)

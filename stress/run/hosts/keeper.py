@@ -33,12 +33,14 @@ _HOST_START_LIMITS = (30.0, 4096.0, 1 << 26)
 class Keeper:
     """At most one child lives at a time: a fresh run, or a host."""
 
-    def __init__(self, folder: str, owner: int, channel: int, files: list[int]) -> None:
+    def __init__(
+        self, folder: str, owner: int, stack_mb: int, channel: int, files: list[int]
+    ) -> None:
         self._folder = folder
         self._owner = owner
         self._channel = channel
         self._files = files  # stdin, stdout, stderr, batch, results
-        self._launches_small = prepare_to_launch()
+        self._launches_small = prepare_to_launch(stack_mb)
         self._child = 0
         self._ending: tuple[int, float, float] | None = None  # the child's, once it is reaped
         self._output: tuple[str, int] | None = None  # the file that stands for stdout; its limit
@@ -204,12 +206,12 @@ def send(channel: int, message: tuple[bytes | str | float, ...]) -> None:
 
 def main(_loaded: set[str]) -> None:
     folder = sys.argv[1]
-    owner, channel, *files = map(int, sys.argv[2:])
+    owner, stack_mb, channel, *files = map(int, sys.argv[2:])
     for descriptor in (channel, *files):
         os.set_inheritable(descriptor, False)
     for number in (_signal.SIGTERM, _signal.SIGHUP):
         _signal.signal(number, lambda *_: sys.exit(1))
-    keeper = Keeper(folder, owner, channel, files)
+    keeper = Keeper(folder, owner, stack_mb, channel, files)
     try:
         scratch.claim(folder)
     except OSError as error:

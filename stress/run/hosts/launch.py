@@ -9,7 +9,6 @@ import sys
 
 from .processes import LISTS_CHILDREN, children, descendants
 
-_STACK_BYTES = 1 << 30
 _FILE_BYTES = 1 << 31  # keeps a flood into a file of the program's own from filling the disk
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 # The subshell waits at a gate, so that the shell has ended before the program can. Its CPU limit
@@ -32,9 +31,9 @@ def _load_prctl():  # type: ignore[no-untyped-def]
 _prctl = _load_prctl()  # type: ignore[no-untyped-call]
 
 
-def prepare_to_launch() -> bool:
+def prepare_to_launch(stack_mb: int) -> bool:
     """Take on the settings that programs inherit. Return whether `launch_small` works here."""
-    _set_limit(resource.RLIMIT_STACK, _STACK_BYTES)
+    _set_limit(resource.RLIMIT_STACK, stack_mb << 20)
     _set_limit(resource.RLIMIT_FSIZE, _FILE_BYTES)
     _set_limit(resource.RLIMIT_CORE, 0)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())

@@ -7,8 +7,10 @@ from stress.problem import Recipe
 from stress.run.cache import cached
 from stress.run.languages.executable import EXECUTABLE, OUT_OF_MEMORY
 from stress.run.languages.language import Language, Source
+from stress.run.languages.mentions import mentioned_files
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
 from stress.run.program import BuildSettings, Program
+from stress.run.snapshot import fingerprint, link_neighbours, take_snapshot
 
 
 def added_language(recipe: Recipe) -> Language:
@@ -16,8 +18,13 @@ def added_language(recipe: Recipe) -> Language:
 
 
 def _build(recipe: Recipe, source: Source, settings: BuildSettings) -> Program:
+    files = mentioned_files(source.path, source.content)
+    snapshot = take_snapshot(source.origin, files, settings)
+    link_neighbours(snapshot, files)
+    copy = snapshot.copy_of(source.own_path)
+
     def filled(words: tuple[str, ...], folder: Path) -> tuple[str, ...]:
-        places = {"{source}": source.path, "{out}": folder / "program", "{dir}": folder}
+        places = {"{source}": copy, "{out}": folder / "program", "{dir}": folder}
         for mark, path in places.items():
             words = tuple(word.replace(mark, str(path)) for word in words)
         return words
@@ -28,12 +35,22 @@ def _build(recipe: Recipe, source: Source, settings: BuildSettings) -> Program:
 
     def compile_in(folder: Path) -> None:
         first, *rest = filled(recipe.build, folder)
-        run_compiler([tool(first), *rest], folder, source.name, source.path)
+        run_compiler([tool(first), *rest], folder, source.name, copy)
 
-    folder = source.path.parent
+    folder, tools = copy.parent, []
     if recipe.build:
-        key = [*recipe.build, tool_identity(tool(recipe.build[0])), source.path.name]
-        folder = cached(settings, [*key, source.content], compile_in)
+        tools.append(tool_identity(tool(recipe.build[0])))
+        folder = cached(settings, [*recipe.build, *tools, str(copy)], compile_in)
     first, *rest = filled(recipe.run, folder)
-    command = (tool(first), *rest)
-    return Program(source.name, source.path, EXECUTABLE.name, source.digest, command, OUT_OF_MEMORY)
+    if first == recipe.run[0]:  # an interpreter, and not what was built
+        tools.append(tool_identity(tool(first)))
+    return Program(
+        name=source.name,
+        source=source.own_path,
+        language=EXECUTABLE.name,
+        digest=source.digest,
+        command=(tool(first), *rest),
+        out_of_memory=OUT_OF_MEMORY,
+        fingerprint=fingerprint(files, *tools, recipe.build, recipe.run),
+        snapshot=snapshot,
+    )

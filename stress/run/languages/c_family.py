@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.run.languages import sanitizers
+from stress.run.languages import c_headers, sanitizers
 from stress.run.languages.c_crash import read_c_crash
 from stress.run.languages.encoding import decode_source
 from stress.run.languages.includes import cached_with_includes, prerequisites
@@ -27,11 +27,12 @@ from stress.run.languages.native_host import (
 )
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
 from stress.run.program import BuildSettings, Program
+from stress.run.snapshot import fingerprint, take_snapshot
 
 _OUT_OF_MEMORY = rb"std::bad_alloc|Sanitizer: (?:allocation-size-too-big|out.of.memory)"
-_SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _LINKER_FLAG = re.compile(r"-l.+|-L.+|-Wl,.+|-static.*|-no-pie|-fuse-ld=.+")
 _MORE_INPUT = re.compile(r"[^-].*\.(?:c|cc|cpp|cxx|o|a)")
+_IN_ENGLISH = {"LANGUAGE": "en"}  # the message about a missing header is read
 _OBJECT, _STATIC_MARK = "solver.o", "static"
 
 
@@ -54,32 +55,42 @@ class _Job:
     compiler: str
     flags: tuple[str, ...]
     folder: Path
+    environment: dict[str, str | None]
+    libraries: tuple[Path, ...] = ()  # folders near the source that hold headers which it needs
 
 
 def _build(dialect: _Dialect, source: Source, settings: BuildSettings) -> Program:
     recipe = settings.recipe(dialect.name)
     compiler = dialect.toolchain.find(recipe.tool, source.name)
-    job = _Job(source, dialect, compiler, _flags(dialect, settings), Path.cwd())
-    text = decode_source(source.content)
-    has_own_flags = bool(settings.cflags or recipe.flags)
+    origin, flags = source.origin, _flags(dialect, settings)
+    located = tuple(c_headers.within(origin, flag) for flag in flags)
+    environment = c_headers.search_environment(origin)
+    job = _Job(source, dialect, compiler, located, origin.copy_of(origin.folder), environment)
+    has_own_paths = bool(settings.cflags or recipe.flags or any(environment.values()))
+    has_neighbours = c_headers.may_include_neighbours(
+        decode_source(source.content), source.path, origin
+    )
     key = (
         tool_identity(compiler),
-        repr((compiler, dialect.name, job.flags, source.path.name)),
-        repr([os.environ.get(name) for name in _SEARCH_VARIABLES]),
-        str(source.path.parent) if re.search(r"include\s*[^\s<]", text) or has_own_flags else "",
-        str(job.folder) if has_own_flags else "",
+        repr((compiler, dialect.name, job.flags, source.path.name, environment)),
+        str(source.path.parent) if has_neighbours or has_own_paths else "",
+        str(job.folder) if has_own_paths else "",
         source.content,
         host_identity(),
+        Path(__file__).read_bytes(),  # it decides which files a build records
     )
-    folder = cached_with_includes(settings, key, partial(_make, job, settings))
+    folder, included = cached_with_includes(settings, key, partial(_make, job, settings))
+    files = {source.path: source.content} | included
     sanitized = any(flag.startswith("-fsanitize=") for flag in job.flags)
     program = Program(
         name=source.name,
-        source=source.path,
+        source=source.own_path,
         language=dialect.name,
         digest=source.digest,
         command=(str(folder / FRESH),),
         out_of_memory=_OUT_OF_MEMORY,
+        fingerprint=fingerprint(files, tool_identity(compiler), dialect.name, flags),
+        snapshot=take_snapshot(origin, files, settings),
         environment=sanitizers.ENVIRONMENT if sanitized else (),
         sanitized=sanitized,
         hint=local_file_hint(source, folder / _OBJECT),
@@ -127,8 +138,28 @@ def _make(job: _Job, settings: BuildSettings, draft: Path) -> list[Path]:
             aside.submit(_link_host, job, host.result(), copy, draft)
     if "-static" in job.flags:
         (draft / _STATIC_MARK).touch()
-    more = [job.folder / flag for flag in job.flags if _MORE_INPUT.fullmatch(flag)]
-    return [*prerequisites(draft / "included.d", job.folder), *more]
+    read = [*prerequisites(draft / "included.d", job.folder), *_other_inputs(job, draft)]
+    compiler = job.compiler, "-x", job.dialect.compiler_name
+    return c_headers.own_files(read, compiler, job.flags, settings)
+
+
+def _other_inputs(job: _Job, draft: Path) -> list[Path]:
+    """The sources, with their headers, and the objects and libraries that the flags name."""
+    inputs = []
+    for flag in filter(_MORE_INPUT.fullmatch, job.flags):
+        inputs.append(job.folder / flag)
+        if not flag.endswith((".o", ".a")):
+            command = [job.compiler, *_compiling_flags(job), "-M", "-MF", str(draft / "more.d")]
+            run_compiler([*command, flag], job.folder, flag, Path(flag), job.environment)
+            inputs += prerequisites(draft / "more.d", job.folder)
+    line = "\0".join(job.flags)
+    folders = re.findall(r"(?:^|\0)-L\0?([^\0]+)", line)
+    folders += filter(None, (job.environment["LIBRARY_PATH"] or "").split(os.pathsep))
+    for name in re.findall(r"(?:^|\0)-l\0?([^\0]+)", line):
+        for folder in folders:
+            choices = (job.folder / folder / f"lib{name}{suffix}" for suffix in (".a", ".so"))
+            inputs += filter(os.path.isfile, choices)
+    return inputs
 
 
 def _compile_in_some_standard(job: _Job, settings: BuildSettings, copy: Path, draft: Path) -> _Job:
@@ -136,20 +167,41 @@ def _compile_in_some_standard(job: _Job, settings: BuildSettings, copy: Path, dr
     later = job.dialect.later_standard
     named = settings.judge or settings.recipe(job.dialect.name).flags is not None
     try:
-        _compile(job, copy, draft)
+        return _compile_finding_headers(job, copy, draft)
     except StressError as first:
         if named or not later or any(flag.startswith("-std=") for flag in settings.cflags):
             raise
-        job = replace(job, flags=(*job.flags, later))
         try:
-            _compile(job, copy, draft)
+            return _compile_finding_headers(replace(job, flags=(*job.flags, later)), copy, draft)
         except StressError as second:
             errors = [error.detail.count("error") for error in (first, second)]
             raise (second if errors[1] < errors[0] else first) from None
-    return job
 
 
-def _compile(job: _Job, copy: Path, draft: Path) -> None:
+def _compile_finding_headers(job: _Job, copy: Path, draft: Path) -> _Job:
+    """A header that is missing is looked for beside the source, and in the folders above it."""
+    while True:
+        try:
+            _compile(job, copy, draft)
+        except StressError as error:
+            header = c_headers.missing_header(error)
+            if header is None:
+                raise
+            folder = c_headers.folder_holding(header, job.source.path, job.source.origin)
+            if folder is None or folder in job.libraries:
+                raise StressError(
+                    f"it does not compile: the header {header} is not found",
+                    "Put it beside the source or in a folder above, or name the folder that "
+                    f"holds {header} with --cflags=-IFOLDER.",
+                    error.place,
+                    error.detail,
+                ) from None
+            job = replace(job, libraries=(*job.libraries, folder))
+        else:
+            return job
+
+
+def _compiling_flags(job: _Job) -> list[str]:
     flags = [
         flag
         for before, flag in zip(("", *job.flags), job.flags, strict=False)
@@ -157,17 +209,23 @@ def _compile(job: _Job, copy: Path, draft: Path) -> None:
     ]
     if not any(flag.startswith("-Werror") for flag in flags):
         flags.append("-w")  # warnings would push the error out of sight
+    return flags
+
+
+def _compile(job: _Job, copy: Path, draft: Path) -> None:
     command = [
         job.compiler,
         "-g1",  # line numbers for crashes; the code is the same
         *("-iquote", str(job.source.path.parent)),
-        *flags,
+        *_compiling_flags(job),
         *("-idirafter", str(HOST_SOURCES / "include")),
+        # Searched last, so that a user's file cannot hide a standard header.
+        *(word for folder in job.libraries for word in ("-idirafter", str(folder))),
         f"-fmacro-prefix-map={copy.parent}/=",
-        *("-MMD", "-MT", _OBJECT, "-MF", str(draft / "included.d")),
+        *("-MD", "-MT", _OBJECT, "-MF", str(draft / "included.d")),
         *("-x", job.dialect.compiler_name, "-c", str(copy), "-o", str(draft / _OBJECT)),
     ]
-    run_compiler(command, job.folder, job.source.name, copy)
+    run_compiler(command, job.folder, job.source.name, copy, job.environment | _IN_ENGLISH)
 
 
 def _link(job: _Job, host: list[str], copy: Path, target: Path, draft: Path) -> None:
@@ -177,7 +235,7 @@ def _link(job: _Job, host: list[str], copy: Path, target: Path, draft: Path) -> 
     objects = [*host, own] if sys.platform == "darwin" else [own, *host]
     command = [job.compiler, *objects, *job.flags, "-o", str(target)]
     try:
-        run_compiler(command, job.folder, job.source.name, copy)
+        run_compiler(command, job.folder, job.source.name, copy, job.environment | _IN_ENGLISH)
     except StressError as error:
         detail = error.detail.replace(own, job.source.name)
         raise type(error)(error.cause, error.remedy, error.place, detail) from None

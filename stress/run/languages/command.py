@@ -9,10 +9,14 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.run.languages.executable import EXECUTABLE, OUT_OF_MEMORY
-from stress.run.program import Program
+from stress.run.languages.mentions import mentioned_files
+from stress.run.languages.python_imports import local_files
+from stress.run.languages.toolchain import tool_identity
+from stress.run.program import BuildSettings, Program, Snapshot
+from stress.run.snapshot import fingerprint, link_neighbours, take_snapshot
 
 
-def command_program(name: str, line: str) -> Program | None:
+def command_program(name: str, line: str, settings: BuildSettings) -> Program | None:
     """None unless the line starts with something that can be run."""
     try:
         first, *arguments = shlex.split(line)
@@ -27,15 +31,35 @@ def command_program(name: str, line: str) -> Program | None:
     for file in files:
         if os.access(file, os.R_OK):
             digest.update(file.read_bytes())
+    # A tool may need the rest of its installation, so it is copied only if it is the program.
+    is_own = words[0] == str(Path(first).absolute()) and not any(map(os.path.exists, words[1:]))
+    named = files[0 if is_own and not Path(first).is_absolute() else 1 :]
+    named = [path for path in named if os.access(path, os.R_OK)]
+    origin = Snapshot.live()
+    contents = {path: text for file in named for path, text in _files_of(file, origin).items()}
+    snapshot = take_snapshot(origin, contents, settings)
+    link_neighbours(snapshot, contents)
+    copies = {str(path): str(snapshot.copy_of(path)) for path in named}
+    folders = [Path(word) for word in words if os.path.isdir(word)]
+    classes = {p: p.read_bytes() for folder in folders for p in sorted(folder.glob("*.class"))}
+    tools = [] if words[0] in copies else [tool_identity(words[0])]
     return Program(
-        name,
-        files[-1],
-        EXECUTABLE.name,
-        digest.hexdigest(),
-        tuple(words),
-        OUT_OF_MEMORY,
+        name=name,
+        source=files[-1],
+        language=EXECUTABLE.name,
+        digest=digest.hexdigest(),
+        command=tuple(copies.get(word, word) for word in words),
+        out_of_memory=OUT_OF_MEMORY,
+        fingerprint=fingerprint({Path(): os.fsencode(line)} | contents | classes, *tools),
+        snapshot=snapshot,
         is_command=True,
     )
+
+
+def _files_of(path: Path, origin: Snapshot) -> dict[Path, bytes]:
+    if path.suffix == ".py":
+        return local_files(path, path.read_bytes(), origin).files
+    return mentioned_files(path, path.read_bytes())
 
 
 def _anchored(word: str, name: str) -> str:

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from pathlib import Path
 
 
 def decode_source(content: bytes) -> str:
@@ -18,9 +17,6 @@ def decode_source(content: bytes) -> str:
     return content.decode("latin-1")
 
 
-def source_line(path: Path, line: int) -> str:
-    try:
-        lines = re.split(r"\r\n?|\n", decode_source(path.read_bytes()))
-    except OSError:  # moved since it was built: the line's number still helps
-        return ""
+def source_line(content: bytes, line: int) -> str:
+    lines = re.split(r"\r\n?|\n", decode_source(content))
     return lines[line - 1].strip() if line <= len(lines) else ""

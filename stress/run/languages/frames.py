@@ -19,7 +19,7 @@ _LOOKUP_SECONDS = 20
 def crash_at(program: Program, line: int | None, kind: str, message: str, hint: str = "") -> Crash:
     """A local file that the program opens is a likelier cause than any other `hint`."""
     hint = program.hint if program.hint and not program.io else hint
-    return Crash(kind, message, line, source_line(program.source, line) if line else "", hint)
+    return Crash(kind, message, line, source_line(program.text, line) if line else "", hint)
 
 
 def own_line(program: Program, places: str) -> int | None:

@@ -12,32 +12,36 @@ from stress.run.cache import cached
 from stress.run.program import BuildSettings
 
 _MANIFEST = "included.json"
+_MOST_BUILDS = 3  # of a program whose files are saved again during each
 
 
 def cached_with_includes(
     settings: BuildSettings, key: Sequence[str | bytes], make: Callable[[Path], Iterable[Path]]
-) -> Path:
-    """Like `cached`, but `make` returns the other files that it has read.
+) -> tuple[Path, dict[Path, bytes]]:
+    """Like `cached`, but `make` returns the other files that it has read. So does this function.
 
     A build whose files have changed leads on to the next, which is keyed by their new content.
     So finding a build takes no compiler, and undoing an edit finds the old one again.
     """
-    built = False
+    builds = 0
 
     def make_and_record(draft: Path) -> None:
-        nonlocal built
+        nonlocal builds
         started = time.time()
         included = [path for path in make(draft) if not path.is_relative_to(draft)]
-        digests = {str(p): "unknown" if _saved_since(p, started) else _digest(p) for p in included}
+        digests = {
+            str(p): "unknown" if _saved_since(p, started) else _digest(_read(p)) for p in included
+        }
         (draft / _MANIFEST).write_text(json.dumps(digests))
-        built = True
+        builds += 1
 
     while True:
         folder = cached(settings, key, make_and_record)
         recorded = json.loads((folder / _MANIFEST).read_text())
-        current = {name: _digest(Path(name)) for name in recorded}
-        if built or current == recorded:
-            return folder
+        contents = {Path(name): _read(Path(name)) for name in recorded}
+        current = {str(path): _digest(content) for path, content in contents.items()}
+        if current == recorded or builds == _MOST_BUILDS:
+            return folder, {path: text for path, text in contents.items() if text is not None}
         key = (folder.name, json.dumps(current))
 
 
@@ -48,11 +52,15 @@ def prerequisites(makefile: Path, folder: Path) -> list[Path]:
     return [folder / re.sub(r"\\([ #:])|\$(\$)", r"\1\2", word) for word in words]
 
 
-def _digest(path: Path) -> str:
+def _read(path: Path) -> bytes | None:
     try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
+        return path.read_bytes()
     except OSError:  # the compiler will say what is wrong with it
-        return "missing"
+        return None
+
+
+def _digest(content: bytes | None) -> str:
+    return "missing" if content is None else hashlib.sha256(content).hexdigest()
 
 
 def _saved_since(path: Path, moment: float) -> bool:

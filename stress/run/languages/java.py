@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from stress.errors import StressError
+from stress.run.address_space import limit_kb
 from stress.run.cache import cached
 from stress.run.languages import java_classfile, java_hosting
 from stress.run.languages.encoding import decode_source
@@ -15,6 +16,7 @@ from stress.run.languages.java_crash import read_stack_trace
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
 from stress.run.program import BuildSettings, Program, Rung
+from stress.run.snapshot import fingerprint, take_snapshot
 
 _INSTALL = "Install a JDK: apt install default-jdk, or brew install openjdk."
 _COMPILER = Toolchain(("javac",), _INSTALL)
@@ -63,23 +65,43 @@ def _build(source: Source, settings: BuildSettings) -> Program:
     sizes_heap = any(re.match(r"-Xm[nsx]", flag) for flag in flags)
     collector = () if picks_collector else ("-XX:+UseSerialGC",)
     overflow = (_CHEAP_OVERFLOW,) if release >= 9 else ()
-    jvm = (java, *_JVM_FLAGS, *collector, *overflow, *flags)
+    jvm = (java, *_JVM_FLAGS, *_frugal_flags(), *collector, *overflow, *flags)
     host: tuple[str, ...] = ()
     if host_args:
         host = (*jvm, "-cp", str(_host_classes(javac, settings)), "stress.host.Host")
         host += (str(folder / "hosted"), *map(_in_utf8, host_args))
+    files = {source.path: source.content}
     return Program(
         name=source.name,
-        source=source.path,
+        source=source.own_path,
         language="java",
         digest=source.digest,
         command=(*jvm, "-cp", str(folder / "classes"), _in_utf8(main)),
         out_of_memory=_OUT_OF_MEMORY,
+        fingerprint=fingerprint(files, tool_identity(javac), tool_identity(java), main, flags),
+        snapshot=take_snapshot(source.origin, files, settings),
+        idle=(*jvm, "-version"),
         rungs=(Rung.IN_PROCESS, Rung.FRESH) if host else (Rung.FRESH,),
         host=host,
-        environment=tuple(_ENVIRONMENT.items()),
+        environment=tuple(_environment().items()),
         heap_flags=_no_flags if sizes_heap else _heap_flags,
     )
+
+
+def _frugal_flags() -> tuple[str, ...]:
+    """Left to itself, the JVM reserves over a gigabyte for code, which `ulimit -v` counts."""
+    return (
+        ("-XX:CompressedClassSpaceSize=64m", "-XX:ReservedCodeCacheSize=64m") if limit_kb() else ()
+    )
+
+
+def _environment() -> dict[str, str | None]:
+    """The C library reserves 64 MB for each thread that gets an arena of its own."""
+    return _ENVIRONMENT | ({"MALLOC_ARENA_MAX": "2"} if limit_kb() else {})
+
+
+def _javac_command(javac: str) -> tuple[str, ...]:
+    return javac, *(f"-J{flag}" for flag in _frugal_flags()), *_JAVAC_FLAGS
 
 
 def _heap_flags(memory_mb: float) -> tuple[str, ...]:
@@ -110,7 +132,7 @@ def _compile(javac: str, source: Source, text: str, folder: Path) -> None:
     for name in ("source", "classes"):
         (folder / name).mkdir()
     (folder / file).write_bytes(text.encode())
-    run_compiler((javac, *_JAVAC_FLAGS, str(file)), folder, source.name, file, _ENVIRONMENT)
+    run_compiler((*_javac_command(javac), str(file)), folder, source.name, file, _environment())
     classes = [ClassFile(path.read_bytes()) for path in sorted(folder.glob("classes/**/*.class"))]
     main = _main_class(classes, (public, "Main", source.path.stem), source.name)
     host_args = []
@@ -164,8 +186,8 @@ def _host_classes(javac: str, settings: BuildSettings) -> Path:
         (folder / "classes").mkdir()
         for name, content in sources.items():
             (folder / name).write_bytes(content)
-        command = (javac, *_JAVAC_FLAGS, *sources)
-        run_compiler(command, folder, "the Java host", folder, _ENVIRONMENT)
+        command = (*_javac_command(javac), *sources)
+        run_compiler(command, folder, "the Java host", folder, _environment())
 
     key: list[str | bytes] = [tool_identity(javac), *_JAVAC_FLAGS, *sources.values()]
     return cached(settings, key, make) / "classes"

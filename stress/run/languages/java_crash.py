@@ -49,7 +49,7 @@ def _headless_overflow(program: Program, text: str) -> Crash | None:
 
 
 def _crash(program: Program, kind: str, message: str, line: int | None) -> Crash:
-    code = source_line(program.source, line) if line else ""
+    code = source_line(program.text, line) if line else ""
     hint = _HINTS.get(kind, "")
     if program.io and hint == _LOCAL_FILE:
         hint = f"Its input is in {program.io[0]}, and a judge has no other file."

@@ -10,12 +10,14 @@ from stress.run.languages.javascript_crash import read_error
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
 from stress.run.program import BuildSettings, Program, Rung
+from stress.run.snapshot import fingerprint, take_snapshot
 
 _NODE = Toolchain(("node", "nodejs"), "Install Node: apt install nodejs, or brew install node.")
 _HOST = Path(__file__).parents[1] / "hosts" / "node" / "host.cjs"
 _OUT_OF_MEMORY = rb"JavaScript heap out of memory|Array buffer allocation failed|Fatal .* OOM"
 _ENVIRONMENT = (("NODE_OPTIONS", None), ("FORCE_COLOR", None), ("ONLINE_JUDGE", "1"))
 _FLAGS = ("--stack-size=65536",)
+_SPARE_STACK_MB = 16
 _NODE_MB = 44  # resident beside the heap
 _MODULE_SYNTAX = re.compile(r"^\s*(?:import|export)\b|\bawait\b|\bimport\.meta\b", re.MULTILINE)
 # Many Baekjoon solutions leave out the first slash, which works only from the root folder.
@@ -35,18 +37,29 @@ def _build(source: Source, settings: BuildSettings) -> Program:
     script = next(folder.resolve().iterdir())
     flags = _FLAGS if recipe.flags is None else recipe.flags
     hosted = script.suffix == ".cjs" and not _UNHOSTABLE.search(text)
+    files = {source.path: source.content}
     return Program(
         name=source.name,
-        source=source.path,
+        source=source.own_path,
         language="javascript",
         digest=source.digest,
         command=(node, *flags, str(script)),
         out_of_memory=_OUT_OF_MEMORY,
+        fingerprint=fingerprint(files, *key, flags),
+        snapshot=take_snapshot(source.origin, files, settings),
+        idle=(node, *flags, "-e", "0"),
+        stack_mb=_stack_mb(flags),
         rungs=(Rung.IN_PROCESS, Rung.FRESH) if hosted else (Rung.FRESH,),
         host=(node, *flags, str(_HOST), str(script)) if hosted else (),
         environment=_ENVIRONMENT,
         heap_flags=_heap_flags,
     )
+
+
+def _stack_mb(flags: tuple[str, ...]) -> int:
+    """Just what V8 may use. Each of Node's threads reserves as much, which `ulimit -v` counts."""
+    sizes = re.findall(r"--stack[-_]size[= ](\d+)", " ".join(flags))
+    return max(map(int, sizes), default=0) // 1024 + _SPARE_STACK_MB
 
 
 def _heap_flags(memory_mb: float) -> tuple[str, ...]:

@@ -33,4 +33,4 @@ def read_error(program: Program, outcome: Outcome) -> Crash | None:
     hint = next((hint for start, hint in _HINTS.items() if message.startswith(start)), "")
     if program.io and message.startswith("ENOENT"):
         hint = f"Its input is in {program.io[0]}, and a judge has no other file."
-    return Crash(kind, message, line, source_line(program.source, line) if line else "", hint)
+    return Crash(kind, message, line, source_line(program.text, line) if line else "", hint)

@@ -6,17 +6,22 @@ from pathlib import Path
 
 from stress.run.languages.toolchain import Toolchain
 from stress.run.outcome import Crash, Outcome
-from stress.run.program import BuildSettings, Program
+from stress.run.program import BuildSettings, Program, Snapshot
 
 
 @dataclass(frozen=True)
 class Source:
-    """A user's file. `name` is as typed, and `path` is absolute."""
+    """A user's file. `name` is as typed, and `path` is where it lies in its `origin`."""
 
     name: str
     path: Path
     content: bytes
     digest: str
+    origin: Snapshot
+
+    @property
+    def own_path(self) -> Path:
+        return self.origin.original(self.path)
 
 
 @dataclass(frozen=True)

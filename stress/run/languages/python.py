@@ -1,23 +1,25 @@
 """Python, under CPython or PyPy."""
 
-import ast
 import io
+import json
 import os
 import re
 import sys
 import tokenize
-import warnings
 from pathlib import Path
 
 from stress.errors import StressError
+from stress.run import hosts
 from stress.run.cache import cached
-from stress.run.hosts import entry_code
+from stress.run.hosts import entry_code, python_syntax
 from stress.run.languages.encoding import decode_source
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.python_crash import read_traceback
-from stress.run.languages.python_survey import Survey, survey
-from stress.run.languages.toolchain import Toolchain
-from stress.run.program import BuildSettings, Program, Rung
+from stress.run.languages.python_imports import LOCATES_ITSELF, local_files, parsed, python_path
+from stress.run.languages.python_survey import UNKNOWN, Survey, survey
+from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
+from stress.run.program import BuildSettings, Program, Rung, Snapshot
+from stress.run.snapshot import fingerprint, link_neighbours, take_snapshot
 
 _OUT_OF_MEMORY = rb"(?:\A|\n)[\w.]*MemoryError\b.*\n?\Z"
 # In turn: `threading`, `_thread`, `atexit`, `multiprocessing` and `asyncio`.
@@ -33,7 +35,13 @@ _PYPY = Toolchain(("pypy3", "pypy"), "Install PyPy: apt install pypy3, or brew i
 
 def _build(source: Source, settings: BuildSettings) -> Program:
     interpreter = _interpreter(source, settings)
-    script, content = source.path, source.content
+    content = source.content if _python_can_decode(source.content) else _as_utf8(source.content)
+    _check_syntax(interpreter, source.name, content, settings)
+    local = local_files(source.path, content, source.origin)
+    snapshot = take_snapshot(source.origin, local.files, settings)
+    if len(local.files) > 1 or LOCATES_ITSELF.search(content) or b"__import__" in content:
+        link_neighbours(snapshot, local.files)
+    script = snapshot.copy_of(source.own_path)
     # Variables such as PYTHONOPTIMIZE change what a program does, and no judge sets them.
     environment: dict[str, str | None] = {
         name: None
@@ -41,28 +49,36 @@ def _build(source: Source, settings: BuildSettings) -> Program:
         if name.startswith("PYTHON") and name not in _KEPT_VARIABLES
     }
     environment |= {"PYTHONUTF8": "1", "PYTHON_COLORS": "0"}
-    if not _python_can_decode(content):
-        content = _as_utf8(content)
-        name = source.path.name
-        script = (
-            cached(settings, (name, content), lambda at: (at / name).write_bytes(content)) / name
-        )
-        search_path = (str(source.path.parent), os.environ.get("PYTHONPATH"))
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
-    found = survey(_parse(source.name, content), source.path.parent)
+    search_path = [_redirection(snapshot, settings)] if local.edits_path else []
+    for folder in python_path(snapshot):
+        search_path += snapshot.copy_of(folder), folder
+    environment["PYTHONPATH"] = os.pathsep.join(map(str, search_path)) or None
+    tree = parsed(content)
+    found = survey(tree, source.path.parent) if tree else UNKNOWN
     host_args = (str(script), ",".join(found.preload), ",".join(found.traits))
     language = "pypy" if "pypy" in Path(interpreter).name else "python"
     return Program(
         name=source.name,
-        source=source.path,
+        source=source.own_path,
         language=language,
         digest=source.digest,
         command=(interpreter, "-B", str(script)),
         out_of_memory=_OUT_OF_MEMORY,
+        fingerprint=fingerprint(local.files, tool_identity(interpreter)),
+        snapshot=snapshot,
         rungs=_rungs(found, language),
         host=(interpreter, "-c", entry_code("python_host"), *host_args),
         environment=tuple(environment.items()),
     )
+
+
+def _redirection(snapshot: Snapshot, settings: BuildSettings) -> Path:
+    """A folder for PYTHONPATH, which leads the program's edits of `sys.path` into the snapshot."""
+    bases = [str(snapshot.files[0].parent), str(snapshot.folder)]
+    copied = sorted({str(folder) for path in snapshot.files[1:] for folder in path.parents})
+    code = Path(hosts.__file__).with_name("python_site.py").read_text(encoding="utf-8")
+    code += f"redirect({str(snapshot.root)!a}, {bases!a}, {copied!a})\n"
+    return cached(settings, [code], lambda at: (at / "sitecustomize.py").write_text(code))
 
 
 def _rungs(found: Survey, language: str) -> tuple[Rung, ...]:
@@ -96,28 +112,32 @@ def _as_utf8(content: bytes) -> bytes:
     return "\n".join(lines).encode()
 
 
-def _parse(name: str, content: bytes) -> ast.Module:
-    remedy = "Mend the program, then run the command again."
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            # Some errors, such as a `return` outside a function, show only on compiling.
-            compile(content, "<solver>", "exec", dont_inherit=True)
-            return ast.parse(content)
-    except SyntaxError as error:
-        place = f"{name}:{error.lineno}" if error.lineno else name
-        cause = f"{type(error).__name__}: {error.msg}"
-        raise StressError(cause, remedy, place, _pointed_line(error, content)) from None
-    except (ValueError, RecursionError, MemoryError) as error:
-        raise StressError(f"Python cannot compile this file: {error}", remedy, name) from None
+def _check_syntax(interpreter: str, name: str, content: bytes, settings: BuildSettings) -> None:
+    """The program's own interpreter decides, as each version reads a language of its own."""
+
+    def ask(folder: Path) -> None:
+        (folder / "source").write_bytes(content)
+        command = (interpreter, "-I", "-S", "-B", python_syntax.__file__, "source", "fault")
+        run_compiler(command, folder, name, folder / "source")
+
+    if interpreter == sys.executable:
+        fault = python_syntax.fault_in(content)
+    else:
+        folder = cached(settings, ("syntax", tool_identity(interpreter), content), ask)
+        fault = json.loads((folder / "fault").read_bytes())
+    if fault:
+        cause, line, column = fault
+        place, shown = f"{name}:{line}" if line else name, _pointed_line(content, line, column)
+        raise StressError(cause, "Mend the program, then run the command again.", place, shown)
 
 
-def _pointed_line(error: SyntaxError, content: bytes) -> str:
+def _pointed_line(content: bytes, number: int, column: int) -> str:
     lines = decode_source(content).split("\n")
-    if not error.lineno or error.lineno > len(lines):
+    if not 0 < number <= len(lines):
         return ""
-    line = lines[error.lineno - 1].rstrip().replace("\t", " ")
+    line = lines[number - 1].rstrip().replace("\t", " ")
     indent = len(line) - len(line.lstrip())
-    return f"{line[indent:]}\n{' ' * ((error.offset or 1) - 1 - indent)}^"
+    return f"{line[indent:]}\n{' ' * (column - 1 - indent)}^"
 
 
 def _language(name: str, suffix: str, extra_mb: int, toolchain: Toolchain) -> Language:

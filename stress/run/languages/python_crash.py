@@ -30,9 +30,9 @@ def read_traceback(program: Program, outcome: Outcome) -> Crash | None:
     if exception is None:
         return None
     # Python writes the undecodable bytes of a path as escapes.
-    script = program.command[-1].encode(errors="backslashreplace").decode()
+    script = str(program.source).encode(errors="backslashreplace").decode()
     own = [int(frame["line"]) for frame in frames if frame["file"] == script]
     line = own[-1] if own else None
     kind = exception["kind"]
-    code = source_line(program.source, line) if line else ""
+    code = source_line(program.text, line) if line else ""
     return Crash(kind, exception["message"] or "", line, code, _HINTS.get(kind, ""))

@@ -65,6 +65,10 @@ class Survey:
     traits: tuple[str, ...]
 
 
+# For a program whose syntax only another version of Python can read.
+UNKNOWN = Survey(False, True, (), ("patches", "opens", "submodules"))
+
+
 def survey(tree: ast.Module, folder: Path) -> Survey:
     nodes = list(ast.walk(tree))
     names = {name for node in nodes for name in _names(node)}

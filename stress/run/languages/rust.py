@@ -18,6 +18,7 @@ from stress.run.languages.native_host import FRESH, HOSTED, host_identity, host_
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
 from stress.run.outcome import Crash, Outcome
 from stress.run.program import BuildSettings, Program
+from stress.run.snapshot import fingerprint, take_snapshot
 
 _RUSTC = Toolchain(("rustc",), "Install Rust: see https://rustup.rs, or apt install rustc.")
 _LINKER = Toolchain(("cc",), "Rust links with it: apt install gcc, or xcode-select --install.")
@@ -57,19 +58,23 @@ def _build(source: Source, settings: BuildSettings) -> Program:
         _rustup_identity(),
         repr((flags, source.path.name)),
         str(source.path.parent) if names_others else "",
-        str(Path.cwd()) if recipe.flags else "",
+        str(source.origin.folder) if recipe.flags else "",
         source.content,
         host_identity(),
     )
     make = partial(_make, source, (compiler, *flags), linker, settings)
-    folder = cached_with_includes(settings, key, make)
+    folder, read = cached_with_includes(settings, key, make)
+    # A build that names no other file may have been made from an equal source elsewhere.
+    files = {source.path: source.content} | (read if names_others else {})
     program = Program(
         name=source.name,
-        source=source.path,
+        source=source.own_path,
         language="rust",
         digest=source.digest,
         command=(str(folder / FRESH),),
         out_of_memory=_OUT_OF_MEMORY,
+        fingerprint=fingerprint(files, tool_identity(compiler), _rustup_identity(), flags),
+        snapshot=take_snapshot(source.origin, files, settings),
         environment=(("RUST_BACKTRACE", None), ("RUST_MIN_STACK", None)),
         sanitized=settings.sanitize,
         hint=local_file_hint(source, folder / FRESH),
@@ -96,9 +101,16 @@ def _make(
         str(compiled),
     ]
     search_path = os.pathsep.join((str(tools), os.environ.get("PATH", os.defpath)))
-    run_compiler(command, Path.cwd(), source.name, compiled, {"PATH": search_path})
-    read = prerequisites(draft / f"{FRESH}.d", Path.cwd())
-    return [source.path, *(path.resolve() for path in read if path != compiled)]
+    folder = source.origin.copy_of(source.origin.folder)
+    run_compiler(command, folder, source.name, compiled, {"PATH": search_path})
+    read = [path for path in prerequisites(draft / f"{FRESH}.d", folder) if path != compiled]
+    return [source.path, *(_beside(source.path, path, compiled) for path in read)]
+
+
+def _beside(source: Path, path: Path, compiled: Path) -> Path:
+    """The user's own name for a file that the compiler reached from a copy of the source."""
+    inside = path.is_relative_to(compiled.parent)
+    return source.parent / path.relative_to(compiled.parent) if inside else path
 
 
 def _readable_source(source: Source, draft: Path) -> Path:

@@ -1,6 +1,7 @@
 """Finding a language's compiler or interpreter, and running a compiler."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -9,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.run.hosts import scratch
-from stress.run.places import new_scratch_name
+from stress.run.address_space import CANNOT_RESERVE, cannot_start
+from stress.run.places import scratch_folder
 
 _COMPILE_SECONDS = 120
 _MESSAGE_LINES = 30
@@ -57,7 +58,7 @@ def run_compiler(
     name: str,
     compiled: Path,
     environment: Mapping[str, str | None] | None = None,
-) -> None:
+) -> bytes:
     """Run it in `folder`. In its message, the path `compiled` becomes the user's own `name`."""
     remedy = "Mend the program, then run the command again."
     try:
@@ -68,6 +69,8 @@ def run_compiler(
         cause = f"{command[0]} cannot be started: {error.strerror}"
         raise StressError(cause, "Check the free disk space and memory.", name) from None
     if status != 0:
+        if re.search(CANNOT_RESERVE, output):
+            raise cannot_start(Path(command[0]).name, name, output)
         lines = output.decode(errors="replace").replace(str(compiled), name).splitlines()
         if status in _CANNOT_START:
             cause = f"{command[0]} cannot be started"
@@ -75,17 +78,16 @@ def run_compiler(
         if len(lines) > _MESSAGE_LINES:
             lines[_MESSAGE_LINES:] = [f"… {len(lines) - _MESSAGE_LINES} more lines"]
         raise StressError("it does not compile", remedy, name, "\n".join(lines))
+    return output
 
 
 def _run_tethered(
     command: Sequence[str], folder: Path, environment: Mapping[str, str | None]
 ) -> tuple[int, bytes]:
     """In a session of its own: a compiler that Ctrl-C had ended would pass for one that refused."""
-    temporary = str(new_scratch_name())
     variables = {key: value for key, value in environment.items() if value is not None}
     with ExitStack() as stack:
-        stack.callback(os.close, scratch.claim(temporary))
-        stack.callback(scratch.remove_tree, temporary)
+        temporary = str(stack.enter_context(scratch_folder()))
         process = subprocess.Popen(
             ["/bin/sh", "-c", _TETHER, "sh", *command],
             cwd=folder,

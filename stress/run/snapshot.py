@@ -1,0 +1,63 @@
+"""A program's identity: a private copy of the files that it is made of, and their fingerprint."""
+
+import hashlib
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from stress.run.cache import cached
+from stress.run.program import BuildSettings, Snapshot
+
+_CROWDED = 200  # in a folder with more entries, only those that the program mentions are linked
+
+
+def fingerprint(files: Mapping[Path, bytes], *how_built: object) -> str:
+    """A hash of the files, the source first, and of the tool and flags in `how_built`.
+
+    It holds no folder's name, so it stays the same when the user's folder is moved.
+    """
+    source, *others = files
+    parts = [_digest(files[source]), *((path.name, _digest(files[path])) for path in others)]
+    return _digest(ascii((parts, how_built)).encode())
+
+
+def take_snapshot(
+    origin: Snapshot, files: Mapping[Path, bytes], settings: BuildSettings
+) -> Snapshot:
+    """Keep `files`, which were read from `origin`, in the cache, in the user's own layout."""
+    contents = {origin.original(path): content for path, content in files.items()}
+
+    def lay(root: Path) -> None:
+        draft = replace(origin, root=root)
+        draft.copy_of(origin.folder).mkdir(parents=True, exist_ok=True)
+        for path, content in contents.items():
+            for folder in path.parents:  # `a/../b.h` needs the folder `a` too
+                draft.copy_of(folder).mkdir(parents=True, exist_ok=True)
+            draft.copy_of(path).write_bytes(content)
+            draft.copy_of(path).chmod(0o700)  # it may be an executable
+
+    key = [f"{path} {_digest(content)}" for path, content in contents.items()]
+    root = cached(settings, ["snapshot", str(origin.folder), *key], lay)
+    return replace(origin, root=root.resolve(), files=tuple(contents))
+
+
+def link_neighbours(snapshot: Snapshot, files: Mapping[Path, bytes]) -> None:
+    """Put links to the user's other files around the copies, for a program that looks there."""
+    texts = (os.fsdecode(content) for content in files.values() if b"\0" not in content)
+    words = {word for text in texts for word in re.findall(r"[\w-]+", text)}
+    for folder in {folder for path in snapshot.files for folder in path.parents}:
+        try:
+            entries = list(folder.iterdir())
+        except OSError:  # unreadable, or on another machine
+            continue
+        for entry in entries:
+            if len(entries) <= _CROWDED or entry.name.lstrip(".").partition(".")[0] in words:
+                with suppress(OSError):  # it is a copy, or was linked before
+                    snapshot.copy_of(entry).symlink_to(entry)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
