@@ -78,6 +78,7 @@ class Options(TypedDict, total=False):
     checker_style: str
     float_tol: float
     ignore_case: bool
+    exact: bool
     cflags: str
     sanitize: bool
     io: tuple[str, str]

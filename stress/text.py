@@ -18,6 +18,12 @@ def printable(text: str) -> str:
     )
 
 
+def visible_spaces(text: str) -> str:
+    """With a mark for each space, tab and blank line, except those that end a line or the text."""
+    lines = (line.replace(" ", "·").replace("\t", "→") or "↵" for line in _lines(text))
+    return "\n".join(map(printable, lines))
+
+
 def seconds(value: float) -> str:
     for unit, length in (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("min", 60)):
         if value >= 2 * length:

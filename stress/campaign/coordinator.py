@@ -17,6 +17,7 @@ from stress.campaign.screen.supply import all_rejected, check_generable
 from stress.campaign.search import Search
 from stress.campaign.settings import Settings
 from stress.problem import Problem, Solver
+from stress.text import listed
 
 
 def fuzz(
@@ -73,7 +74,7 @@ class Campaign:
     def run(self) -> Result:
         lab, interrupted = self.lab, False
         try:
-            if self._saving or any(known.expected is None for known in lab.job.known):
+            if self._saving or any(known.entry for known in lab.job.known):
                 probe(lab)
             self.docket.recall()
             self._look()
@@ -81,6 +82,7 @@ class Campaign:
         except KeyboardInterrupt:
             interrupted = True
         self._warn_of_slowness()
+        self._note_spacing()
         headway = self.search.headway
         return Result(
             problem=lab.job.problem.name,
@@ -115,6 +117,15 @@ class Campaign:
         before = self.search.headway.coverage.cases - alarm.coverage.cases
         for suspect in sorted(alarm.suspects, key=lambda suspect: suspect.trial.position):
             self.docket.settle(suspect, before + suspect.trial.position + 1)
+
+    def _note_spacing(self) -> None:
+        blamed = {finding.solver for finding in self.docket.findings}
+        usages = self.search.headway.coverage.usage.items()
+        if names := [name for name, usage in usages if usage.respaced and name not in blamed]:
+            self.lab.listener.note(
+                f"{listed(names)} printed the expected tokens, but with other line breaks or "
+                "spaces: if the judge minds that, add --exact"
+            )
 
     def _warn_of_slowness(self) -> None:
         blamed = {finding.solver for finding in self.docket.findings}

@@ -44,10 +44,12 @@ class Usage(NamedTuple):
     compared: int = 0
     cpu: float = 0
     peak_mb: float = 0
+    respaced: bool = False  # some output had the right tokens, but other lines or spaces
 
     def join(self, other: "Usage") -> "Usage":
         counts = self.cases + other.cases, self.compared + other.compared
-        return Usage(*counts, max(self.cpu, other.cpu), max(self.peak_mb, other.peak_mb))
+        costs = max(self.cpu, other.cpu), max(self.peak_mb, other.peak_mb)
+        return Usage(*counts, *costs, self.respaced or other.respaced)
 
 
 @dataclass

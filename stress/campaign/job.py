@@ -17,7 +17,7 @@ class Known:
     """A sample or a saved case."""
 
     case: Case
-    expected: bytes | None  # None: ask the reference
+    expected: bytes | None  # from a sample's author or the user. None: ask the reference
     source: str
     origin: str
     entry: Entry | None = None
@@ -36,7 +36,7 @@ class Job:
 
     @property
     def tokens(self) -> TokenComparison:
-        return TokenComparison(self.problem.float_tol, self.problem.ignore_case)
+        return TokenComparison.of(self.problem)
 
     def given(self, case: Case) -> bytes | None:
         """The expected output, if it is known without running the reference."""

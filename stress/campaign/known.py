@@ -1,47 +1,46 @@
-"""Gathering the samples and saved cases that a campaign starts with."""
+"""Gathering the samples and saved cases that a campaign starts with.
+
+An output that a reference once gave is never taken from the corpus. Today's reference is asked
+again, so the answer follows every change to it, and exists only where it is trusted.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from stress.campaign.job import SAMPLE, SAVED, Known
+from stress.campaign.job import SAMPLE, SAVED, Job, Known
+from stress.campaign.pool import Pool
+from stress.campaign.vetting import Vetting
 from stress.corpus import Corpus, Entry, load_entry
 from stress.errors import StressError
 from stress.inputs import Case
-from stress.lineup import Lineup
 from stress.problem import Problem
 
 
-def gather(
-    problem: Problem, lineup: Lineup, corpus: Corpus, note: Callable[[str], None]
-) -> tuple[Known, ...]:
+def gather(job: Job, pool: Pool, corpus: Corpus, note: Callable[[str], None]) -> tuple[Known, ...]:
     """Each input once, smallest first. Where a sample is saved too, its own output counts."""
     known: dict[Case, Known] = {}
+    problem = job.problem
     for sample in problem.samples:
         if case := _admit_sample(problem, sample.input, sample.origin):
             output = sample.output.rstrip().encode() + b"\n"
             known.setdefault(case, Known(case, output, SAMPLE, sample.origin))
     entries, errors = corpus.read()
-    for entry in entries:
-        try:
-            saved = _saved(problem, lineup, entry)
-        except StressError as error:
-            errors.append(error)
-            continue
-        if saved is not None:
-            first = known.get(saved.case)
-            known[saved.case] = saved if first is None else _merged(first, saved)
-    for skipped in errors:
+    counting, refused = _admit_saved(job, pool, entries)
+    for saved in counting:
+        first = known.get(saved.case)
+        known[saved.case] = saved if first is None else _merged(first, saved)
+    for skipped in errors + refused:
         note(f"skipped {skipped.place}: {skipped.cause}" if skipped.place else skipped.cause)
     return tuple(sorted(known.values(), key=lambda item: item.case.rank))
 
 
-def from_file(problem: Problem, lineup: Lineup, path: Path) -> tuple[Known, ...]:
+def from_file(job: Job, pool: Pool, path: Path) -> tuple[Known, ...]:
     """The one case in `path`, with the expected output that lies beside it, if any."""
-    known = _saved(problem, lineup, load_entry(path))
-    if known is None:
-        raise StressError("this case breaks a --where rule", "Drop that rule.", str(path))
-    return (known,)
+    counting, refused = _admit_saved(job, pool, [load_entry(path)])
+    if refused:
+        raise refused[0]
+    return tuple(counting)
 
 
 def _admit_sample(problem: Problem, text: str, origin: str) -> Case | None:
@@ -53,21 +52,36 @@ def _admit_sample(problem: Problem, text: str, origin: str) -> Case | None:
         raise StressError(cause, remedy, error.place, error.detail) from None
 
 
-def _saved(problem: Problem, lineup: Lineup, entry: Entry) -> Known | None:
-    case = problem.admit(entry.input, str(entry.path))
-    if case is None:
-        return None
-    reference = lineup.reference
-    stale = entry.records and reference and entry.reference != reference.program.digest
-    return Known(case, None if stale else entry.expected, SAVED, str(entry.path), entry)
+def _admit_saved(
+    job: Job, pool: Pool, entries: list[Entry]
+) -> tuple[list[Known], list[StressError]]:
+    """The entries that are inputs of today's problem, and why the others are not."""
+    saved, refused = [], []
+    for entry in entries:
+        place = str(entry.path)
+        try:
+            case = job.problem.admit(entry.input, place)
+        except StressError as error:
+            refused.append(error)
+            continue
+        if case is None:
+            refused.append(StressError("this case breaks a --where rule", "Drop that rule.", place))
+        else:
+            saved.append(Known(case, entry.given, SAVED, place, entry))
+    if not saved or (job.problem.format is not None and job.lineup.validator is None):
+        return saved, refused
+    objections = list(zip(saved, pool.call(Vetting(tuple(saved))), strict=True))
+    refused += [StressError(why, "Give another case.", k.origin) for k, why in objections if why]
+    return [known for known, why in objections if why is None], refused
 
 
 def _merged(first: Known, second: Known) -> Known:
     """Keep every record, and the output that is the most trusted."""
     assert second.entry is not None
-    users_own = first.source == SAVED and not second.entry.records and second.expected is not None
-    expected = second.expected if first.expected is None or users_own else first.expected
+    users_own = first.source == SAVED and not second.entry.records
+    if second.expected is not None and (first.expected is None or users_own):
+        first = replace(first, expected=second.expected, origin=second.origin)
     if first.entry is None:
-        return replace(first, expected=expected, entry=second.entry)
+        return replace(first, entry=second.entry)
     entry = replace(first.entry, records=first.entry.records + second.entry.records)
-    return replace(first, expected=expected, entry=entry)
+    return replace(first, entry=entry)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from stress.campaign import known
@@ -10,7 +11,7 @@ from stress.campaign.listener import Listener
 from stress.campaign.pool import Crew, Pool
 from stress.campaign.reference.reach import Reach
 from stress.campaign.settings import Settings
-from stress.corpus import Corpus
+from stress.corpus import corpus_of
 from stress.inputs import Format
 from stress.lineup import line_up
 from stress.problem import Problem, Solver
@@ -25,7 +26,8 @@ class Lab:
         self.settings = settings
         self.pool = pool
         self.crew: Crew = pool
-        self.corpus = corpus_of(job.problem, settings)
+        self.corpus = corpus_of(job.problem, settings.corpus)
+        self.case_file: Path | None = None  # the one case that is run, in place of the corpus
         self.listener = listener
         self.reach = Reach()
         self.rungs = {} if settings.fresh else {p: p.rungs[0] for p in job.lineup.programs}
@@ -51,10 +53,6 @@ class Lab:
         return True
 
 
-def corpus_of(problem: Problem, settings: Settings) -> Corpus:
-    return Corpus(settings.corpus / problem.name, problem.bundled_corpus)
-
-
 @contextmanager
 def open_lab(
     problem: Problem,
@@ -67,14 +65,17 @@ def open_lab(
     """Build the programs and read the known cases: those saved, or else the one in `case`."""
     listener.working("building")
     lineup = line_up(problem, solvers)
-    if case is None:
-        cases = known.gather(problem, lineup, corpus_of(problem, settings), listener.note)
-    else:
-        cases = known.from_file(problem, lineup, case)
-    job = Job(problem, lineup, settings.seed, cases, lineup.constants, swept)
+    job = Job(problem, lineup, settings.seed, (), lineup.constants, swept)
+    with Pool(job, 1, settings.cluster is not None) as pool:  # starts no worker until it needs one
+        if case is None:
+            cases = known.gather(job, pool, corpus_of(problem, settings.corpus), listener.note)
+        else:
+            cases = known.from_file(job, pool, case)
+    job = replace(job, known=cases)
     with ExitStack() as stack:
         pool = stack.enter_context(Pool(job, settings.workers, settings.cluster is not None))
         lab = Lab(job, settings, pool, listener)
+        lab.case_file = case
         if settings.cluster is not None:
             from stress.campaign.cluster.crew import connect
 

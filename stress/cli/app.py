@@ -11,8 +11,19 @@ from stress.cli.console import Console, prepare_streams
 from stress.cli.status import USAGE
 from stress.errors import StressError
 
+_ONCE = ("--input", "--gen", "--ref", "--checker", "--validator", "--samples", "--case")
+
 
 class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of a flag that is given twice, typer would keep the last and silently drop the first."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag in _ONCE:
+            if sum(flag in parameter.opts for parameter in given) > 1:
+                remedy = "Keep one, and run the command again for the other."
+                raise StressError(f"{flag} is given more than once", remedy)
+        return super().parse_args(ctx, args)
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         """Typer would put brackets of its own around an argument's."""
         arguments = [p.metavar or "" for p in self.params if p.param_type_name == "argument"]

@@ -23,6 +23,7 @@ _SAVED = (
     "checker_style",
     "float_tol",
     "ignore_case",
+    "exact",
 )
 
 

@@ -49,6 +49,7 @@ Workers = Annotated[
 KeepGoing = Annotated[
     bool, switch("--keep-going", "Go on after a finding, and report each way of failing.")
 ]
+Cflags = Annotated[str | None, option("--cflags", "TEXT", "More compiler flags for C and C++.")]
 Fresh = Annotated[bool, switch("--fresh", "Start a process for every case: no fast path.")]
 AlreadyFresh = Annotated[bool, typer.Option("--fresh", hidden=True)]  # accepted, and always so
 AlreadyAlone = Annotated[int | None, typer.Option("-j", "--jobs", hidden=True, min=1)]
@@ -119,9 +120,8 @@ class JudgeFlags:
         amount("--float-tol", "X", "The absolute or relative error allowed.", zero=True),
     ] = None
     ignore_case: Annotated[bool, switch("--ignore-case", "Take YES, Yes and yes alike.")] = False
-    cflags: Annotated[
-        str | None, option("--cflags", "TEXT", "More compiler flags for C and C++.")
-    ] = None
+    exact: Annotated[bool, switch("--exact", "Compare line by line: inner spaces count.")] = False
+    cflags: Cflags = None
     sanitize: Annotated[
         bool, switch("--sanitize", "Catch undefined behaviour and overflow in C, C++ and Rust.")
     ] = False

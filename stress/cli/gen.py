@@ -25,12 +25,14 @@ def command(
     out: Annotated[
         Path | None, flags.option("--out", "DIR", "Write NAME.in and NAME.out files there.")
     ] = None,
+    cflags: flags.Cflags = None,
     seed: flags.Seed = None,
     json: flags.Json = False,
 ) -> None:
     """Print valid inputs, or write them with their answers."""
     console, began = Console(), time.monotonic()
-    target = one_problem(resolve([word] if word else [], inputs, flags.JudgeFlags(), console.note))
+    judging = flags.JudgeFlags(cflags=cflags)
+    target = one_problem(resolve([word] if word else [], inputs, judging, console.note))
     settings = campaign.Settings(seed=flags.chosen_seed(seed), cases=cases, workers=1)
     if seed is None and not json:
         console.note(f"seed {settings.seed}")

@@ -50,7 +50,9 @@ def resolve(
     for word, stated in named:
         problem = _with_judging(_with_inputs(stated, inputs), judging)
         if word is None:
-            problem = replace(problem, name=_name(problem, judging.corpus))
+            # A tolerance of zero was once left out of the name.
+            former = _name(replace(problem, float_tol=problem.float_tol or None), judging.corpus)
+            problem = replace(problem, name=_name(problem, judging.corpus), former_name=former)
         for text in problem.inputs.notes if problem.inputs else ():
             note(text)
         solvers = tuple(_solver(problem, file, note) for file in dict.fromkeys(files))
@@ -145,8 +147,8 @@ def _names(fmt: Format | None, flag: str) -> Format:
 
 def _with_judging(problem: Problem, flags: JudgeFlags) -> Problem:
     checker = flags.checker or problem.checker
-    if checker and (flags.float_tol is not None or flags.ignore_case):
-        remedy = "Drop --float-tol and --ignore-case, or let the checker allow for them."
+    if checker and (flags.float_tol is not None or flags.ignore_case or flags.exact):
+        remedy = "Drop --float-tol, --ignore-case and --exact, and leave those to the checker."
         raise StressError(f"the checker {checker.name} alone decides what is right", remedy)
     if flags.io and not is_io(flags.io):
         remedy = "Give two different names with no folder, such as --io input.txt output.txt."
@@ -167,6 +169,7 @@ def _with_judging(problem: Problem, flags: JudgeFlags) -> Problem:
         checker_style=flags.checker_style or (None if flags.checker else problem.checker_style),
         float_tol=problem.float_tol if flags.float_tol is None else flags.float_tol,
         ignore_case=flags.ignore_case or problem.ignore_case,
+        exact=flags.exact or problem.exact,
     )
 
 

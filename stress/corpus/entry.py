@@ -36,12 +36,18 @@ class Entry:
     path: Path
     input: str
     expected: bytes | None = None
-    reference: str | None = None  # the hash of the reference that gave `expected`
+    reference: str | None = None  # the hash of the reference that gave `expected`, if one did
     records: tuple[Record, ...] = ()  # none in a case that the user dropped there
+    generator: str | None = None  # the hash of the problem's generator when this was saved
 
     @property
     def pending(self) -> bool:
         return self.path.suffix == PENDING
+
+    @property
+    def given(self) -> bytes | None:
+        """The expected output, if it comes from the user or a sample and not from a reference."""
+        return self.expected if self.reference is None else None
 
 
 class Notes(NamedTuple):
@@ -50,12 +56,25 @@ class Notes(NamedTuple):
     reference: str | None = None
     records: tuple[Record, ...] = ()
     checksum: str | None = None  # of the .in and the .out
+    generator: str | None = None
 
 
 def checksum(text: str, expected: bytes | None) -> str:
-    """Of the tokens only, so that an editor or git may change the line endings."""
-    tokens = [" ".join(plain(text).split()).encode(), b" ".join((expected or b"").split())]
-    return hashlib.sha256(b"\n".join(tokens)).hexdigest()[:16]
+    """An editor or git may change the line endings, but not the spaces of an input that has more
+    than one between its tokens, or any around them: those may be data."""
+    lines = plain(text).rstrip("\n").split("\n")
+    if all(line == " ".join(line.split()) for line in lines):
+        return _token_checksum(text, expected)
+    return _hash("\n".join(lines), expected)
+
+
+def _token_checksum(text: str, expected: bytes | None) -> str:
+    return _hash(" ".join(plain(text).split()), expected)
+
+
+def _hash(text: str, expected: bytes | None) -> str:
+    parts = [text.encode(), b" ".join((expected or b"").split())]
+    return hashlib.sha256(b"\n".join(parts)).hexdigest()[:16]
 
 
 def dump_notes(notes: Notes) -> bytes:
@@ -63,6 +82,7 @@ def dump_notes(notes: Notes) -> bytes:
         "version": VERSION,
         "reference": notes.reference,
         "checksum": notes.checksum,
+        **({"generator": notes.generator} if notes.generator else {}),
         "findings": list(map(asdict, notes.records)),
     }
     return (json.dumps(document, indent=2) + "\n").encode()
@@ -76,7 +96,9 @@ def load_notes(path: Path) -> Notes:
             cause = f"written by a newer stress (corpus version {document['version']})"
             raise StressError(cause, "Upgrade stress to use it.", str(path))
         records = tuple(map(_record, document["findings"]))
-        return Notes(document["reference"], records, document.get("checksum"))
+        return Notes(
+            document["reference"], records, document.get("checksum"), document.get("generator")
+        )
     except (ValueError, KeyError, TypeError, RecursionError):
         raise StressError("damaged", _REMEDY, str(path)) from None
 
@@ -90,10 +112,10 @@ def _record(values: dict[str, Any]) -> Record:
 
 def load_entry(path: Path) -> Entry:
     if path.suffix == PENDING:
-        records = load_notes(path).records
-        if not records:
+        notes = load_notes(path)
+        if not (records := notes.records):
             raise StressError("damaged", "Delete it.", str(path))
-        return Entry(path, records[0].first_input, records=records)
+        return Entry(path, records[0].first_input, records=records, generator=notes.generator)
     output, beside = path.with_suffix(".out"), path.with_suffix(".json")
     text, answered = read_text(path), os.path.lexists(output)
     # Only NAME.in can be ours: case.txt has nothing to do with a case.json beside it.
@@ -101,12 +123,13 @@ def load_entry(path: Path) -> Entry:
         return Entry(path, text, read_text(output).encode() if answered else None)
     notes = load_notes(beside)
     expected = _stored_output(output) if answered else None
-    if answered and notes.checksum not in (None, checksum(text, expected)):
+    intact = None, checksum(text, expected), _token_checksum(text, expected)
+    if answered and notes.checksum not in intact:
         if load_notes(beside) != notes:  # another campaign is bringing it up to date
             return load_entry(path)
         cause = "damaged: it or its .out has changed since they were saved"
         raise StressError(cause, _REMEDY, str(path))
-    return Entry(path, text, expected, notes.reference, notes.records)
+    return Entry(path, text, expected, notes.reference, notes.records, notes.generator)
 
 
 def _stored_output(path: Path) -> bytes:

@@ -27,15 +27,17 @@ _NAME_LENGTH = 8
 class Corpus:
     folder: Path
     bundled: Path | None = None  # read as well, never written
+    former: Path | None = None  # where earlier versions kept these cases; likewise only read
 
     def read(self) -> tuple[list[Entry], list[StressError]]:
         """The entries, and why any others cannot be used."""
         entries, errors = [], []
-        try:
-            paths = _listing(self.folder, PENDING) + _listing(self.folder, ".in")
-        except OSError as error:
-            paths = []
-            errors.append(StressError(f"cannot be read: {error.strerror}", "", str(self.folder)))
+        paths: list[Path] = []
+        for folder in filter(None, (self.folder, self.former)):
+            try:
+                paths += _listing(folder, PENDING) + _listing(folder, ".in")
+            except OSError as error:
+                errors.append(StressError(f"cannot be read: {error.strerror}", "", str(folder)))
         if self.bundled and str(self.bundled) != os.path.realpath(self.folder):
             paths += _listing(self.bundled, ".in")
         for path in paths:
@@ -46,33 +48,57 @@ class Corpus:
                     errors.append(error)
         return entries, errors
 
-    def hold(self, record: Record) -> Path:
+    def within(self, name: str) -> "Corpus":
+        """A subfolder, for files that are not entries."""
+        return Corpus(self.folder / name, former=self.former / name if self.former else None)
+
+    def find(self, name: str) -> Path:
+        """Where to read a file that `keep` has saved."""
+        path = self.folder / name
+        if self.former and not os.path.lexists(path) and os.path.lexists(self.former / name):
+            return self.former / name
+        return path
+
+    def hold(self, record: Record, generator: str | None = None) -> Path:
         """Keep a finding safe while it is shrunk."""
         key = os.fsencode(f"{record.solver}\n{record.first_input}")
         path = self.folder / (hashlib.sha256(key).hexdigest()[:_NAME_LENGTH] + PENDING)
         with self._locked():
-            _write(path, dump_notes(Notes(records=(record,))))
+            _write(path, dump_notes(Notes(records=(record,), generator=generator)))
         return path
 
-    def release(self, pending: Path) -> None:
+    def release(self, path: Path) -> None:
+        """Delete a file that was only needed for a while."""
         with self._locked():
-            pending.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
 
     def publish(
-        self, text: bytes, expected: bytes | None, reference: str | None, *new: Record
+        self,
+        text: bytes,
+        expected: bytes | None,
+        reference: str | None,
+        *new: Record,
+        generator: str | None = None,
     ) -> Path:
-        """Save a case, or add to the entry that has it. A file that would not change is left."""
+        """Save a case, or add to the entry that has it. A file that would not change is left.
+
+        `reference` is None for an output from a sample or the user, which no reference's replaces.
+        """
         with self._locked():
             path, old = self._place(text)
             output, beside = path.with_suffix(".out"), path.with_suffix(".json")
             seen = {(record.solver, record.verdict) for record in old.records}
             records = old.records + tuple(r for r in new if (r.solver, r.verdict) not in seen)
-            if expected is None:
-                notes = old._replace(records=records)  # the old output stays, and its hashes
-            else:
-                notes = Notes(reference, records, checksum(text.decode(), expected))
+            notes = old._replace(records=records, generator=generator or old.generator)
+            given = old.records and old.reference is None and output.exists()
+            if expected is not None and not (given and reference):
+                notes = notes._replace(
+                    reference=reference, checksum=checksum(text.decode(), expected)
+                )
                 if old.records and old.checksum != notes.checksum:
-                    _write(beside, dump_notes(Notes(records=records)))  # true of either output
+                    # True of either output, in case we are killed between the two.
+                    either = notes._replace(reference=reference or old.reference, checksum=None)
+                    _write(beside, dump_notes(either))
                 _write(output, expected)
             _write(beside, dump_notes(notes))
             _write(path, text)  # last: the .in file is what makes an entry exist

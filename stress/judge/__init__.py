@@ -1,7 +1,7 @@
 """From an outcome and the expected output to a verdict."""
 
 from stress.judge.checker import Checker
-from stress.judge.tokens import TokenComparison, first_difference, suggest_flag
+from stress.judge.tokens import TokenComparison, first_difference, spacing_difference, suggest_flag
 from stress.judge.verdict import Answer, Comparison, Failure, Verdict, failure_in
 
 __all__ = [
@@ -13,5 +13,6 @@ __all__ = [
     "Verdict",
     "failure_in",
     "first_difference",
+    "spacing_difference",
     "suggest_flag",
 ]

@@ -1,27 +1,41 @@
-"""Comparing outputs token by token, as most judges do."""
+"""Comparing outputs token by token, as most judges do, or else line by line."""
 
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from stress.judge.verdict import Answer
+from stress.problem import Problem
 
 _NUMBER = re.compile(rb"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_TOKEN = re.compile(rb"\S+")
 
 
 @dataclass(frozen=True)
 class TokenComparison:
     float_tol: float | None = None  # absolute or relative
     ignore_case: bool = False
+    exact: bool = False  # the spacing must match too
+
+    @classmethod
+    def of(cls, problem: Problem) -> "TokenComparison":
+        return cls(problem.float_tol, problem.ignore_case, problem.exact)
 
     def objections(self, answers: Iterable[Answer]) -> Iterator[str | None]:
         for _, actual, expected in answers:
             yield None if actual == expected or self.matches(actual, expected) else ""
 
     def matches(self, actual: bytes, expected: bytes) -> bool:
+        if self.exact and spacing_difference(actual, expected) is not None:
+            return False
         got, wanted = actual.split(), expected.split()
         return got == wanted or (len(got) == len(wanted) and all(map(self.same, got, wanted)))
+
+    def only_spacing_differs(self, actual: bytes, expected: bytes) -> bool:
+        tokens_agree = replace(self, exact=False).matches(actual, expected)
+        return tokens_agree and spacing_difference(actual, expected) is not None
 
     def same(self, got: bytes, wanted: bytes) -> bool:
         if got == wanted or (self.ignore_case and _folded(got) == _folded(wanted)):
@@ -38,6 +52,22 @@ def _folded(token: bytes) -> str:
     return token.decode(errors="surrogateescape").casefold()
 
 
+def spacing_difference(actual: bytes, expected: bytes) -> int | None:
+    """The first line, from 0, that is spaced otherwise, whatever its tokens say.
+
+    Spaces at the end of a line and blank lines at the end of an output do not count.
+    """
+    actual, expected = actual.rstrip(), expected.rstrip()
+    if actual == expected:
+        return None
+    pairs = zip_longest(actual.split(b"\n"), expected.split(b"\n"), fillvalue=b"")
+    for number, (got, wanted) in enumerate(pairs):
+        got, wanted = got.rstrip(), wanted.rstrip()
+        if got != wanted and _TOKEN.sub(b"x", got) != _TOKEN.sub(b"x", wanted):
+            return number
+    return None
+
+
 def first_difference(comparison: TokenComparison, actual: bytes, expected: bytes) -> int:
     """How many tokens agree before the outputs part."""
     got, wanted = actual.split(), expected.split()
@@ -47,11 +77,13 @@ def first_difference(comparison: TokenComparison, actual: bytes, expected: bytes
 
 def suggest_flag(comparison: TokenComparison, actual: bytes, expected: bytes) -> str | None:
     """Advice for a mismatch that a judge may well accept."""
-    if TokenComparison(comparison.float_tol, ignore_case=True).matches(actual, expected):
+    if comparison.only_spacing_differs(actual, expected):
+        return "only the spacing differs: if the judge ignores it, drop --exact"
+    if replace(comparison, ignore_case=True).matches(actual, expected):
         return "only letter case differs: if the judge ignores it, add --ignore-case"
     if comparison.float_tol is None and re.search(rb"\.|\de", actual + expected):
         for tolerance in ("1e-6", "1e-4", "1e-2"):
-            if TokenComparison(float(tolerance)).matches(actual, expected):
+            if replace(comparison, float_tol=float(tolerance)).matches(actual, expected):
                 return f"this looks like rounding: if it is allowed, add --float-tol {tolerance}"
     if sorted(actual.split()) == sorted(expected.split()):
         return "the same tokens in another order: if several answers are right, add --checker FILE"

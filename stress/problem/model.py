@@ -70,6 +70,7 @@ class Problem:
     checker_style: CheckerStyle | None = None  # None: found out by calling it
     float_tol: float | None = None
     ignore_case: bool = False
+    exact: bool = False  # outputs are compared line by line
     generator: Path | None = None
     validator: Path | None = None
     samples: tuple[Sample, ...] = ()
@@ -81,6 +82,7 @@ class Problem:
     subtask: Format | None = None  # the format, narrowed by further conditions
     folder: Path | None = None  # None for a problem given by flags
     bundled_corpus: Path | None = None
+    former_name: str | None = None  # of its corpus, if earlier versions named that otherwise
 
     @property
     def inputs(self) -> Format | None:
@@ -100,8 +102,8 @@ class Problem:
         """Read a case. None if it is valid but outside the subtask; an error if it is invalid."""
         text = plain(text)  # a generator's output, too, may carry a BOM or CRLF
         if self.format is None:
-            lines = (" ".join(line.split()) for line in text.rstrip().split("\n"))
-            return Case.raw("".join(f"{line}\n" for line in lines).encode())
+            # Only a format can say which spaces and blank lines mean nothing, so all are kept.
+            return Case.raw(text.removesuffix("\n").encode() + b"\n")
         case = self.format.parse(text, origin)
         if self.subtask is None:
             return case

@@ -63,11 +63,13 @@ class Table:
         kinds: tuple[type[int | str], ...] = (int, str)
         return self._get(key, kinds, "a whole number or text", "1000")
 
-    def positive(self, key: str) -> float | None:
+    def amount(self, key: str, zero: bool = False) -> float | None:
+        """A finite number above zero, or with `zero`, from zero on."""
         kinds: tuple[type[float], ...] = (int, float)
         value = self._get(key, kinds, "a number", "2, with no quotes and no unit")
-        if value is not None and not 0 < value < math.inf:
-            raise self.error(key, f"`{key}` is {value}", "Give a number above zero.")
+        if value is not None and not (0 < value < math.inf or (zero and value == 0)):
+            remedy = "Give zero or a number above it." if zero else "Give a number above zero."
+            raise self.error(key, f"`{key}` is {value}", remedy)
         return value
 
     def words(self, key: str, known: Collection[str]) -> list[str]:

@@ -16,7 +16,7 @@ FILE_NAME = "problem.toml"
 _KEYS = (
     *("title", "judge", "number", "input", "time_limit", "memory_limit"),
     *("reference", "ref_only", "explain", "generator", "validator"),
-    *("checker", "checker_style", "float_tol", "ignore_case", "samples", "solvers"),
+    *("checker", "checker_style", "float_tol", "ignore_case", "exact", "samples", "solvers"),
     *("cflags", "io", "languages"),
 )
 _FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
@@ -35,14 +35,15 @@ def load_problem(folder: Path) -> Problem:
         title=table.text("title") or "",
         judge=table.text("judge"),
         number=table.label("number"),
-        time_limit=table.positive("time_limit") or Problem.time_limit,
-        memory_limit=table.positive("memory_limit") or Problem.memory_limit,
+        time_limit=table.amount("time_limit") or Problem.time_limit,
+        memory_limit=table.amount("memory_limit") or Problem.memory_limit,
         reference=_reference(table, fmt),
         explain=table.file("explain"),
         checker=table.file("checker"),
         checker_style=CheckerStyle(style[0]) if style else None,
-        float_tol=table.positive("float_tol"),
+        float_tol=table.amount("float_tol", zero=True),
         ignore_case=table.switch("ignore_case"),
+        exact=table.switch("exact"),
         generator=generator,
         validator=table.file("validator"),
         samples=tuple(_sample(item, n) for n, item in enumerate(table.tables("samples"), 1)),
@@ -70,9 +71,11 @@ def dump_problem(problem: Problem, folder: Path) -> str:
         "checker": relative(problem.checker),
         "checker_style": problem.checker_style and problem.checker_style.value,
         "float_tol": problem.float_tol,
-        "ignore_case": problem.ignore_case,
+        "ignore_case": problem.ignore_case or None,
+        "exact": problem.exact or None,
     }
-    return tomli_w.dumps({k: v for k, v in values.items() if v}, multiline_strings=True)
+    given = {key: value for key, value in values.items() if value is not None}
+    return tomli_w.dumps(given, multiline_strings=True)
 
 
 def can_name(path: Path, folder: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from stress import text
 from stress.campaign import Finding
-from stress.judge import TokenComparison, Verdict, first_difference
+from stress.judge import TokenComparison, Verdict, first_difference, spacing_difference
 from stress.problem import Problem
 from stress.report.paint import Paint, plain
 
@@ -45,7 +45,7 @@ def finding_lines(
         ]
     title = f"✗ {finding.solver}: {headline(finding)}"
     when = f", found at case {finding.found_after:,} ({finding.source})" if searched else ""
-    tokens = TokenComparison(problem.float_tol, problem.ignore_case)
+    tokens = TokenComparison.of(problem)
     ending: list[Row] = [("saved", [str(finding.file)], "")] if finding.file else []
     ending.append(("replay", [replay], ""))
     return [
@@ -66,6 +66,8 @@ def _values(finding: Finding, tokens: TokenComparison) -> list[Row]:
     expected, actual = finding.expected, finding.actual
     explanation = " ".join(text.tail(finding.explanation, 1))
     wrong = finding.verdict is Verdict.WA
+    if wrong and expected and tokens.exact and (spacing := _spacing(tokens, actual, expected)):
+        return rows + spacing
     if wrong and expected is not None and not (text.is_short(expected) and text.is_short(actual)):
         token = first_difference(tokens, actual.encode(), expected.encode())
         wanted, got = ("".join(side.split()[token : token + 1]) for side in (expected, actual))
@@ -81,6 +83,20 @@ def _values(finding: Finding, tokens: TokenComparison) -> list[Row]:
     if wrong or actual.strip():
         rows.append(("got", text.head(actual) or ["(nothing)"], ""))
     return rows
+
+
+def _spacing(tokens: TokenComparison, actual: str, expected: str) -> list[Row]:
+    """Both outputs with their spaces made visible, if nothing else tells them apart."""
+    if not tokens.only_spacing_differs(actual.encode(), expected.encode()):
+        return []
+    line = spacing_difference(actual.encode(), expected.encode()) or 0
+    # With its spaces spelt out, each line is one token.
+    wanted, got = text.visible_spaces(expected), text.visible_spaces(actual)
+    wanted_line, got_line = ("".join(side.split()[line : line + 1]) for side in (wanted, got))
+    return [
+        ("expected", text.around(wanted, line, got_line), "· is a space"),
+        ("got", text.around(got, line, wanted_line), f"first difference: line {line + 1:,}"),
+    ]
 
 
 def _circumstances(finding: Finding) -> list[Row]:

@@ -52,6 +52,9 @@ class Snapshot:
     def copy_of(self, path: Path) -> Path:
         return self.root / os.path.normpath(path).lstrip("/")
 
+    def contents(self) -> list[bytes]:
+        return [self.copy_of(path).read_bytes() for path in self.files]
+
     def original(self, copy: Path) -> Path:
         return "/" / copy.relative_to(self.root) if copy.is_relative_to(self.root) else copy
 

@@ -1,14 +1,25 @@
-"""Shrinking a case that has no format. The question must then refuse what is not valid."""
+"""Shrinking a case that has no format. The question must then refuse what is not valid.
 
+Spaces may be part of the data, as in a picture, so an edit keeps those around what it changes.
+"""
+
+import re
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from stress.inputs import Case
 from stress.inputs.tokens import read_number
 from stress.shrink.chunks import sweep_runs
 from stress.shrink.shrinker import Question, Shrinker
 
-Lines = list[list[str]]
+
+class Line(NamedTuple):
+    tokens: list[str]
+    gaps: list[str]  # the spaces before each token, and then those after the last
+
+
+Lines = list[Line]
 Place = tuple[int, int]
 
 _HEAD = 3  # lines before a deletion, and at the start, in which its count is sought
@@ -27,18 +38,23 @@ def shrink_text(case: Case, question: Question) -> Case:
 
 
 def _case(lines: Lines) -> Case | None:
-    text = "".join(" ".join(filter(None, line)) + "\n" for line in lines)
+    text = "".join(
+        gap + token
+        for line in lines
+        for gap, token in zip(line.gaps, [*line.tokens, "\n"], strict=True)
+    )
     return Case.raw(text.encode()) if text.strip() else None
 
 
 def _lines(shrinker: Shrinker[Lines]) -> Lines:
-    return [line.split() for line in shrinker.best.text.decode().splitlines()]
+    rows = shrinker.best.text.decode().removesuffix("\n").split("\n")
+    return [Line(row.split(), re.split(r"\S+", row)) for row in rows]
 
 
 def _with(lines: Lines, places: list[Place], token: str) -> Lines:
-    lines = [list(line) for line in lines]
+    lines = [Line(list(line.tokens), line.gaps) for line in lines]
     for row, column in places:
-        lines[row][column] = token
+        lines[row].tokens[column] = token
     return lines
 
 
@@ -47,7 +63,7 @@ def _recounted(lines: Lines, before: int, gone: int) -> Iterator[Lines]:
     yield lines
     rows = dict.fromkeys((*range(before - 1, before - 1 - _HEAD, -1), *range(_HEAD)))
     for row in (row for row in rows if 0 <= row < min(before, len(lines))):
-        for column, token in enumerate(lines[row][:_HEAD]):
+        for column, token in enumerate(lines[row].tokens[:_HEAD]):
             if (count := read_number(token, 0)) is not None and count >= gone:
                 yield _with(lines, [(row, column)], str(count - gone))
 
@@ -65,12 +81,17 @@ def _delete_lines(shrinker: Shrinker[Lines]) -> None:
 def _delete_within_lines(shrinker: Shrinker[Lines]) -> None:
     """Tokens of a line, or letters of a line that is one token; also in all lines like it."""
 
-    def items(line: list[str]) -> list[str]:
-        return list(line[0]) if len(line) == 1 else line
+    def items(line: Line) -> list[str]:
+        return list(line.tokens[0]) if len(line.tokens) == 1 else line.tokens
 
-    def cut(line: list[str], start: int, stop: int) -> list[str]:
+    def cut(line: Line, start: int, stop: int) -> Line:
         kept = items(line)[:start] + items(line)[stop:]
-        return ["".join(kept)] if len(line) == 1 else kept
+        if not kept:
+            return Line([], [""])
+        if len(line.tokens) == 1:
+            return Line(["".join(kept)], line.gaps)
+        before = line.gaps[:start] + line.gaps[:-1][stop:]
+        return Line(kept, [line.gaps[0], *before[1:], line.gaps[-1]])
 
     def size(row: int) -> int:
         lines = _lines(shrinker)
@@ -95,12 +116,12 @@ def _lower_numbers(shrinker: Shrinker[Lines]) -> None:
     def draft(lines: Lines, places: list[Place], sign: int, magnitude: int) -> Lines:
         return _with(lines, places, str(sign * magnitude))
 
-    places = [(r, c) for r, line in enumerate(_lines(shrinker)) for c in range(len(line))]
+    places = [(r, c) for r, line in enumerate(_lines(shrinker)) for c in range(len(line.tokens))]
     for row, column in places[: shrinker.patience // _SEARCH]:
         for together in (True, False):
             lines = _lines(shrinker)
-            token = lines[row][column]
-            equal = [(r, c) for r, c in places if lines[r][c] == token]
+            token = lines[row].tokens[column]
+            equal = [(r, c) for r, c in places if lines[r].tokens[c] == token]
             if value := read_number(token, 0):
                 chosen = equal if together else [(row, column)]
                 shrinker.lower(abs(value), partial(draft, lines, chosen, -1 if value < 0 else 1))

@@ -16,7 +16,6 @@ from stress.campaign.reference.trust import check_accepted
 from stress.campaign.screen.batch import Suspect
 from stress.campaign.screen.bench import FRESH, Bench, Trial
 from stress.campaign.screen.supply import validate
-from stress.corpus import Corpus
 from stress.errors import StressError
 from stress.inputs import Case, read_text
 from stress.judge import Verdict
@@ -41,7 +40,7 @@ class Stopwatch:
         self.lanes = [Lane(entrant) for entrant in lab.job.lineup.entrants]
         self.texts: dict[Input, bytes] = {}  # a case's values take many times the memory
         self._lab, self._bench, self._docket = lab, Bench(lab.job), Docket(lab)
-        self._shelf = Corpus(lab.corpus.folder / "slowest")
+        self._shelf = lab.corpus.within("slowest")
         self._began = time.monotonic()
         self._compared = 0
         self._turn = 0
@@ -57,7 +56,7 @@ class Stopwatch:
         """The slowest inputs that earlier runs have saved for these solvers."""
         cases = []
         for lane in self.lanes:
-            path = self._shelf.folder / _file_name(lane.entrant)
+            path = self._shelf.find(_file_name(lane.entrant))
             with suppress(StressError):  # there is none, or the format has changed
                 cases.append(self._lab.job.problem.admit(read_text(path), str(path)))
         return list(filter(None, cases))

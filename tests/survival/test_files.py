@@ -31,6 +31,11 @@ HABITS = {
 }
 
 
+def complaints(run):
+    """Some habits respace the expected output, which earns a note."""
+    return [line for line in run.err.splitlines() if "--exact" not in line]
+
+
 def everything(text):
     text = text.replace(" ", "\t\u00a0\u200b").replace("\n", " \r\n\r\n")
     return text.rstrip().encode("utf-16")
@@ -53,7 +58,7 @@ def test_every_file_reads_the_same_however_it_was_saved(shell, save):
     shell.write("test/._1.in", "\0\5\x16\7")
     for flags in ("", "--input format.txt --samples test", "--case test/1.in"):
         run = shell(f"replay strict.py {flags} --json")
-        assert (run.status, run.err, run.json["compared"]) == (0, "", 1)
+        assert (run.status, complaints(run), run.json["compared"]) == (0, [], 1)
 
 
 def test_dropped_cases_read_the_same_however_they_were_saved(shell):
@@ -63,7 +68,7 @@ def test_dropped_cases_read_the_same_however_they_were_saved(shell):
         for suffix in ("in", "out"):
             shell.write(f"corpora/home/{number}.{suffix}", "").write_bytes(save(f"{number} 5\n"))
     run = shell("replay mine.py --json")
-    assert (run.status, run.err, run.json["compared"]) == (0, "", len(HABITS))
+    assert (run.status, complaints(run), run.json["compared"]) == (0, [], len(HABITS))
 
 
 def test_a_saved_entry_survives_an_editor(echo):

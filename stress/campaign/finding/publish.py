@@ -4,10 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from stress.campaign.finding.confirm import consult
 from stress.campaign.lab import Lab
+from stress.campaign.reference.recheck import corrections
 from stress.campaign.result import Finding
 from stress.campaign.screen.bench import Trial
+from stress.campaign.vetting import generator_hash
 from stress.corpus import Corpus, Record
 from stress.errors import StressError
 from stress.lineup import Entrant
@@ -17,7 +18,7 @@ from stress.problem import FILE_NAME, dump_problem
 def hold(lab: Lab, corpus: Corpus, entrant: Entrant, trial: Trial) -> Path | None:
     record = Record(entrant.name, trial.failure.verdict.value, lab.job.seed, _text(trial.case.text))
     try:
-        return corpus.hold(record)
+        return corpus.hold(record, generator_hash(lab.job.lineup))
     except StressError:
         return None  # save() will meet the same error, and tell of it
 
@@ -40,8 +41,12 @@ def save(lab: Lab, corpus: Corpus, finding: Finding, trial: Trial, *records: Rec
     try:
         if problem.folder is None:
             corpus.keep(FILE_NAME, dump_problem(problem, corpus.folder).encode())
-        digest = reference.program.digest if reference else None
-        path = corpus.publish(trial.case.text, trial.expected, digest, *records)
+        given = lab.job.given(trial.case) is not None
+        author = reference.program.digest if reference and not given else None
+        generator = generator_hash(lab.job.lineup)
+        path = corpus.publish(
+            trial.case.text, trial.expected, author, *records, generator=generator
+        )
     except StressError as error:
         lab.listener.note(f"{error.cause}. {error.remedy}")
         return finding
@@ -52,18 +57,21 @@ def tidy(lab: Lab, corpus: Corpus, done: int) -> None:
     """Bring the corpus up to date, once the first `done` known cases have been run."""
     reference = lab.job.lineup.reference
     solvers = {entrant.name for entrant in lab.job.lineup.entrants}
+    stored = []
     for index, known in enumerate(lab.job.known):
         entry = known.entry
         if entry is None or not entry.records or entry.path.parent != corpus.folder:
             continue
-        with suppress(StressError):  # what stays as it was is dealt with again next time
-            if entry.pending:
-                if index < done and entry.records[0].solver in solvers:
-                    corpus.release(entry.path)
-            elif reference is not None and entry.reference != reference.program.digest:
-                _, expected = consult(lab, known.case)
-                if expected is not None:
-                    corpus.publish(known.case.text, expected, reference.program.digest)
+        if not entry.pending:
+            if known.expected is None:
+                stored.append((known.case, entry.expected))
+        elif index < done and entry.records[0].solver in solvers:
+            with suppress(StressError):  # what stays as it was is dealt with again next time
+                corpus.release(entry.path)
+    if reference is not None:
+        with suppress(StressError):
+            for case, expected in corrections(lab, stored).items():
+                corpus.publish(case.text, expected, reference.program.digest)
 
 
 def _text(data: bytes) -> str:

@@ -9,6 +9,7 @@ from stress.campaign.job import SAMPLE, Known
 from stress.campaign.lab import Lab
 from stress.campaign.reference.ladder import Ladder
 from stress.campaign.reference.reach import Reach
+from stress.campaign.reference.recheck import check_given_outputs
 from stress.campaign.reference.trust import broken_reference, check_accepted, excerpt
 from stress.campaign.screen.bench import FRESH, Bench, Rungs, Trial
 from stress.campaign.screen.supply import supply, validate
@@ -53,6 +54,7 @@ def probe(lab: Lab) -> None:
     if not answered and not samples:
         cause = f"the reference {reference.name} printed nothing, on every case that it was given"
         raise StressError(cause, "It must read the input on stdin and print the answer on stdout.")
+    check_given_outputs(lab)
 
 
 @dataclass(frozen=True)

@@ -171,7 +171,8 @@ class _Screening:
             times = [outcome.cpu for i, outcome in run.items() if i < done]
             counts = len(times), len(times) - len(reasons.keys() & run.keys())
             cpu, peak = max(times, default=0), self.peaks.get(part, 0)
-            usage[part.entrant.name] = Usage(*counts, cpu, peak)
+            respaced = part.entrant.program in self.bench.respaced
+            usage[part.entrant.name] = Usage(*counts, cpu, peak, respaced)
         sources = Counter(self.supply.sources[:done])
         return Coverage(sources, Counter(reasons.values()), self.size, compared, usage)
 

@@ -12,7 +12,7 @@ from stress.campaign.reference.pace import Pace
 from stress.campaign.screen.audit import Auditor
 from stress.generate import Stream
 from stress.inputs import Case
-from stress.judge import Checker, Comparison, Failure, Verdict, failure_in
+from stress.judge import Checker, Comparison, Failure, Verdict, failure_in, spacing_difference
 from stress.run import Call, Limits, Outcome, Program, Rung, Runner, open_runner, run_sanitized
 
 Rungs = Mapping[Program, Rung]
@@ -43,6 +43,7 @@ class Bench:
         self._built = built or {}
         self.pace = Pace(job.problem.inputs)
         self.auditor = Auditor()
+        self.respaced: set[Program] = set()  # these passed with other spacing than was expected
         self._runners: dict[tuple[Program, Rung], Runner] = {}
         self._checkers: dict[Runner, Checker] = {}
 
@@ -104,6 +105,10 @@ class Bench:
             trial = next(filter(wanted, trials), None)
         return (outcomes if trial is None else outcomes[: trial.position + 1]), trial
 
+    def _check_spacing(self, program: Program, actual: bytes, expected: bytes) -> None:
+        if spacing_difference(actual, expected) is not None:
+            self.respaced.add(program)
+
     def _failures(
         self,
         program: Program,
@@ -129,6 +134,8 @@ class Bench:
                 if objection is not None:
                     wrong = Failure(Verdict.WA)
                     yield Trial(i, cases[i], expected[i], outcomes[i], wrong, objection)
+                elif not checked and program not in self.respaced:
+                    self._check_spacing(program, outcomes[i].stdout, expected[i] or b"")
             doubtful.clear()
 
         deadline, built = time.monotonic() + seconds, self._built.get(program, program)

@@ -13,7 +13,7 @@ from stress.campaign.screen.bench import Bench, Rungs
 from stress.errors import StressError
 from stress.generate import END, Place, Stream, rare_rule, small_cases, walks_between
 from stress.inputs import Case
-from stress.run import Call, Limits, Program, describe_crash
+from stress.run import Call, Limits, describe_crash
 
 GENERATOR, SWEEP = "generator", "sweep"
 MOST_REJECTED = 20_000  # indices in a row without a valid case, before we give up
@@ -151,13 +151,15 @@ def _draw(
     if job.lineup.generator is None:
         yield from bench.stream.cases(first, last)
     else:
-        seeds = [(job.seed * 1_000_003 + i) % _SEEDS + 1 for i in range(first, last)]
-        yield from _generated(bench, rungs, job.lineup.generator, seeds)
+        yield from generated(bench, rungs, job.seed, range(first, last))
 
 
-def _generated(
-    bench: Bench, rungs: Rungs, generator: Program, seeds: list[int]
+def generated(
+    bench: Bench, rungs: Rungs, campaign_seed: int, indices: range
 ) -> Generator[tuple[str, Case | None], None, None]:
+    generator = bench.job.lineup.generator
+    assert generator is not None
+    seeds = [(campaign_seed * 1_000_003 + i) % _SEEDS + 1 for i in indices]
     with bench.run(generator, rungs, [Call(b"", (str(seed),)) for seed in seeds], _LIMITS) as run:
         for seed, outcome in zip(seeds, run, strict=True):
             call = f"{generator.name} {seed}"

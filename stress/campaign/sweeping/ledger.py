@@ -4,13 +4,13 @@ import hashlib
 import json
 import time
 from collections import Counter
+from dataclasses import make_dataclass
 from pathlib import Path
 from typing import Any
 
 from stress.campaign.coverage import Coverage, Size, Uncompared, Usage
 from stress.campaign.lab import Lab
 from stress.campaign.search import Headway
-from stress.corpus import Corpus
 from stress.errors import StressError
 from stress.inputs import Format
 from stress.run import Rung
@@ -20,13 +20,18 @@ _INTERVAL = 0.9  # seconds
 
 
 class Ledger:
-    """One file for each scope and set of solver names."""
+    """One file for each scope and set of solver names.
+
+    Once that file is a record, a rerun keeps its progress beside it until it has finished too.
+    """
 
     def __init__(self, lab: Lab, fmt: Format) -> None:
         self._lab, self._format = lab, fmt
-        self._corpus = Corpus(lab.corpus.folder / "sweeps")
+        self._corpus = lab.corpus.within("sweeps")
         names = [entrant.name for entrant in lab.job.lineup.entrants]
-        self._name = _hash(fmt.text, sorted(fmt.caps), names)[:8] + ".json"
+        stem = _hash(fmt.text, sorted(fmt.caps), names)[:8]
+        self._record, self._rerun = f"{stem}.json", f"{stem}.rerun.json"
+        self._name = self._rerun if _is_finished(self._corpus.find(self._record)) else self._record
         self._key = _key(lab)
         self._written_at = time.monotonic()
         self._writable = True
@@ -34,7 +39,7 @@ class Ledger:
 
     @property
     def file(self) -> Path | None:
-        path = self._corpus.folder / self._name
+        path = self._corpus.find(self._name)
         return path if self._writable and path.exists() else None
 
     def resume(self) -> Headway | None:
@@ -49,8 +54,8 @@ class Ledger:
                 raise StressError(cause, "Upgrade stress, or move the file away.", str(path))
             if state["finished"]:
                 return None
-            if state["key"] != self._key:
-                lab.listener.note("a program or a setting has changed, so the sweep starts anew")
+            if state["key"] not in (self._key, _earlier_key(lab)):
+                lab.listener.note("a program or setting may have changed, so the sweep starts anew")
                 return None
             headway = Headway(
                 tuple(map(int, state["next"])), _coverage(state), float(state["seconds"])
@@ -94,11 +99,23 @@ class Ledger:
         if state is None or not self._writable:
             return
         lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in state.items())
+        if state["finished"]:
+            self._name = self._record
         try:
             self._corpus.keep(self._name, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+            if state["finished"]:
+                self._corpus.release(self._corpus.folder / self._rerun)
         except StressError as error:
             self._writable = False
             self._lab.listener.note(f"{error.cause}, so the sweep cannot resume. {error.remedy}")
+
+
+def _is_finished(path: Path) -> bool:
+    try:
+        state = json.loads(path.read_bytes())
+        return bool(state["version"] <= _VERSION and state["finished"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
 
 
 def _coverage(state: dict[str, Any]) -> Coverage:
@@ -112,25 +129,43 @@ def _coverage(state: dict[str, Any]) -> Coverage:
         size("largest"),
         size("largest_compared"),
         {
-            name: Usage(int(cases), int(compared), float(cpu), float(peak))
-            for name, (cases, compared, cpu, peak) in state["usage"].items()
+            name: Usage(int(cases), int(compared), float(cpu), float(peak), any(respaced))
+            for name, (cases, compared, cpu, peak, *respaced) in state["usage"].items()
         },
     )
 
 
 def _key(lab: Lab) -> str:
     """A hash of all that a verdict depends on."""
+    fingerprints = [program.fingerprint for program in lab.job.lineup.programs]
+    return _key_from(lab, fingerprints, lab.job.tokens)
+
+
+def _earlier_key(lab: Lab) -> str | None:
+    """The key in the form that earlier versions wrote, before fingerprints and `--exact`.
+
+    They hashed the files that a source seemed to name. Here it is those that it really reads, so
+    a key that missed one of them does not match.
+    """
+    problem = lab.job.problem
+    if problem.exact:
+        return None
+    files = [(program.digest, program.snapshot.contents()) for program in lab.job.lineup.programs]
+    tokens = make_dataclass("TokenComparison", ["float_tol", "ignore_case"])
+    return _key_from(lab, files, tokens(problem.float_tol, problem.ignore_case))
+
+
+def _key_from(lab: Lab, programs: object, tokens: object) -> str:
     problem, lineup = lab.job.problem, lab.job.lineup
-    files = [program.fingerprint for program in lineup.programs]
     roles = [aide is None for aide in (lineup.reference, lineup.checker, lineup.validator)]
     rules = [
         (entrant.limits, entrant.solver.only and entrant.solver.only.text)
         for entrant in (*lineup.entrants, lineup.reference)
         if entrant
     ]
-    comparing = lab.job.tokens, problem.checker_style
+    comparing = tokens, problem.checker_style
     building = problem.judge, problem.cflags, problem.recipes, problem.sanitize, problem.io
-    return _hash(files, roles, rules, comparing, building, lab.settings.fresh)[:16]
+    return _hash(programs, roles, rules, comparing, building, lab.settings.fresh)[:16]
 
 
 def _hash(*values: object) -> str:

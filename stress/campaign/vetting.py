@@ -1,0 +1,78 @@
+"""Whether a saved case is still an input of the problem, where a format cannot tell."""
+
+import hashlib
+import time
+from contextlib import closing
+from dataclasses import dataclass
+
+from stress.campaign.job import Known
+from stress.campaign.screen.bench import FRESH, Bench
+from stress.campaign.screen.supply import generated, validate
+from stress.inputs import Case
+from stress.lineup import Lineup
+
+_DRAWS, _SECONDS = 500, 2.0  # spent on making a case again
+
+_INVALID = "the validator rejects it"
+_FOREIGN = (
+    "it was saved with another generator, and there is no format or validator to check it. "
+    "If it is valid, delete its .json"
+)
+
+
+def generator_hash(lineup: Lineup) -> str | None:
+    """Of its source files, but not its tool: a committed corpus must count on every machine."""
+    if lineup.generator is None:
+        return None
+    contents = lineup.generator.digest, sorted(lineup.generator.snapshot.contents())
+    return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Vetting:
+    """A worker's task. For each saved case: why it does not count, or None if it does."""
+
+    saved: tuple[Known, ...]
+
+    def run(self, bench: Bench) -> list[str | None]:
+        lineup = bench.job.lineup
+        if lineup.validator is None:
+            today = generator_hash(lineup)
+            return [None if _is_made(bench, known, today) else _FOREIGN for known in self.saved]
+        cases = [known.case for known in self.saved]
+        quickly = validate(bench, {lineup.validator: lineup.validator.rungs[0]}, cases)
+        return [
+            None if valid or validate(bench, FRESH, [case])[0] else _INVALID
+            for case, valid in zip(cases, quickly, strict=True)
+        ]
+
+
+def _is_made(bench: Bench, known: Known, generator_today: str | None) -> bool:
+    """Whether today's generator made it. The user answers for a case of their own."""
+    entry, lineup = known.entry, bench.job.lineup
+    if entry is None or not entry.records or lineup.generator is None:
+        return True
+    if entry.generator is not None:
+        return entry.generator == generator_today
+    # Earlier versions did not record the generator, and squeezed the spaces in its output. An
+    # unchanged reference shows that the problem is the same, and the first cases show whether
+    # squeezing does harm. Failing that, the generator has to make the case again.
+    same_problem = lineup.reference and entry.reference == lineup.reference.program.digest
+    record = entry.records[0]
+    wanted = _lines(known.case), _lines(Case.raw(record.first_input.encode()))
+    rungs, deadline = {lineup.generator: lineup.generator.rungs[0]}, time.monotonic() + _SECONDS
+    spaced = False
+    with closing(generated(bench, rungs, record.seed, range(20 if same_problem else _DRAWS))) as it:
+        for _, case in it:
+            assert case is not None  # without a format there is no subtask
+            lines = _lines(case)
+            spaced |= any(line != b" ".join(line.split()) for line in lines)
+            if lines in wanted:
+                return True
+            if time.monotonic() > deadline:
+                break
+    return bool(same_problem) and not spaced
+
+
+def _lines(case: Case) -> list[bytes]:
+    return [line.rstrip() for line in case.text.rstrip().split(b"\n")]
