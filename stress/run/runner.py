@@ -1,7 +1,6 @@
 """Run one program on batches of calls, on the fastest rung that suits it."""
 
 import os
-import re
 import signal
 import weakref
 from collections.abc import Generator, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from stress.errors import StressError
-from stress.run.address_space import CANNOT_RESERVE, cannot_start, limit_kb
+from stress.run.address_space import cannot_start, lacked_address_space, limit_kb
 from stress.run.hosts import scratch
 from stress.run.hosts.wire import ENDED, UNBORN, UNFIT, refill
 from stress.run.keeper import Keeper, KeeperLostError, Report
@@ -163,7 +162,8 @@ class Runner:
                 "Check that the machine has memory to spare, and that the program kills nothing.",
                 self.program.name,
             )
-        if outcome.exit and re.search(CANNOT_RESERVE, said := outcome.stderr + outcome.stdout):
+        if outcome.exit and lacked_address_space(outcome, limits):
+            said = outcome.stderr or outcome.stdout
             raise cannot_start(_runtime(self.program), self.program.name, said)
         return outcome
 
@@ -215,7 +215,9 @@ def check_start(program: Program, limits: Limits) -> None:
 def _runtime(program: Program) -> str:
     if program.sanitized:
         return "a build with the sanitizers"
-    return Path(program.command[0]).name
+    return (
+        "the program" if program.language in ("c", "cpp", "rust") else Path(program.command[0]).name
+    )
 
 
 def _suitable(program: Program, fastest: Rung) -> Rung:

@@ -46,6 +46,8 @@ def test_a_runtime_works_in_a_limited_address_space(shell, name, text):
     ("name", "text", "kb", "flags"),
     [
         ("a.c", C, 3_900_000, "--sanitize"),
+        slow("a.py", "import threading\nthreading.Thread().start()\nprint(1)", 900_000, ""),
+        slow("a.py", "bytes(900 << 20)\nprint(1)", 900_000, "--memory-limit 2048"),
         slow("a.js", "console.log(1)", 900_000, ""),
         slow("a.js", "console.log(1)", 500_000, ""),
         slow("Main.java", JAVA, 3_900_000, "--memory-limit 4096"),

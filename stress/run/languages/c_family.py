@@ -215,6 +215,7 @@ def _compiling_flags(job: _Job) -> list[str]:
 def _compile(job: _Job, copy: Path, draft: Path) -> None:
     command = [
         job.compiler,
+        "-gdwarf-4",  # in Clang's version 5, GNU addr2line misses the callers of inlined code
         "-g1",  # line numbers for crashes; the code is the same
         *("-iquote", str(job.source.path.parent)),
         *_compiling_flags(job),
