@@ -6,7 +6,7 @@ import sys
 import time
 from types import FrameType
 
-from stress.cli.status import INTERRUPTED
+from stress.cli.status import INTERRUPTED, USAGE
 
 _WIND_DOWN = 2.0  # seconds
 
@@ -29,6 +29,20 @@ class _Interrupts:
             sys.__unraisablehook__(report)
 
 
+def _report_own_fault() -> None:
+    """Python would exit with 1, which means a finding."""
+    import traceback
+
+    try:
+        traceback.print_exc()
+        print(
+            "error: this is a fault in stress itself, and no verdict on any program",
+            file=sys.stderr,
+        )
+    finally:
+        sys.exit(USAGE)
+
+
 def main() -> None:
     if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
         # Otherwise no file name and no format could hold any other letter.
@@ -47,6 +61,8 @@ def main() -> None:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
     except BaseException as ending:  # an import may have turned the interrupt into any error
         if interrupts.last is None and not isinstance(ending, KeyboardInterrupt):
+            if isinstance(ending, Exception):
+                _report_own_fault()
             raise
         # All output is flushed as it is written. A normal exit would wait for the compilers.
         os._exit(INTERRUPTED)

@@ -2,7 +2,10 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
@@ -57,6 +60,7 @@ class Result:
     ok: bool
     notes: tuple[str, ...]
     _text: str = field(repr=False)
+    warnings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self._text
@@ -164,7 +168,8 @@ def _run(
     texts = [str(word) if isinstance(word, int) else os.fspath(word) for word in words]
     target = one_problem(resolve(texts, *_flags(options), recorder.note))
     need_solvers(target)
-    result = run(target, recorder)
+    with _exit_statuses_kept():
+        result = run(target, recorder)
     if result.interrupted:
         raise KeyboardInterrupt
     command, searched = partial(command_for, target, display), display.seed is not None
@@ -176,7 +181,24 @@ def _run(
     lines += result_lines(Account(target.problem, result, command, searched))
     findings = tuple(_finding(finding, command(finding)) for finding in result.findings)
     counts = result.problem, result.seed, result.cases, result.seconds
-    return Result(*counts, findings, result.ok, tuple(recorder.notes), "\n".join(lines))
+    notes = tuple(recorder.notes)
+    return Result(*counts, findings, result.ok, notes, "\n".join(lines), result.warnings)
+
+
+@contextmanager
+def _exit_statuses_kept() -> Iterator[None]:
+    """While SIGCHLD is ignored, the system throws away the exit status of every child."""
+    ignored = signal.getsignal(signal.SIGCHLD) is signal.SIG_IGN
+    if ignored and threading.current_thread() is not threading.main_thread():
+        remedy = "Call stress from the main thread, or set SIGCHLD to SIG_DFL first."
+        raise StressError("SIGCHLD is ignored, so no program's exit status can be read", remedy)
+    if ignored:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        if ignored:
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 
 
 def _finding(finding: campaign.Finding, replay: str) -> Finding:

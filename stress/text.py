@@ -48,6 +48,12 @@ def head(text: str) -> list[str]:
     return shown
 
 
+def one_line_excerpt(text: bytes | str) -> str:
+    """The first lines, with slashes between them."""
+    lines = head(text if isinstance(text, str) else text[:1000].decode(errors="replace"))
+    return " / ".join(lines[:3]) + " …" * (len(lines) > 3)
+
+
 def tail(text: str, count: int) -> list[str]:
     return [_cut(line, width=2 * _WIDTH) for line in _lines(text)[-count:]]
 

@@ -7,6 +7,8 @@ from tests.shell import Shell
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        # Compiling the package anew would be most of the cost of each command.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 

@@ -72,3 +72,14 @@ def test_wrong_usage_raises(tmp_path):
         stress.replay(1697, reference="x.py")
     with pytest.raises(stress.StressError):
         stress.strategy("n:9..1")
+
+
+def test_it_works_while_sigchld_is_ignored(sums):
+    sums.array_solver("mine.py", "print(sum(set(a)))")
+    code = """
+import signal, stress
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+print(stress.fuzz("mine.py").findings[0].input, signal.getsignal(signal.SIGCHLD).name)
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=sums.folder, capture_output=True)
+    assert done.stdout.split() == b"2 1 1 SIG_IGN".split()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stress.campaign.course import Indices
+from stress.campaign.doubts import doubts
 from stress.campaign.finding import publish
 from stress.campaign.finding.docket import Docket
 from stress.campaign.lab import Lab, open_lab
@@ -16,8 +17,11 @@ from stress.campaign.screen.batch import Batch, Summary
 from stress.campaign.screen.supply import all_rejected, check_generable
 from stress.campaign.search import Search
 from stress.campaign.settings import Settings
+from stress.judge import Verdict
 from stress.problem import Problem, Solver
 from stress.text import listed
+
+_WRONG = (Verdict.WA, Verdict.RE)  # these come first: no faster machine would mend them
 
 
 def fuzz(
@@ -53,9 +57,13 @@ def minimize(
 class Campaign:
     """Runs the known cases. A subclass says what else to search."""
 
+    searches = False  # it makes new cases
+
     def __init__(self, lab: Lab, saving: bool = True) -> None:
         self.lab = lab
-        self.docket = Docket(lab, saving)
+        # A sweep may have no end in sight, so there a finding cannot wait for it.
+        deferring = lab.job.swept is None and (self.searches or len(lab.job.known) > 1)
+        self.docket = Docket(lab, saving, deferring)
         self._saving = saving
         self.search = self.new_search()
 
@@ -76,25 +84,33 @@ class Campaign:
         try:
             if self._saving or any(known.entry for known in lab.job.known):
                 probe(lab)
+            lineup = lab.job.lineup
+            voters = tuple(entrant for entrant in lineup.entrants if not entrant.solver.expect)
+            if len(voters) > 1 and not (lineup.reference or lineup.checker):
+                lab.reach = replace(lab.reach, voters=voters)
             self.docket.recall()
             self._look()
+            self.docket.settle_deferred()
             self.finish()
         except KeyboardInterrupt:
             interrupted = True
+            self.docket.salvage_deferred()
         self._warn_of_slowness()
         self._note_spacing()
         headway = self.search.headway
-        return Result(
+        findings = sorted(self.docket.findings, key=lambda f: f.verdict not in _WRONG)
+        result = Result(
             problem=lab.job.problem.name,
             seed=lab.job.seed,
             seconds=headway.seconds,
-            findings=tuple(self.docket.findings),
+            findings=tuple(findings),
             solvers=tuple(Standing.of(e, lab.rung(e.program)) for e in lab.job.lineup.entrants),
             coverage=headway.coverage,
             exhausted=self.search.exhausted,
             interrupted=interrupted,
             unsettled=self.docket.unsettled,
         )
+        return replace(result, warnings=tuple(doubts(lab, result, self.searches)))
 
     def _look(self) -> None:
         lab, parts = self.lab, self.docket.parts
@@ -116,7 +132,8 @@ class Campaign:
             return
         before = self.search.headway.coverage.cases - alarm.coverage.cases
         for suspect in sorted(alarm.suspects, key=lambda suspect: suspect.trial.position):
-            self.docket.settle(suspect, before + suspect.trial.position + 1)
+            if suspect.entrant in self.docket.parts:  # else it left with one that it disagrees with
+                self.docket.settle(suspect, before + suspect.trial.position + 1)
 
     def _note_spacing(self) -> None:
         blamed = {finding.solver for finding in self.docket.findings}
@@ -136,11 +153,13 @@ class Campaign:
             if usage and not excused and limit / 2 < usage.cpu <= limit:
                 self.lab.listener.note(
                     f"{entrant.name} took {usage.cpu:.2f} s, over half of its time limit of "
-                    f"{limit:g} s: `stress slowest` looks for a worse input"
+                    f"{limit:g} s, which is close: `stress slowest` looks for a worse input"
                 )
 
 
 class _Fuzzing(Campaign):
+    searches = True
+
     def advance(self, batch: Batch, seconds: float) -> tuple[Summary | None, float]:
         alarm, _ = super().advance(batch, seconds)
         if alarm is not None:

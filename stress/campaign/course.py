@@ -15,6 +15,10 @@ class Course(Protocol):
     start: ClassVar[Mark]
     gapless: ClassVar[bool]  # nothing counts that lies past a share that was not run
 
+    @property
+    def required(self) -> int:
+        """How many cases run even if `--cases` asks for fewer."""
+
     def cut(self, first: Mark, size: int, bound: Mark) -> Mark:
         """The end of a share of about `size` cases."""
 
@@ -29,6 +33,7 @@ class Indices:
     gapless: ClassVar[bool] = False
 
     def __init__(self, job: Job) -> None:
+        self.required = len(job.known)
         self._known, fmt = len(job.known), None if job.lineup.generator else job.problem.inputs
         large = LargeTurns(fmt) if fmt else None
         self._large = large if large and large.exist and large.cost >= _DEAR else None
@@ -51,6 +56,7 @@ class Places:
     """Every valid case, in the order of its choices."""
 
     format: Format
+    required: int = 0
     start: ClassVar[Mark] = ()
     gapless: ClassVar[bool] = True
 

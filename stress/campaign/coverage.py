@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 from stress.inputs import Case
 
+GENERATOR, SWEEP = "generator", "sweep"  # sources
+MOST_REMEMBERED = 50_000  # checksums: a generator with so many different cases is in order
+
 
 class Uncompared(StrEnum):
     """Why the reference gave no expected output."""
@@ -59,15 +62,28 @@ class Coverage:
     largest: Size = field(default_factory=Size)
     largest_compared: Size = field(default_factory=Size)  # with the reference, not with samples
     usage: dict[str, Usage] = field(default_factory=dict)
+    generated: set[int] = field(default_factory=set)  # checksums of the user's generator's cases
+    rejected: Counter[str] = field(default_factory=Counter)  # by the validator, for each source
+    largest_rejected: Size = field(default_factory=Size)
 
     @property
     def cases(self) -> int:
         return self.sources.total()
+
+    @property
+    def repeats(self) -> int:
+        """How many of the generator's cases it had made before."""
+        remembered = len(self.generated)
+        return self.sources[GENERATOR] - remembered if remembered < MOST_REMEMBERED else 0
 
     def add(self, other: "Coverage") -> None:
         self.sources += other.sources
         self.uncompared += other.uncompared
         self.largest = self.largest.join(other.largest)
         self.largest_compared = self.largest_compared.join(other.largest_compared)
+        self.rejected += other.rejected
+        self.largest_rejected = self.largest_rejected.join(other.largest_rejected)
+        if len(self.generated) < MOST_REMEMBERED:
+            self.generated |= other.generated
         for name, usage in other.usage.items():
             self.usage[name] = usage.join(self.usage.get(name, Usage()))

@@ -1,6 +1,7 @@
 """What a campaign hands back."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from stress.campaign.coverage import Coverage
@@ -32,6 +33,13 @@ class Finding:
     file: Path | None = None
     explanation: str = ""
     notes: tuple[str, ...] = ()
+    # Where solvers disagree and there is no reference: each one's output, by its name.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    disputed: bool = False  # no answer has a majority, so any of those solvers may be the wrong one
+
+    @property
+    def accused(self) -> list[str]:
+        return list(self.answers) if self.disputed else [self.solver]
 
     @property
     def flaky(self) -> bool:
@@ -99,6 +107,14 @@ class Result:
     interrupted: bool
     unsettled: str | None = None  # a solver that had just failed, and was not yet confirmed
     sweep: Swept | None = None
+    warnings: tuple[str, ...] = ()  # why a clean run shows less than it seems to
+
+    @property
+    def clean(self) -> list[Standing]:
+        """The solvers that were meant to pass, and against which nothing was found."""
+        failed = {name for f in self.findings if not f.as_declared for name in f.accused}
+        failed.add(self.unsettled or "")
+        return [s for s in self.solvers if s.name not in failed and (s.only or not s.expect)]
 
     @property
     def cases(self) -> int:

@@ -46,7 +46,7 @@ class Search:
         self.rejected = 0  # indices since the last valid case
         self._lab, self._crew, self._course, self._passed = lab, lab.crew, course, passed
         asked = math.inf if lab.settings.cases is None else lab.settings.cases
-        self._most_cases = self.headway.coverage.cases + asked
+        self._most_cases = self.headway.coverage.cases + max(asked, course.required)
         self._gapless = True
         self._size = _SMALLEST
         self._work, self._effort = 0.0, 0.0  # recent indices, and the seconds that they took

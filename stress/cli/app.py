@@ -29,6 +29,12 @@ class _Command(TyperCommand):
         arguments = [p.metavar or "" for p in self.params if p.param_type_name == "argument"]
         return [*arguments, "[OPTIONS]"]
 
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, BrokenPipeError) as error:  # Typer would exit with 1, without a word
+            raise RuntimeError("a pipe was closed") from error
+
 
 app = typer.Typer(
     name="stress",

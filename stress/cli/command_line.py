@@ -56,7 +56,7 @@ def _command(
 ) -> str:
     omitted = set(_SAVED) - _commands(target) if word != target.word else ()
     flags = [*_flags(target.inputs, omitted), *_flags(target.judging, omitted)]
-    words = [word, _solver_word(target, finding.solver)]
+    words = [word, *(_solver_word(target, name) for name in finding.answers or [finding.solver])]
     return shlex.join(["stress", name, *(_as_argument(w) for w in words if w), *flags, *more])
 
 

@@ -8,13 +8,14 @@ from stress.generate.exhaustive.smaller import smaller_cases
 from stress.generate.large_turns import LargeTurns
 from stress.generate.sampling.sizes import largest
 from stress.generate.sampling.sources import rare_rule, sized_case
-from stress.generate.stream import LARGE, PAGE, Stream
+from stress.generate.stream import LARGE, PAGE, SMALL, Stream
 
 __all__ = [
     "ASTRONOMICAL",
     "END",
     "LARGE",
     "PAGE",
+    "SMALL",
     "Census",
     "Constants",
     "LargeTurns",

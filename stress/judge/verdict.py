@@ -1,10 +1,11 @@
 """Verdicts, and the ones that need no expected output."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from stress.run import Limit, Outcome, Program, describe_crash
+from stress.run import Crash, Limit, Outcome, Program, describe_crash
 
 
 class Verdict(StrEnum):
@@ -33,6 +34,16 @@ class Comparison(Protocol):
 
 
 _VERDICT_FOR = {Limit.TIME: Verdict.TLE, Limit.MEMORY: Verdict.MLE, Limit.OUTPUT: Verdict.OLE}
+
+
+# The kinds of crash that are a plain exit status or a failed assertion, in every language.
+# Rust's `assert!` with a message cannot be told from `panic!`.
+_DELIBERATE = re.compile(r"exit \d+|AssertionError|assert\(.*|assertion .*|panic")
+
+
+def is_deliberate(crash: Crash) -> bool:
+    """Whether a checker or a validator that ended this way meant to say no."""
+    return _DELIBERATE.fullmatch(crash.kind) is not None
 
 
 def failure_in(program: Program, outcome: Outcome) -> Failure | None:

@@ -42,6 +42,7 @@ def result_document(account: Account) -> str:
         exhausted=result.exhausted,
         interrupted=result.interrupted,
         unsettled=result.unsettled,
+        warnings=result.warnings,
         **_sweep(result.sweep) if result.sweep else {},
     )
 
@@ -123,4 +124,6 @@ def _finding(finding: Finding, replay: str) -> dict[str, Any]:
         "stderr": finding.stderr,
         "crash": finding.crash and {"kind": finding.crash.kind, "line": finding.crash.line},
         "notes": finding.notes,
+        "answers": finding.answers,
+        "disputed": finding.disputed,
     }

@@ -24,6 +24,8 @@ Row = tuple[str, list[str], str]
 
 
 def headline(finding: Finding) -> str:
+    if finding.disputed:
+        return f"{text.printable(text.listed(list(finding.answers)))} disagree"
     limits = finding.limits
     detail = {
         Verdict.RE: finding.crash and finding.crash.kind,
@@ -38,12 +40,11 @@ def finding_lines(
     finding: Finding, problem: Problem, replay: str, searched: bool, paint: Paint = plain
 ) -> list[str]:
     if finding.as_declared:
-        lines = text.head(finding.input)
-        case = " / ".join(lines[:3]) + " …" * (len(lines) > 3)
+        case = text.one_line_excerpt(finding.input)
         return [
             f"{paint('✓', 'green')} {finding.solver}: {headline(finding)} on {case}, as declared"
         ]
-    title = f"✗ {finding.solver}: {headline(finding)}"
+    title = f"✗ {'' if finding.disputed else f'{finding.solver}: '}{headline(finding)}"
     when = f", found at case {finding.found_after:,} ({finding.source})" if searched else ""
     tokens = TokenComparison.of(problem)
     ending: list[Row] = [("saved", [str(finding.file)], "")] if finding.file else []
@@ -63,6 +64,8 @@ def _values(finding: Finding, tokens: TokenComparison) -> list[Row]:
     if not text.is_short(finding.input):
         remark = f"{len(finding.input.split()):,} tokens in all"
     rows: list[Row] = [("input", text.head(finding.input), remark)]
+    if finding.answers:
+        return rows + _answers(finding, tokens)
     expected, actual = finding.expected, finding.actual
     explanation = " ".join(text.tail(finding.explanation, 1))
     wrong = finding.verdict is Verdict.WA
@@ -96,6 +99,22 @@ def _spacing(tokens: TokenComparison, actual: str, expected: str) -> list[Row]:
     return [
         ("expected", text.around(wanted, line, got_line), "· is a space"),
         ("got", text.around(got, line, wanted_line), f"first difference: line {line + 1:,}"),
+    ]
+
+
+def _answers(finding: Finding, tokens: TokenComparison) -> list[Row]:
+    """Each solver's output. Long ones are cut to where two of them first differ."""
+    own, outputs = finding.actual, finding.answers.values()
+    rival = next((o for o in outputs if not tokens.matches(own.encode(), o.encode())), own)
+    token = first_difference(tokens, own.encode(), rival.encode())
+    short = all(map(text.is_short, outputs))
+    return [
+        (
+            "answer",
+            (text.head(output) if short else text.around(output, token, "")) or ["(nothing)"],
+            f"from {text.printable(name)}",
+        )
+        for name, output in finding.answers.items()
     ]
 
 

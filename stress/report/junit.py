@@ -30,7 +30,7 @@ def _suite(account: Account) -> Element:
 def _test(account: Account, solver: Standing) -> Element:
     result = account.result
     test = Element("testcase", classname=printable(result.problem), name=printable(solver.name))
-    findings = [f for f in result.findings if f.solver == solver.name and not f.as_declared]
+    findings = [f for f in result.findings if solver.name in f.accused and not f.as_declared]
     usage = result.coverage.usage.get(solver.name)
     if findings:
         failure = SubElement(

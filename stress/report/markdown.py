@@ -40,6 +40,8 @@ def _timings(account: TimingAccount) -> Iterator[str]:
 def _campaign(account: Account) -> Iterator[str]:
     problem, result = account.problem, account.result
     state = "interrupted" if result.interrupted else "passed" if result.ok else "failed"
+    if state == "passed" and result.warnings:
+        state += ", with warnings"
     yield f"# {_escaped(problem.heading)}: {state}"
     for finding in result.findings:
         yield _fenced(finding_lines(finding, problem, account.replay(finding), account.searched))

@@ -1,10 +1,10 @@
 """What a campaign covered. It never says "correct"."""
 
-from stress.campaign import Coverage, Result, Size, Standing, Swept, Uncompared, Usage
+from stress.campaign import Result, Size, Standing, Swept, Uncompared, Usage
 from stress.problem import Problem
 from stress.report.account import Account
 from stress.report.paint import Paint, plain
-from stress.text import counted, seconds
+from stress.text import counted, listed, seconds
 
 _WHY = {
     Uncompared.SLOW: "where {reference} gets slow",
@@ -15,18 +15,13 @@ _WHY = {
 
 def result_lines(account: Account, paint: Paint = plain) -> list[str]:
     problem, result, searched = account.problem, account.result, account.searched
-    failed = {f.solver for f in result.findings if not f.as_declared} | {result.unsettled}
-    clean = [
-        solver
-        for solver in result.solvers
-        if solver.name not in failed and (solver.only or not solver.expect)
-    ]
+    clean = result.clean
     spent = f"in {seconds(result.seconds)}" + f" (seed {result.seed})" * (
         searched and not result.sweep
     )
     lines = []
     for solver in clean:
-        verdict = _clean(paint, problem, result.coverage, solver, searched)
+        verdict = _clean(paint, problem, result, solver, searched)
         lines.append(f"{verdict} {spent}" if len(result.solvers) == 1 else verdict)
     for solver in () if result.interrupted else result.missed:
         declared = " or ".join(sorted(solver.expect))
@@ -42,24 +37,34 @@ def result_lines(account: Account, paint: Paint = plain) -> list[str]:
         details += _covered(problem, result, clean, searched)
     if result.interrupted:
         details.append("interrupted")
+    lines += [f"  {paint('warning:', 'yellow', bold=True)} {text}" for text in result.warnings]
     return lines + [paint(f"  {detail}", "dim") for detail in details]
 
 
-def _clean(
-    paint: Paint, problem: Problem, coverage: Coverage, solver: Standing, searched: bool
-) -> str:
+def _clean(paint: Paint, problem: Problem, result: Result, solver: Standing, searched: bool) -> str:
+    coverage = result.coverage
     usage = coverage.usage.get(solver.name, Usage())
     where = f" where {solver.only}" if solver.only and not solver.expect else ""
-    cases = counted(usage.cases, "case") + where
-    mark = paint("✓", "green")
     if not usage.cases:
         return f"- {solver.name} ran on no case{where}"
-    if not searched:
-        return f"{mark} {solver.name} passes {cases}"
-    if problem.reference is None or not usage.compared:
-        return f"{mark} {solver.name} neither crashes nor passes a limit on {cases}"
+    cases = counted(usage.cases, "case") + where
+    if coverage.repeats > coverage.cases / 10:
+        cases += f" ({coverage.cases - coverage.repeats:,} different)"
+    mark = paint("!", "yellow", bold=True) if result.warnings else paint("✓", "green")
     some = f"{usage.compared:,} of " if usage.compared < usage.cases else ""
-    return f"{mark} {solver.name} agrees with {problem.reference.name} on {some}{cases}"
+    if problem.checker and problem.reference is None:
+        return f"{mark} {solver.name} is accepted by {problem.checker.name} on {cases}"
+    if not searched and usage.compared:
+        return f"{mark} {solver.name} passes {cases}"
+    if not usage.compared or not (problem.reference or _compared_with_peers(result)):
+        return f"{mark} {solver.name} neither crashes nor exceeds a limit on {cases}"
+    peers = [other.name for other in result.clean if other != solver and not other.expect]
+    other = problem.reference.name if problem.reference else listed(peers)
+    return f"{mark} {solver.name} agrees with {other} on {some}{cases}"
+
+
+def _compared_with_peers(result: Result) -> bool:
+    return sum(not solver.expect for solver in result.clean) > 1
 
 
 def _covered(problem: Problem, result: Result, clean: list[Standing], searched: bool) -> list[str]:
@@ -74,14 +79,14 @@ def _covered(problem: Problem, result: Result, clean: list[Standing], searched: 
     if not searched:
         if count := coverage.uncompared.total():
             lines.append(f"no expected output for {count:,}: only crashes and limits were checked")
-    elif reference is None:
+    elif reference is None or coverage.largest_compared == Size():
         lines.append(f"run up to {largest} {cost}")
-        lines.append(
-            "there is no reference, so only crashes, limits and what the checker rejects can be "
-            "found: add --ref FILE"
-            if problem.checker
-            else "there is no reference, so only crashes and limits can be found: add --ref FILE"
-        )
+        if reference is None and problem.checker:
+            lines.append(
+                "there is no reference, so only what the checker rejects is a wrong answer"
+            )
+        elif reference is None and _compared_with_peers(result):
+            lines.append("there is no reference, so a fault that the solvers share cannot be found")
     elif not coverage.uncompared:
         lines.append(f"compared up to {largest} {cost}")
     else:
@@ -121,5 +126,7 @@ def _size(problem: Problem, size: Size) -> str:
     lengths = ", ".join(f"{name} = {length:,}" for name, length in pairs)
     if lengths and size.magnitude <= max(size.lengths):
         return lengths
+    if not size.magnitude and not any(any(ends) for ends in problem.format.ranges.values()):
+        return "the only size"
     values = f"values of {size.magnitude:,}"
     return f"{lengths} and {values}" if lengths else values

@@ -13,7 +13,8 @@ from stress.campaign import Listener, Settings
 from stress.campaign.lab import Lab, open_lab
 from stress.campaign.reference.probe import probe
 from stress.campaign.screen.bench import Bench, Rungs
-from stress.campaign.screen.supply import all_rejected, check_generable, supply, validate
+from stress.campaign.screen.supply import all_rejected, check_generable, supply
+from stress.campaign.screen.validation import validate
 from stress.inputs import Case
 from stress.judge import Verdict
 from stress.problem import Problem, Solver

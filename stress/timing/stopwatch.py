@@ -15,7 +15,7 @@ from stress.campaign.reference.answers import ask_reference
 from stress.campaign.reference.trust import check_accepted
 from stress.campaign.screen.batch import Suspect
 from stress.campaign.screen.bench import FRESH, Bench, Trial
-from stress.campaign.screen.supply import validate
+from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.inputs import Case, read_text
 from stress.judge import Verdict

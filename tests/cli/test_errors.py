@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 
@@ -52,3 +55,16 @@ def test_a_sample_that_does_not_fit_the_format(sums):
 )
 def test_a_senseless_number(sums, flags):
     sums(f"fuzz ref.py {flags}").refused(flags.split()[0])
+
+
+@pytest.mark.parametrize("error", ["AttributeError", "EOFError"])
+def test_a_fault_of_our_own_is_not_taken_for_a_finding(sums, error):
+    code = f"""
+import stress.__main__, stress.campaign.pool
+def fail(*_): raise {error}
+stress.campaign.pool.Pool.submit = fail
+stress.__main__.main()
+"""
+    command = [sys.executable, "-c", code, "fuzz", "ref.py"]
+    done = subprocess.run(command, cwd=sums.folder, capture_output=True, text=True)
+    assert (done.returncode, "a fault in stress itself" in done.stderr) == (2, True)

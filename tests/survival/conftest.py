@@ -13,12 +13,6 @@ def _own_temporary_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
 
 
-@pytest.fixture(autouse=True)
-def _cached_bytecode(monkeypatch):
-    """Compiling the package anew would be most of the cost of each command."""
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-
-
 @pytest.fixture
 def echo(shell):
     """A shell whose folder holds a problem, to print n, with a right solver and a wrong one."""

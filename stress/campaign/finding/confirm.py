@@ -10,15 +10,17 @@ from stress.campaign.reference.answers import ask_reference
 from stress.campaign.reference.reach import Reach
 from stress.campaign.reference.trust import check_accepted, excerpt
 from stress.campaign.screen.bench import FRESH, Bench, Trial
-from stress.campaign.screen.supply import validate
+from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.judge import Verdict
 from stress.lineup import Entrant
-from stress.run import Limits, Outcome, Program
+from stress.run import Crash, Limits, Outcome, Program, describe_crash
+from stress.text import one_line_excerpt
 
 _RUNS, _SECONDS = 10, 0.25  # to see whether a failure is steady; at least _LEAST_RUNS
 _LEAST_RUNS = 3
+_SANITIZED_PATIENCE = 5  # times the wait for the plain reference
 _FLAKY_RUNS, _FLAKY_SECONDS = 30, 1.5  # to see a failure again that did not come at once
 
 
@@ -56,12 +58,13 @@ def confirm(
     rerun = Rerun(entrant.program, case, expected, limits or entrant.limits)
     _, failed = lab.pool.call(rerun)  # alone, so that nothing else slows it
     if failed is not None:
-        return Confirmed(failed)
+        return _vouched_for(lab, Confirmed(failed))
     if trial.outcome.exceeded is not None:
         return None
     # A failure that was already seen in a fresh process counts, however seldom it comes back.
     seen = int(seen_fresh and (trial.failure.verdict is Verdict.RE or trial.expected == expected))
-    return _repeat(lab, rerun, Confirmed(trial, seen, seen + 1), _FLAKY_RUNS, _FLAKY_SECONDS)
+    flaky = _repeat(lab, rerun, Confirmed(trial, seen, seen + 1), _FLAKY_RUNS, _FLAKY_SECONDS)
+    return flaky and _vouched_for(lab, flaky)
 
 
 def recall(lab: Lab, entrant: Entrant, case: Case, runs: int) -> Confirmed | None:
@@ -70,7 +73,7 @@ def recall(lab: Lab, entrant: Entrant, case: Case, runs: int) -> Confirmed | Non
     for run in range(1, runs + 1 if valid else 0):
         _, failed = lab.pool.call(Rerun(entrant.program, case, expected, entrant.limits))
         if failed is not None:
-            return Confirmed(failed, 1, run)
+            return _vouched_for(lab, Confirmed(failed, 1, run))
     return None
 
 
@@ -104,6 +107,44 @@ def _repeat(
         so_far.failed_runs + len(failed),
         so_far.total_runs + len(counted),
     )
+
+
+def _vouched_for(lab: Lab, confirmed: Confirmed) -> Confirmed | None:
+    """None if the expected answer comes from undefined behaviour in the reference.
+
+    From then on the reference's sanitized build answers, and says nothing where it misbehaves.
+    """
+    trial, reference = confirmed.trial, lab.job.lineup.reference
+    if reference is None or trial.failure.verdict is not Verdict.WA or lab.reach.sanitized:
+        return confirmed
+    if trial.expected is None or lab.job.given(trial.case) is not None:
+        return confirmed
+    lab.listener.working(f"checking the answer of {reference.name}")
+    limits = lab.reach.limits(trial.case.tokens, _SANITIZED_PATIENCE)
+    crash = lab.pool.call(_RunSanitized(trial.case, limits))
+    if crash is None:
+        return confirmed
+    lab.reach = replace(lab.reach, sanitized=True)
+    place = f" at line {crash.line}" if crash.line else ""
+    lab.listener.note(
+        f"the reference {reference.name} has undefined behaviour ({crash.kind}{place}) on the "
+        f"input {one_line_excerpt(trial.case.text)}, so it is not believed on such inputs"
+    )
+    return None
+
+
+@dataclass(frozen=True)
+class _RunSanitized:
+    case: Case
+    limits: Limits
+
+    def run(self, bench: Bench) -> Crash | None:
+        program = bench.sanitized_reference
+        if program is None:
+            return None
+        outcome = bench.run_helper_once(program, FRESH, self.case, self.limits)
+        crashed = outcome.exit != 0 and outcome.exceeded is None
+        return describe_crash(program, outcome) if crashed else None
 
 
 def check_reference_steady(lab: Lab, trial: Trial) -> None:

@@ -1,22 +1,35 @@
 """Turning a confirmed failure into a finding, with the notes that help to understand it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from stress.campaign.finding.confirm import Rerun
 from stress.campaign.finding.minimizer import Minimized
 from stress.campaign.job import SAMPLE
 from stress.campaign.lab import Lab
+from stress.campaign.reference.voting import Ballot, camps
 from stress.campaign.result import Finding
 from stress.campaign.screen.bench import Trial
+from stress.inputs import Case
 from stress.judge import Verdict, suggest_flag
 from stress.lineup import Entrant
-from stress.run import Limits, locate_crash
-from stress.text import listed
+from stress.run import Limit, Limits, locate_crash
+from stress.run.hosts.wire import EXCERPT_BYTES
+from stress.text import listed, seconds
 
+_CLOSE = 1.5  # times the limit, within which a time is called close to it
 _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 
 
 def describe(
-    lab: Lab, entrant: Entrant, minimized: Minimized, source: str, found_after: int
+    lab: Lab,
+    entrant: Entrant,
+    minimized: Minimized,
+    source: str,
+    found_after: int,
+    first: Case | None,
 ) -> Finding:
+    """`first` is the case before shrinking, or None if there is no time to run it again."""
     confirmed, solver = minimized.confirmed, entrant.solver
     trial = confirmed.trial
     verdict, outcome = trial.failure.verdict, trial.outcome
@@ -25,6 +38,20 @@ def describe(
     notes = [f"the checker says: {trial.comment}"] if trial.comment else []
     if verdict is Verdict.WA and not solver.expect:
         notes += filter(None, (_advice(lab, trial), _dissent(lab, entrant, trial)))
+    if verdict is Verdict.TLE and not solver.expect:
+        notes += _about_time(lab, entrant, trial.case, first)
+    if verdict is Verdict.OLE and len(outcome.stderr) >= EXCERPT_BYTES:
+        alone = len(outcome.stdout) < EXCERPT_BYTES
+        notes.append(
+            f"{'it is stderr that is too long' if alone else 'stderr counts too'}: "
+            "remove the debug prints"
+        )
+    voted = lab.job.lineup.reference is None and lab.job.given(trial.case) is None
+    answers: dict[str, str] = {}
+    disputed = False
+    if voted and verdict is Verdict.WA and trial.expected is not None:
+        answers, disputed, note = _disagreement(lab, entrant, trial)
+        notes.insert(0, note)
     if minimized.other and not (solver.expect or lab.settings.keep_going):
         other = minimized.other[1]
         notes.append(
@@ -40,7 +67,7 @@ def describe(
         solver=entrant.name,
         verdict=verdict,
         input=_text(trial.case.text),
-        expected=None if trial.expected is None else _text(trial.expected),
+        expected=None if trial.expected is None or voted else _text(trial.expected),
         actual=_text(outcome.stdout),
         stderr=crash.message if crash and program.sanitized else _text(outcome.stderr),
         crash=crash,
@@ -53,7 +80,52 @@ def describe(
         proven_smallest=minimized.proven and steady,
         explanation="" if solver.expect else _explanation(lab, trial),
         notes=tuple(notes),
+        answers=answers,
+        disputed=disputed,
     )
+
+
+def _disagreement(lab: Lab, entrant: Entrant, trial: Trial) -> tuple[dict[str, str], bool, str]:
+    """Each solver's answer, whether there is no majority, and a note that says so."""
+    assert trial.expected is not None
+    votes = lab.pool.call(Ballot(lab.reach.voters, trial.case))
+    votes[entrant.name] = trial.outcome.stdout
+    if len(camps(lab.job.tokens, votes)) == 1:  # the solver that it lost to is flaky
+        votes[next(v.name for v in lab.reach.voters if v != entrant)] = trial.expected
+    leaders, second, *_ = camps(lab.job.tokens, votes)
+    disputed = len(leaders) == len(second) or entrant.name in leaders
+    note = f"there is no reference, so {'neither' if len(votes) == 2 else 'no'} answer is trusted"
+    if not disputed:
+        note += f", but {listed(leaders)} agree, and {entrant.name} is in the minority"
+    note += ". Check the input by hand, or add --ref FILE"
+    return {name: _text(output) for name, output in votes.items()}, disputed, note
+
+
+def _about_time(lab: Lab, entrant: Entrant, case: Case, first: Case | None) -> Iterator[str]:
+    """Whether the judge may see a TLE differently. Shrinking always ends near the limit, so it
+    is the first input that tells how far the solver is from passing."""
+    limit, reference = entrant.limits.seconds, lab.job.lineup.reference
+    if first is not None:
+        longer = replace(entrant.limits, seconds=_CLOSE * limit)
+        reruns = [Rerun(entrant.program, first, None, longer)]
+        only = reference and reference.solver.only
+        if reference and reference.program != entrant.program and (not only or only.holds(case)):
+            limits = replace(lab.reach.limits(case.tokens), seconds=limit)
+            reruns.append(Rerun(reference.program, case, None, limits))
+        own, *others = (outcome for outcome, _ in list(lab.pool.map(reruns)))
+        if own.exceeded is None:
+            yield (
+                f"this is close: it takes {seconds(own.cpu)} on the input as first found, so a "
+                "faster judge may accept it"
+            )
+        if reference and others and (others[0].exceeded is Limit.TIME or others[0].cpu > limit / 2):
+            cost = f"over {limit:g} s" if others[0].exceeded else seconds(others[0].cpu)
+            yield (
+                f"the reference {reference.name} is about as slow here ({cost}). If the judge "
+                "accepts the reference, raise --time-limit for this machine"
+            )
+    if entrant.program.language == "python":
+        yield "if you submit it as PyPy, run it so too: make `#!/usr/bin/env pypy3` its first line"
 
 
 def _text(data: bytes) -> str:

@@ -41,20 +41,27 @@ class Minimizer:
         self._confirmed: Confirmed | None = None
         self._oracle: Oracle | None = None
 
+    def confirm(self) -> Confirmed | None:
+        """The failure as it was found, in a fresh process."""
+        suspect = self._suspect
+        self._confirmed = self._confirmed or confirm(
+            self._lab, self._entrant, suspect.trial, seen_fresh=suspect.fresh
+        )
+        return self._confirmed
+
     def run(self) -> Minimized | None:
         """None if the suspect is innocent."""
-        trial = self._suspect.trial
+        trial = self._confirmed.trial if self._confirmed else self._suspect.trial
         # Confirming a TLE takes the whole limit, so it waits until the case is small.
         if trial.failure.verdict is Verdict.TLE and (result := self._shrink_slow(trial)):
             return result
-        self._confirmed = confirm(self._lab, self._entrant, trial, seen_fresh=self._suspect.fresh)
-        if self._confirmed is None:
+        if (confirmed := self.confirm()) is None:
             return None
-        verdict = self._confirmed.trial.failure.verdict
+        verdict = confirmed.trial.failure.verdict
         if verdict is trial.failure.verdict is Verdict.TLE:
-            return Minimized(self._confirmed)
+            return Minimized(confirmed)
         shrinker = self._shrink_slow if verdict is Verdict.TLE else self._shrink
-        return shrinker(self._confirmed.trial) or Minimized(self._confirmed)
+        return shrinker(confirmed.trial) or Minimized(confirmed)
 
     @property
     def best(self) -> Trial:
@@ -88,9 +95,12 @@ class Minimizer:
         deadline = time.monotonic() + self._seconds
         program = self._entrant.program
         while self._seconds > 0:
+            reach = self._lab.reach
             reproduced = not self._suspect.fresh or self._reproduces(start)
             if reproduced and (result := self._attempt(start, limits, real, deadline)):
                 return result
+            if self._lab.reach != reach:  # the shrinker was misled by the reference
+                continue
             if (reproduced and start.outcome.exceeded) or not self._lab.step_down(program):
                 break
         return None

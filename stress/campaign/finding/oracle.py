@@ -10,7 +10,7 @@ from stress.campaign.lab import Lab
 from stress.campaign.reference.answers import ask_reference
 from stress.campaign.reference.reach import Reach
 from stress.campaign.screen.bench import Bench, Rungs, Trial
-from stress.campaign.screen.supply import validate
+from stress.campaign.screen.validation import try_validator
 from stress.inputs import Case
 from stress.judge import Failure, Verdict
 from stress.lineup import Entrant
@@ -45,7 +45,9 @@ class _Question:
 
     def run(self, bench: Bench) -> _Reply:
         began, reply = time.monotonic(), _Reply(len(self.cases))
-        cases = list(compress(self.cases, validate(bench, self.rungs, self.cases)))
+        valid = try_validator(bench, self.rungs, self.cases)
+        cases = list(compress(self.cases, valid))
+        reply.undecided = [c for c, v in zip(self.cases, valid, strict=True) if v is None]
         expected: list[bytes | None] = [None] * len(cases)
         if self.failure.verdict is Verdict.WA and (
             bench.job.lineup.reference or not bench.job.lineup.checker
@@ -54,7 +56,7 @@ class _Question:
             expected = ask_reference(
                 bench, self.rungs, self.reach, cases, given, brief=True
             ).outputs
-            reply.undecided = [c for c, e in zip(cases, expected, strict=True) if e is None]
+            reply.undecided += [c for c, e in zip(cases, expected, strict=True) if e is None]
             cases = [c for c, e in zip(cases, expected, strict=True) if e is not None]
             expected = [output for output in expected if output is not None]
 

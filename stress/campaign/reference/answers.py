@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from stress.campaign.coverage import Uncompared
 from stress.campaign.reference.reach import Reach
+from stress.campaign.reference.voting import camps, collect_votes
 from stress.campaign.screen.bench import Bench, Rungs
 from stress.inputs import Case, longest
 from stress.run import Outcome
@@ -50,8 +51,17 @@ def ask_reference(
     asked = [i for i, output in enumerate(answers.outputs) if output is None]
     reference = bench.job.lineup.reference
     if reference is None:
-        answers.reasons = dict.fromkeys(asked, Uncompared.ABSENT)
+        votes = collect_votes(bench, rungs, reach.voters, [cases[i] for i in asked], seconds)
+        for i, own in zip(asked, votes, strict=False):
+            if len(own) > 1:
+                answers.outputs[i] = own[camps(bench.job.tokens, own)[0][0]]
+            else:
+                answers.reasons[i] = Uncompared.ABSENT
+        answers.done = asked[len(votes)] if len(votes) < len(asked) else len(cases)
         return answers
+    program = reference.program
+    if reach.sanitized and (checked := bench.sanitized_reference):
+        program, rungs = checked, rungs and {checked: checked.rungs[0]}
     if reach.only or reach.walls:
         answers.reasons = {i: why for i in asked if (why := reach.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
@@ -64,7 +74,7 @@ def ask_reference(
             limits = reach.limits(tokens, 2)
             if paced or brief:
                 limits = reach.brief_limits(tokens, bench.pace.affordable if paced else 0)
-            with bench.run(reference.program, rungs, [cases[i].text for i in group], limits) as run:
+            with bench.run_helper(program, rungs, [cases[i].text for i in group], limits) as run:
                 for i, outcome in zip(group, run, strict=True):
                     answers.record(i, outcome)
                     tier = bench.pace.charge(cases[i], outcome, reach.base) if paced else None

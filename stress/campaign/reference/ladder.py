@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stress.campaign.coverage import Uncompared
 from stress.campaign.reference.reach import Reach, Wall, point_of
 from stress.campaign.screen.bench import FRESH, Bench, Rungs
-from stress.campaign.screen.supply import validate
+from stress.campaign.screen.validation import validate
 from stress.generate import largest, sized_case
 from stress.inputs import Case, Format
 from stress.run import Outcome
@@ -103,10 +103,10 @@ class Ladder:
         reference = bench.job.lineup.reference
         assert reference is not None
         limits = self.reach.limits(case.tokens)
-        outcome = bench.run_once(reference.program, self.rungs, case, limits)
+        outcome = bench.run_helper_once(reference.program, self.rungs, case, limits)
         if outcome.exceeded is None and outcome.exit != 0:
             other = self._case(bench, fmt, size, size + 1) or case
-            return bench.run_once(reference.program, FRESH, other, limits)
+            return bench.run_helper_once(reference.program, FRESH, other, limits)
         return outcome
 
     def _goes_on(self, steps: list[_Step], top: int, late: float, failed: bool) -> bool:

@@ -55,6 +55,10 @@ class Pace:
             time.monotonic() - self._began
         )
 
+    def admits(self, case: Case) -> bool:
+        tier = self.tier(case) if self.wary else None
+        return tier is None or self.allows(tier)
+
     def charge(self, case: Case, outcome: Outcome, base: float) -> int | None:
         """Account for one run of the reference. Returns its tier, if it was costly."""
         if (cpu := outcome.cpu) < _TIERS[0]:

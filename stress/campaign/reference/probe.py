@@ -12,7 +12,8 @@ from stress.campaign.reference.reach import Reach
 from stress.campaign.reference.recheck import check_given_outputs
 from stress.campaign.reference.trust import broken_reference, check_accepted, excerpt
 from stress.campaign.screen.bench import FRESH, Bench, Rungs, Trial
-from stress.campaign.screen.supply import supply, validate
+from stress.campaign.screen.supply import supply
+from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.generate import small_cases
 from stress.inputs import Case
@@ -73,9 +74,9 @@ class _Opening:
         reach, deadline = self.reach, float("inf")
         for case in cases:
             limits = reach.limits(case.tokens, 1 if failure or finished else _FIRST_PATIENCE)
-            outcome = bench.run_once(program, self.rungs, case, limits)
+            outcome = bench.run_helper_once(program, self.rungs, case, limits)
             if outcome.exceeded is None and outcome.exit != 0:
-                outcome = bench.run_once(program, FRESH, case, limits)
+                outcome = bench.run_helper_once(program, FRESH, case, limits)
             if outcome.exceeded is None and outcome.exit == 0:
                 finished.append(outcome)
                 reach = replace(reach, base=outcome.cpu)

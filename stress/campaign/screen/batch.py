@@ -1,19 +1,22 @@
 """A range of cases, screened in a worker, and the summary that comes back."""
 
 import time
+import zlib
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stress.campaign.coverage import Coverage, Size, Usage
+from stress.campaign.coverage import GENERATOR, Coverage, Size, Usage
 from stress.campaign.reference.answers import Answers, ask_reference
+from stress.campaign.reference.pace import Pace
 from stress.campaign.reference.reach import Reach
 from stress.campaign.screen.bench import FRESH, Bench, Rungs, Trial
 from stress.campaign.screen.supply import Mark, Supply, supply, swept
+from stress.generate import SMALL
 from stress.inputs import Case, longest
-from stress.judge import Failure
+from stress.judge import Failure, Verdict
 from stress.lineup import Entrant
 from stress.run import Limits, Outcome, Program, Rung
 
@@ -29,6 +32,15 @@ class Part:
     limits: Limits  # for screening
     confined: bool  # to the cases that its `only` rule admits
     known: frozenset[Failure] = frozenset()  # already reported
+
+    @property
+    def is_slow(self) -> bool:
+        """It is known to exceed a limit, so there is no point in waiting for it."""
+        return any(failure.verdict in (Verdict.TLE, Verdict.MLE) for failure in self.known)
+
+    def wants(self, trial: Trial) -> bool:
+        cut_off = self.is_slow and trial.failure.verdict is Verdict.TLE
+        return not cut_off and trial.failure not in self.known
 
 
 class Suspect(NamedTuple):
@@ -80,13 +92,14 @@ class Batch:
         misled = screening.audit()
         bench.auditor.account(screened - began, time.monotonic() - screened)
         whole = screening.done == len(cases.cases)
+        stop = cases.stop if whole else cases.marks[screening.done]
         used = {program: bench.runner(program, self.rungs).rung for program in self.rungs}
         return Summary(
             self.start,
-            cases.stop if whole else cases.marks[screening.done],
+            stop,
             cases.walked if whole else screening.done,
             cases.ended and whole,
-            screening.coverage(),
+            screening.coverage(stop),
             screening.suspects,
             misled,
             {program: rung for program, rung in used.items() if rung != self.rungs[program]},
@@ -132,8 +145,19 @@ class _Screening:
         positions: Sequence[int] = range(self.done)
         if part.confined and (only := part.entrant.solver.only):
             positions = [i for i in positions if only.holds(self.supply.cases[i])]
+        program, cases, pace = part.entrant.program, self.supply.cases, None
+        if part.is_slow:  # the sizes that it cannot finish get a bounded share of the time
+            pace = self.bench.solver_paces.setdefault(program, Pace(self.bench.job.problem.inputs))
+            small = {i for i in positions if i < self.opening or self.supply.sources[i] == SMALL}
+            positions = [i for i in positions if i in small or pace.admits(cases[i])]
         outcomes = self._judge(part, self.batch.rungs, positions, self.batch.seconds)
         self.runs[part] = run = dict(zip(positions, outcomes, strict=False))
+        startup = self.bench.startup
+        if finished := [outcome.cpu for outcome in outcomes[:4] if not outcome.exceeded]:
+            startup[program] = min(*finished, startup.get(program, finished[0]))
+        for i, outcome in run.items() if pace else ():
+            assert pace is not None
+            pace.charge(cases[i], outcome, startup.get(program, 0))
         if len(outcomes) < len(positions):
             self.done = min(self.done, positions[len(outcomes)])
         for i, (tier, cpu) in self.answers.costly.items():
@@ -160,7 +184,7 @@ class _Screening:
             self.peaks[part] = max((outcome.peak_mb for outcome in outcomes), default=0)
         return None
 
-    def coverage(self) -> Coverage:
+    def coverage(self, stop: Mark) -> Coverage:
         cases, done = self.supply.cases, self.done
         reasons = {i: why for i, why in self.answers.reasons.items() if i < done}
         compared = self.size
@@ -174,7 +198,13 @@ class _Screening:
             respaced = part.entrant.program in self.bench.respaced
             usage[part.entrant.name] = Usage(*counts, cpu, peak, respaced)
         sources = Counter(self.supply.sources[:done])
-        return Coverage(sources, Counter(reasons.values()), self.size, compared, usage)
+        coverage = Coverage(sources, Counter(reasons.values()), self.size, compared, usage)
+        if sources[GENERATOR]:
+            coverage.generated = {zlib.crc32(case.text) for case in cases[len(self.given) : done]}
+        if rejected := [row[1:] for row in self.supply.rejected if row[0] < stop]:
+            coverage.rejected = Counter(source for source, _ in rejected)
+            coverage.largest_rejected = Size.of(_telling([case for _, case in rejected]))
+        return coverage
 
     def _is_warm(self, program: Program) -> bool:
         return self.bench.runner(program, self.batch.rungs).rung is not Rung.FRESH
@@ -183,13 +213,14 @@ class _Screening:
         self, part: Part, rungs: Rungs, positions: Sequence[int], seconds: float
     ) -> list[Outcome]:
         entrant = part.entrant
+        limits = self.bench.cut_off(entrant) if part.is_slow and not self.given else part.limits
         outcomes, trial = self.bench.judge(
             entrant.program,
             rungs,
             [self.supply.cases[i] for i in positions],
             [self.answers.outputs[i] for i in positions],
-            part.limits,
-            lambda trial: trial.failure not in part.known,
+            limits,
+            part.wants,
             seconds,
         )
         if trial is not None:

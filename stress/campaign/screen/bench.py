@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,13 +14,25 @@ from stress.campaign.screen.audit import Auditor
 from stress.generate import Stream
 from stress.inputs import Case
 from stress.judge import Checker, Comparison, Failure, Verdict, failure_in, spacing_difference
-from stress.run import Call, Limits, Outcome, Program, Rung, Runner, open_runner, run_sanitized
+from stress.lineup import Entrant, sanitized_build
+from stress.run import (
+    Call,
+    Limits,
+    Outcome,
+    Program,
+    Rung,
+    Runner,
+    open_runner,
+    run_sanitized,
+    swallowed_crash,
+)
 
 Rungs = Mapping[Program, Rung]
 """The rung that each program is on. Empty means that everything runs fresh."""
 
 FRESH: Rungs = {}
 
+_CUTOFF = 0.1  # CPU seconds past its start-up, for a solver that is known to be too slow
 _CHECKER_GROUP = 128  # answers that cross to a checker at once
 _KEPT_OUTPUT = 1 << 16  # bytes of what a run printed before it crashed or passed a limit
 
@@ -42,6 +55,8 @@ class Bench:
         self.job = job
         self._built = built or {}
         self.pace = Pace(job.problem.inputs)
+        self.solver_paces: dict[Program, Pace] = {}  # of those known to exceed a limit
+        self.startup: dict[Program, float] = {}  # each solver's quickest run, in CPU seconds
         self.auditor = Auditor()
         self.respaced: set[Program] = set()  # these passed with other spacing than was expected
         self._runners: dict[tuple[Program, Rung], Runner] = {}
@@ -51,6 +66,13 @@ class Bench:
     def stream(self) -> Stream:
         assert self.job.problem.inputs is not None
         return Stream(self.job.problem.inputs, self.job.seed, self.job.constants)
+
+    @cached_property
+    def sanitized_reference(self) -> Program | None:
+        """None if the reference's language has no sanitizers."""
+        assert self.job.lineup.reference is not None
+        program = self.job.lineup.reference.program
+        return sanitized_build(self.job.problem, self._built.get(program, program))
 
     def runner(self, program: Program, rungs: Rungs) -> Runner:
         key = program, rungs.get(program, Rung.FRESH)
@@ -74,6 +96,32 @@ class Bench:
     def run_once(self, program: Program, rungs: Rungs, case: Case, limits: Limits) -> Outcome:
         (outcome,) = self.runner(program, rungs).run([case.text], limits)
         return outcome
+
+    def run_helper(
+        self, program: Program, rungs: Rungs, calls: Sequence[bytes | Call], limits: Limits
+    ) -> closing[Generator[Outcome, None, None]]:
+        """Run a program whose word we take. If one of its threads dies, it has crashed."""
+        runner = self.runner(program, rungs)
+
+        def outcomes() -> Generator[Outcome, None, None]:
+            with closing(runner.run(calls, limits)) as run:
+                for outcome in run:
+                    died = outcome.stderr and swallowed_crash(runner.program, outcome)
+                    yield outcome._replace(exit=1) if died else outcome
+
+        return closing(outcomes())
+
+    def run_helper_once(
+        self, program: Program, rungs: Rungs, case: Case, limits: Limits
+    ) -> Outcome:
+        with self.run_helper(program, rungs, [case.text], limits) as run:
+            (outcome,) = run
+        return outcome
+
+    def cut_off(self, solver: Entrant) -> Limits:
+        """The limits for a solver that is already known to be too slow."""
+        seconds = _CUTOFF + 3 * self.startup.get(solver.program, math.inf)
+        return replace(solver.limits, seconds=min(solver.limits.seconds, seconds))
 
     def comparison(self, rungs: Rungs) -> Comparison:
         program = self.job.lineup.checker

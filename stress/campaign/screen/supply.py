@@ -2,26 +2,26 @@
 
 import math
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
+from stress.campaign.coverage import GENERATOR, SWEEP
 from stress.campaign.job import Job
 from stress.campaign.screen.bench import Bench, Rungs
+from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.generate import END, Place, Stream, rare_rule, small_cases, walks_between
 from stress.inputs import Case
 from stress.run import Call, Limits, describe_crash
 
-GENERATOR, SWEEP = "generator", "sweep"
 MOST_REJECTED = 20_000  # indices in a row without a valid case, before we give up
 
 _LIMITS = Limits(seconds=20, memory_mb=2048)
 _MOST_BYTES = 4 << 20  # in one batch, past its first case
 _DRAW_SECONDS = 0.3
-_VALID = (0, 42)  # testlib's status and Kattis's
 _SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
 
 
@@ -37,6 +37,7 @@ class Supply:
     stop: Mark  # the first that was not looked at
     walked: int  # how many were looked at
     ended: bool = False  # there is no case at `stop`, or after it
+    rejected: list[tuple[Mark, str, Case]] = field(default_factory=list)  # by the validator
 
 
 @dataclass(frozen=True)
@@ -93,27 +94,14 @@ def _validated(bench: Bench, rungs: Rungs, drawn: Supply) -> Supply:
     if bench.job.lineup.validator is None:
         return drawn
     valid = validate(bench, rungs, drawn.cases)
+    rows = zip(drawn.marks, drawn.sources, drawn.cases, strict=True)
     return replace(
         drawn,
+        rejected=[row for row, accepted in zip(rows, valid, strict=True) if not accepted],
         marks=list(compress(drawn.marks, valid)),
         sources=list(compress(drawn.sources, valid)),
         cases=list(compress(drawn.cases, valid)),
     )
-
-
-def validate(bench: Bench, rungs: Rungs, cases: Sequence[Case]) -> list[bool]:
-    validator = bench.job.lineup.validator
-    if validator is None:
-        return [True] * len(cases)
-    verdicts = []
-    with bench.run(validator, rungs, [case.text for case in cases], _LIMITS) as run:
-        for outcome in run:
-            if outcome.exceeded is not None:
-                limit = outcome.exceeded.name.lower()
-                cause = f"the validator {validator.name} passed its {limit} limit"
-                raise StressError(cause, "It must read one case on stdin and exit, 0 if valid.")
-            verdicts.append(outcome.exit in _VALID)
-    return verdicts
 
 
 def check_generable(job: Job, note: Callable[[str], None]) -> None:
@@ -160,7 +148,8 @@ def generated(
     generator = bench.job.lineup.generator
     assert generator is not None
     seeds = [(campaign_seed * 1_000_003 + i) % _SEEDS + 1 for i in indices]
-    with bench.run(generator, rungs, [Call(b"", (str(seed),)) for seed in seeds], _LIMITS) as run:
+    calls = [Call(b"", (str(seed),)) for seed in seeds]
+    with bench.run_helper(generator, rungs, calls, _LIMITS) as run:
         for seed, outcome in zip(seeds, run, strict=True):
             call = f"{generator.name} {seed}"
             if outcome.exceeded is not None:

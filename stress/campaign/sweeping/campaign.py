@@ -59,6 +59,8 @@ def sweep(
 
 
 class _Sweep(Campaign):
+    searches = True
+
     def __init__(self, lab: Lab, fmt: Format) -> None:
         self.ledger = Ledger(lab, fmt)
         self._course = Places(fmt)

@@ -1,0 +1,61 @@
+"""With no reference, solvers are compared with each other: the commonest answer is expected."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from stress.campaign.screen.bench import FRESH, Bench, Rungs
+from stress.inputs import Case
+from stress.judge import TokenComparison
+from stress.lineup import Entrant
+
+Votes = dict[str, bytes]
+"""For one case, the output of each solver that finished, by its name."""
+
+
+def collect_votes(
+    bench: Bench,
+    rungs: Rungs,
+    voters: Sequence[Entrant],
+    cases: Sequence[Case],
+    seconds: float = math.inf,
+) -> list[Votes]:
+    """The votes on the first cases: all of them, unless a solver takes more than `seconds`."""
+    votes: list[Votes] = [{} for _ in cases]
+    for voter in voters:
+        only, deadline = voter.solver.only, time.monotonic() + seconds
+        asked = [i for i in range(len(votes)) if only is None or only.holds(cases[i])]
+        slow = seconds < math.inf and voter.program in bench.solver_paces
+        limits = bench.cut_off(voter) if slow else voter.limits
+        with bench.run(voter.program, rungs, [cases[i].text for i in asked], limits) as run:
+            for i, outcome in zip(asked, run, strict=True):
+                if outcome.exceeded is None and outcome.exit == 0:
+                    votes[i][voter.name] = outcome.stdout
+                if time.monotonic() > deadline:
+                    del votes[i + 1 :]
+                    break
+    return votes
+
+
+def camps(comparison: TokenComparison, votes: Mapping[str, bytes]) -> list[list[str]]:
+    """The solvers grouped by their answers. The largest group is first; in a tie, the earliest."""
+    groups: list[list[str]] = []
+    for name, output in votes.items():
+        own = next((g for g in groups if comparison.matches(output, votes[g[0]])), None)
+        if own is None:
+            groups.append([name])
+        else:
+            own.append(name)
+    return sorted(groups, key=len, reverse=True)
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """The task that collects the votes on one case, in fresh processes."""
+
+    voters: tuple[Entrant, ...]
+    case: Case
+
+    def run(self, bench: Bench) -> Votes:
+        return collect_votes(bench, FRESH, self.voters, [self.case])[0]

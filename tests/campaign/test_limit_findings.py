@@ -1,0 +1,48 @@
+"""A limit does not hide a wrong answer, and its finding says what the judge may make of it."""
+
+import pytest
+
+BURN = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
+FLAGS = "--input 'n:1..3000; a[n]:1..1000' --ref ref.py --seed 1 --json"
+
+
+@pytest.mark.parametrize(
+    ("verdict", "misdeed", "limit"),
+    [
+        ("TLE", "while n > 2000: pass", "--time-limit 0.3"),
+        ("MLE", "kept = b'x' * (n > 2000) * 10**8", "--memory-limit 64"),
+    ],
+)
+def test_a_small_wrong_answer_comes_before_a_limit_that_was_met_first(
+    sums, verdict, misdeed, limit
+):
+    sums.array_solver("mine.py", f"{misdeed}\nprint(sum(a) + (2 < n < 9 and sum(a) % 331 == 77))")
+    run = sums(f"fuzz mine.py {FLAGS} {limit} --cases 9000 --shrink-time 1")
+    first, second = run.json["findings"]
+    assert (first["verdict"], first["input"][:2], second["verdict"]) == ("WA", "3\n", verdict)
+    assert second["found_after"] < first["found_after"]
+    assert not list(sums.folder.glob("corpora/*/*.pending"))
+
+
+def test_a_close_time_and_a_reference_as_slow_are_mentioned(shell):
+    shell.write("mine.py", BURN.format(0.6) + "print(1)")
+    shell.write("ref.py", BURN.format(0.55) + "print(1)")
+    run = shell("fuzz mine.py --ref ref.py --input n:1..1 --time-limit 0.55 --shrink-time 0 --json")
+    close, reference, pypy = run.finding["notes"]
+    assert "this is close" in close
+    assert "ref.py is about as slow" in reference
+    assert "PyPy" in pypy
+
+
+def test_an_endless_loop_is_not_called_close(shell):
+    shell.write("mine.py", "while True: pass")
+    shell.write("ref.py", "print(1)")
+    run = shell("fuzz mine.py --ref ref.py --input n:1..1 --time-limit 0.4 --shrink-time 0 --json")
+    assert ["PyPy" in note for note in run.finding["notes"]] == [True]
+
+
+@pytest.mark.parametrize(("stream", "named"), [("stderr", True), ("stdout", False)])
+def test_a_flood_of_debug_prints_names_stderr(shell, stream, named):
+    shell.write("mine.py", f"import sys\nwhile True: print('x' * 10**6, file=sys.{stream})")
+    finding = shell("fuzz mine.py --input n:1..1 --time-limit 20 --json").finding
+    assert (finding["verdict"], "stderr" in "".join(finding["notes"])) == ("OLE", named)
