@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from stress.campaign.job import Known
 from stress.campaign.screen.bench import FRESH, Bench
-from stress.campaign.screen.supply import generated, validate
+from stress.campaign.screen.supply import generated
+from stress.campaign.screen.validation import try_validator
 from stress.inputs import Case
 from stress.lineup import Lineup
 
 _DRAWS, _SECONDS = 500, 2.0  # spent on making a case again
 
-_INVALID = "the validator rejects it"
+_INVALID = "the validator rejects it, or crashes on it"
 _FOREIGN = (
     "it was saved with another generator, and there is no format or validator to check it. "
     "If it is valid, delete its .json"
@@ -40,9 +41,9 @@ class Vetting:
             today = generator_hash(lineup)
             return [None if _is_made(bench, known, today) else _FOREIGN for known in self.saved]
         cases = [known.case for known in self.saved]
-        quickly = validate(bench, {lineup.validator: lineup.validator.rungs[0]}, cases)
+        quickly = try_validator(bench, {lineup.validator: lineup.validator.rungs[0]}, cases)
         return [
-            None if valid or validate(bench, FRESH, [case])[0] else _INVALID
+            None if valid or try_validator(bench, FRESH, [case])[0] else _INVALID
             for case, valid in zip(cases, quickly, strict=True)
         ]
 
