@@ -28,6 +28,12 @@ def ulimit(kb):
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (kb << 10, kb << 10))}
 
 
+def starts(python):
+    """A version manager leaves stand-ins on the PATH for versions that are not in use."""
+    command = [python, "-V"]
+    return shutil.which(python) and subprocess.run(command, capture_output=True).returncode == 0
+
+
 def fuzz(shell, name, text, kb, flags=""):
     shell.write("ref.py", "print(1)")
     shell.write(name, text)
@@ -86,7 +92,7 @@ def test_a_python_without_memfd_create_runs_programs(tmp_path, monkeypatch):
 
 def test_syntax_that_only_the_program_s_interpreter_reads_is_accepted(tmp_path):
     (tmp_path / "lib.py").write_text("d = {'s': 7}")
-    python = shutil.which("python3.13") or shutil.which("python3.12")
+    python = next(filter(starts, ("python3.13", "python3.12")), None)
     if python is None:
         pytest.skip("needs Python 3.12 or 3.13 on the PATH")
     program = build(tmp_path, 'from lib import (\n  d,\n)\nprint(f"{d["s"]}")', python=python)
