@@ -39,13 +39,22 @@ class Case:
         return (self._sizes or self._measure()).tokens
 
     @property
+    def cost(self) -> int:
+        """The work of building or checking the case: its tokens, or its rows if those are more."""
+        sizes = self._sizes or self._measure()
+        return max(sizes.tokens, sizes.rows)
+
+    @property
     def lengths(self) -> tuple[int, ...]:
         """The greatest value of each of the format's dimensions."""
         return tuple((self._sizes or self._measure()).lengths)
 
     @property
     def magnitude(self) -> int:
-        """The largest absolute value among the numbers that are not counts."""
+        """The largest absolute value among the numbers that are not counts, rounded down.
+
+        It is 0 where there is none, as in a case of words, letters and counts.
+        """
         return (self._sizes or self._measure()).magnitude
 
     @property

@@ -16,6 +16,8 @@ class Extent:
     tokens: int
     items: int
     bytes: int
+    empty_rows: int = 0  # those without a token
+    nested_rows: int = 0  # those that hold an array or a repetition, and are made one by one
 
 
 def extent(block: Block, ranges: Ranges, end: int) -> Extent:
@@ -25,6 +27,8 @@ def extent(block: Block, ranges: Ranges, end: int) -> Extent:
         sum(part.tokens for part in parts),
         max((part.items for part in parts), default=0),
         sum(part.bytes for part in parts) + end * len(block.lines),
+        sum(part.empty_rows for part in parts),
+        sum(part.nested_rows for part in parts),
     )
 
 
@@ -46,8 +50,11 @@ def part_extent(part: Part, ranges: Ranges, end: int) -> Extent:
     else:
         rows = [extent(body, ranges, end) for body in part.bodies]
         closing, nodes = part.closing or "", count(part.graph.nodes) if part.graph else 0
+    nested = not isinstance(part, Array) and not all(body.flat for body in part.bodies)
     return Extent(
         length * choose(row.tokens for row in rows) + len(closing.split()),
         max(nodes, length * max(1, choose(row.items for row in rows))),
-        length * choose(row.bytes for row in rows) + len(closing) + bool(closing),
+        length * max(1, choose(row.bytes for row in rows)) + len(closing) + bool(closing),
+        length * choose(row.empty_rows + (not row.tokens) for row in rows),
+        length * choose(row.nested_rows + nested for row in rows),
     )

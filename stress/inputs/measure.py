@@ -18,6 +18,7 @@ class Sizes:
     lengths: list[int]
     magnitude: int = 0
     weight: int = 0
+    rows: int = 0
 
 
 def measure(root: Block, values: Values, counts: Mapping[int, int], dimensions: int) -> Sizes:
@@ -56,6 +57,7 @@ def _add_rows(
         else:
             sizes.tokens += len(column) * len((part.closing or "").split())
             for body, own in rows_by_body(part, _joined(column)):
+                sizes.rows += len(own)
                 _add_rows(body, own, counts, sizes)
 
 

@@ -16,6 +16,7 @@ from stress.inputs.check import (
     restore_tallies,
     save_tallies,
 )
+from stress.inputs.empty_rows import MAX_EMPTY_ROWS, admit_rows, start_env
 from stress.inputs.expressions import Env
 from stress.inputs.nodes import (
     Array,
@@ -33,12 +34,11 @@ from stress.inputs.spans import printable
 from stress.inputs.tokens import read_number
 
 _UNDEFINED = "a bound or a rule has no value here: it divides by zero or indexes past an end"
-_MAX_EMPTY_ROWS = 10**6
 
 
 def read_values(root: Block, slots: int, text: str, origin: str) -> Values:
     lines = [line.strip() for line in text.split("\n")]
-    reader = _Reader(lines, [None] * slots)
+    reader = _Reader(lines, start_env(slots))
     try:
         return reader.everything(root)
     except (Misfit, ArithmeticError) as error:
@@ -46,7 +46,7 @@ def read_values(root: Block, slots: int, text: str, origin: str) -> Values:
     if "" in lines[: reader.shown]:
         # A stray blank line may have been taken for an empty string.
         try:
-            return _Reader([line for line in lines if line], [None] * slots).everything(root)
+            return _Reader([line for line in lines if line], start_env(slots)).everything(root)
         except (Misfit, ArithmeticError):
             pass  # the first reading knows the line numbers
     line = lines[reader.shown]
@@ -130,8 +130,10 @@ class _Reader:
 
     def _repeat(self, repeat: Repeat) -> tuple[Values, ...]:
         count = repeat.length.run(self.env) if repeat.closing is None else None
-        if count is not None and count > len(self.lines) + _MAX_EMPTY_ROWS:
+        if count is not None and count > len(self.lines) + MAX_EMPTY_ROWS:
             raise Misfit(f"the input is too short for the {count} rows of `{repeat.span.text}`")
+        if count:
+            admit_rows(repeat, count, self.env)
         rows = self._table(repeat, count)
         tallies = tallies_of(repeat) if repeat.either else []
         while len(rows) < count if count is not None else not self._closes(repeat):

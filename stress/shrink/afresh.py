@@ -13,7 +13,7 @@ _SIZES = 27
 
 
 def try_afresh(shrinker: CaseShrinker) -> None:
-    if shrinker.best.lengths and shrinker.best.tokens <= _SHORT:
+    if shrinker.best.lengths and shrinker.best.cost <= _SHORT:
         shrinker.first_case(islice(_shorter(shrinker), _CANDIDATES))
 
 

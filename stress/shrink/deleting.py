@@ -100,12 +100,12 @@ def delete_coarsely(shrinker: CaseShrinker) -> None:
     """Cut a large case along each axis in turn, so that no fine search pays for its whole size."""
     axes, parts = sorted(_outermost(shrinker), key=_bounds_a_number), 2
     for axis in axes:
-        if shrinker.best.tokens > _LARGE:
+        if shrinker.best.cost > _LARGE:
             _keep_a_prefix(shrinker, axis)
-    while parts <= _MOST_PARTS and (tokens := shrinker.best.tokens) > _LARGE and shrinker.patience:
+    while parts <= _MOST_PARTS and (tokens := shrinker.best.cost) > _LARGE and shrinker.patience:
         for axis in axes:
             _cut_in_parts(shrinker, axis, parts)
-        parts *= 1 if 4 * shrinker.best.tokens < 3 * tokens else 2
+        parts *= 1 if 4 * shrinker.best.cost < 3 * tokens else 2
 
 
 def _keep_a_prefix(shrinker: CaseShrinker, axis: Axis) -> None:
@@ -129,7 +129,7 @@ def _cut_in_parts(shrinker: CaseShrinker, axis: Axis, parts: int) -> None:
 def cut_tails(shrinker: CaseShrinker) -> None:
     """Find the exact length at which a large case begins to fail, as past the end of an array."""
     for axis in _outermost(shrinker):
-        if shrinker.best.tokens > _LARGE:
+        if shrinker.best.cost > _LARGE:
             shrinker.begin()
             _cut_tail(shrinker, axis)
 

@@ -14,7 +14,7 @@ _LOW_VALUES = 4
 
 
 def try_neighbours(shrinker: CaseShrinker) -> None:
-    if shrinker.best.tokens <= _SHORT:
+    if shrinker.best.cost <= _SHORT:
         for drafts in (_shorter_and_changed, _two_changed, _three_nudged):
             if shrinker.tries(islice(drafts(shrinker), _CANDIDATES)):
                 return

@@ -37,7 +37,7 @@ class Shrinker(Generic[Draft]):
 
     @property
     def _allowance(self) -> int:
-        return max(_FEWEST_TRIES, _MOST_TOKENS // max(1, self.best.tokens))
+        return max(_FEWEST_TRIES, _MOST_TOKENS // max(1, self.best.cost))
 
     def begin(self) -> None:
         """Start a search. Once it has wasted its allowance, its drafts are no longer looked at."""
@@ -65,13 +65,13 @@ class Shrinker(Generic[Draft]):
                 continue
             if case in group or hash(case) in self._passed:
                 # Cutting a uniform case anywhere gives one and the same candidate.
-                repeats += len(case.text) > _LARGE and case.tokens > _LARGE
+                repeats += case.cost > _LARGE
                 if repeats > _FIRST_GROUP:
                     break
                 continue
             if not self._is_smaller(case):
                 continue
-            group[case], tokens, repeats = position, tokens + case.tokens, 0
+            group[case], tokens, repeats = position, tokens + case.cost, 0
             if len(group) >= size or tokens >= _GROUP_TOKENS:
                 if (found := self.ask(list(group))) is not None:
                     return group[found]

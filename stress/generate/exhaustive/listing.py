@@ -8,6 +8,7 @@ from stress.generate.exhaustive.odometer import Odometer
 from stress.generate.walk.retry import REFUSALS
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
+from stress.inputs.empty_rows import TooManyEmptyRows
 from stress.inputs.nodes import Repeat, blocks_in
 
 Place = tuple[int, ...]
@@ -31,6 +32,8 @@ def walks_between(fmt: Format, start: Place, stop: Place) -> Iterator[tuple[Plac
     while (place := tuple(odometer.digits)) < stop:
         try:
             case = fmt.trust(walk(odometer))
+        except TooManyEmptyRows as error:  # to skip it would leave a valid input out
+            raise StressError(str(error), "Lower its count, in the format or with --max.") from None
         except REFUSALS:
             case = None
         yield place, None if ambiguous and case and not _is_as_read(fmt, case) else case

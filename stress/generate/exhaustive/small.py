@@ -11,6 +11,7 @@ from stress.generate.exhaustive.odometer import Odometer
 from stress.generate.walk.retry import REFUSALS
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
+from stress.inputs.empty_rows import TooManyEmptyRows
 from stress.inputs.nodes import Number, Values
 
 _EFFORT = 250_000  # choices, after which the source gives up
@@ -78,10 +79,11 @@ class SmallSource:
                 values = walk(chooser)
                 if chooser.cost > done:
                     level.append((chooser.cost, values))
+            except (_ExhaustedError, TooManyEmptyRows):
+                chooser.effort = -1  # some case is left out, so the source is never complete
+                return level
             except REFUSALS:
                 pass
-            except _ExhaustedError:
-                return level
             if not chooser.turn():
                 return level
 

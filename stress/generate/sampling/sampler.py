@@ -68,14 +68,14 @@ class Sampler(Dice, BulkChooser):
             if value not in used:
                 return value
             value = low + step * self.integer(0, (high - low) // step)
-        self._spend(len(used))
+        self.spend(len(used))
         free = (x for x in range(low, high + 1, step) if x not in used)
         if (first := next(free, None)) is None:
             raise no_value(field)
         return first
 
     def column(self, field: Number, low: int, high: int, count: int) -> list[int]:
-        self._spend(count)
+        self.spend(count)
         if low == high:
             return [low] * count
         if field.slot in self._counts:
@@ -94,7 +94,7 @@ class Sampler(Dice, BulkChooser):
         return column if field.parity is None else [x + (x - low) % 2 for x in column]
 
     def between(self, field: Number, lows: Sequence[int], highs: Sequence[int]) -> list[int]:
-        self._spend(len(lows))
+        self.spend(len(lows))
         ends = zip(lows, highs, strict=True)
         if field.slot in self._counts:
             column = [self._count(field, low, high) for low, high in ends]
@@ -108,7 +108,7 @@ class Sampler(Dice, BulkChooser):
         return [x + (x - low) % 2 for x, low in zip(column, lows, strict=True)]
 
     def distinct(self, field: Number, low: int, high: int, count: int) -> list[int]:
-        self._spend(count)
+        self.spend(count)
         step = 1 if field.parity is None else 2
         fill, order = self._way(field.slot, self._profile.columns)
         last = (high - low) // step
@@ -128,7 +128,7 @@ class Sampler(Dice, BulkChooser):
         terrain = self.one_of(self._profile.terrains)
         if terrain is None or field.slot in self._counts or (self._profile.wide and high - low > 9):
             return self.column(field, low, high, rows * width)
-        self._spend(rows * width)
+        self.spend(rows * width)
         pair = (low, high) if self.chance() < 0.7 else (high, low)
         return [pair[cell] for cell in terrain(self, rows, width)]
 
@@ -141,7 +141,7 @@ class Sampler(Dice, BulkChooser):
         return int(self.one_of(self._ways[key]) % choices)
 
     def labels(self, node: Labelled, choices: int, count: int) -> list[int]:
-        self._spend(count)
+        self.spend(count)
         if self.strain or choices == 1:
             return self.integers(0, choices - 1, count)
         fill, order = self._way(node.slot, self._profile.labels)
@@ -161,7 +161,7 @@ class Sampler(Dice, BulkChooser):
         square = len(lengths) > 1 and len(alphabet) > 1 and min(lengths) == max(lengths)
         terrain = self.one_of(self._profile.terrains) if square and not self.strain else None
         if terrain:
-            self._spend(total)
+            self.spend(total)
             cells, alphabet = terrain(self, len(lengths), lengths[0]), self._floor_first(alphabet)
         else:
             cells = self.labels(field, len(alphabet), total)
@@ -173,14 +173,14 @@ class Sampler(Dice, BulkChooser):
         return [text[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
 
     def edges(self, graph: Graph, nodes: int, count: int) -> Edges:
-        self._spend(2 * count)
+        self.spend(2 * count)
         shape, shuffled = self.one_of(self._profile.shapes), self.chance() < self._profile.shuffled
         if self.strain:  # a rule on the ends may want the nodes in order
             shuffled = self.strain % 2 == 0
         return graphs.edges(self, graph, nodes, count, shape, shuffled)
 
-    def _spend(self, tokens: int) -> None:
-        self._patience -= tokens
+    def spend(self, effort: int) -> None:
+        self._patience -= effort
         if self._patience < self._overdraft:
             raise TooLargeError
 

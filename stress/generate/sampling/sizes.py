@@ -12,6 +12,8 @@ from stress.inputs.nodes import blocks_in, numbers_of
 from stress.inputs.text import MAX_CASE_BYTES
 
 _OVERSIZED_BYTES = 12 << 20  # where a format allows more than a case may hold
+_OVERSIZED_NESTED_ROWS = 250_000  # there too: a short row takes far longer than its bytes suggest
+_MOST_EMPTY_ROWS = 100_000  # a tenth of what a case may hold: each costs as much as many tokens
 _MOST_DIMENSIONS = 5  # that get ladders of their own
 _GROWTH = 1.45
 
@@ -21,6 +23,8 @@ class Plan(NamedTuple):
     cost: int  # tokens, or the nodes of a graph if those are more
     tokens: int
     bytes: int
+    empty_rows: int
+    nested_rows: int
 
 
 def plan(fmt: Format, lengths: Sequence[int]) -> Plan:
@@ -31,21 +35,27 @@ def plan(fmt: Format, lengths: Sequence[int]) -> Plan:
     for index, dimension in fmt.counts.items():
         reached[dimension] = max(reached[dimension], ranges[index][1])
     size = extent(fmt.root, ranges, MOST)
-    return Plan(tuple(reached), max(size.tokens, size.items), size.tokens, size.bytes)
+    cost = max(size.tokens, size.items)
+    return Plan(tuple(reached), cost, size.tokens, size.bytes, size.empty_rows, size.nested_rows)
 
 
 def fitted(fmt: Format, lengths: Sequence[int]) -> Plan:
     """The same, with the longest ones cut down until the case is not too large."""
     most = _OVERSIZED_BYTES if fmt.oversized else MAX_CASE_BYTES
+
+    def too_large(size: Plan) -> bool:
+        slow = fmt.oversized and size.nested_rows > _OVERSIZED_NESTED_ROWS
+        return slow or size.bytes > most or size.empty_rows > _MOST_EMPTY_ROWS
+
     whole = plan(fmt, lengths)
-    if whole.bytes <= most:
+    if not too_large(whole):
         return whole
 
     def capped(cap: int) -> Plan:
         return plan(fmt, [min(cap, length) for length in lengths])
 
     caps = range(min(max(whole.lengths, default=0), most) + 1)
-    return capped(max(0, bisect_right(caps, most, key=lambda cap: capped(cap).bytes) - 1))
+    return capped(max(0, bisect_right(caps, False, key=lambda cap: too_large(capped(cap))) - 1))
 
 
 class Ladder:

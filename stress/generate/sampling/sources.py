@@ -84,7 +84,7 @@ class Sources:
         return self._varied(replace(profile, counts=("exact",)), plan)
 
     def look(self, profile: Profile, plan: Plan) -> Case | None:
-        self.sampler.begin(profile, plan.lengths, plan.tokens)
+        self.sampler.begin(profile, plan.lengths, plan.tokens + plan.empty_rows)
         return self.draw()
 
     def draw(self) -> Case | None:
@@ -109,7 +109,7 @@ class Sources:
 
     def _varied(self, profile: Profile, plan: Plan) -> Case | None:
         dice = self.sampler
-        dice.begin(profile, plan.lengths, plan.tokens)
+        dice.begin(profile, plan.lengths, plan.tokens + plan.empty_rows)
         kind = dice.chance()
         if kind < 0.3:
             dice.cap = None

@@ -41,6 +41,9 @@ class Chooser(ABC):
         """How much of a sum's slack the first of `rows` rows may take."""
         return slack
 
+    def spend(self, effort: int) -> None:  # noqa: B027
+        """Work that involves no choice is about to be done. A chooser with a budget counts it."""
+
     def retries(self) -> bool:
         """Whether to draw again what a rule has refused."""
         return False

@@ -17,7 +17,9 @@ from stress.inputs.check import (
     restore_tallies,
     save_tallies,
 )
+from stress.inputs.empty_rows import admit_rows
 from stress.inputs.expressions import Env
+from stress.inputs.extent import LEAST, extent
 from stress.inputs.graphs import graph_fault
 from stress.inputs.narrow import Limits
 from stress.inputs.nodes import (
@@ -52,10 +54,13 @@ class RepeatStep:
             self._tables = [_table(fmt, body, 2 if repeat.graph else 0) for body in repeat.bodies]
         self._grid = None if self._rules or repeat.either else _grid_row(repeat.bodies[0])
         self._ends = _narrowed_ends(fmt, repeat)
+        self._may_be_empty = any(not extent(b, fmt.ranges, LEAST).tokens for b in repeat.bodies)
 
     def __call__(self, env: Env, chooser: Chooser) -> tuple[Values, ...]:
         repeat, graph = self._repeat, self._repeat.graph
         count = self._free(env, chooser) if self._free else length_of(repeat, env)
+        if count and self._may_be_empty:
+            chooser.spend(admit_rows(repeat, count, env))
         edges = chooser.edges(graph, graph.nodes.run(env), count) if graph else None
         if edges and self._ends:
             edges = self._oriented(env, edges)

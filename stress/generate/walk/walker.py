@@ -12,6 +12,7 @@ from stress.generate.walk.scalars import Step, scalar_step
 from stress.generate.walk.windows import open_window
 from stress.inputs import Format
 from stress.inputs.check import check_part, check_rules, open_block
+from stress.inputs.empty_rows import start_env
 from stress.inputs.expressions import Env
 from stress.inputs.nodes import (
     Addend,
@@ -33,7 +34,7 @@ _PART_TRIES, _BLOCK_TRIES = 5, 40
 def walker(fmt: Format) -> Callable[[Chooser], Values]:
     """A walk returns valid values, or raises one of REFUSALS."""
     root, slots = _block_step(fmt, fmt.root, 0), fmt.slots
-    return lambda chooser: root([None] * slots, chooser)
+    return lambda chooser: root(start_env(slots), chooser)
 
 
 def _block_step(fmt: Format, block: Block, given: int) -> Step:
