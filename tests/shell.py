@@ -11,6 +11,13 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 STRESS = [sys.executable, "-m", "stress"]
 ARRAY = "n:1..20; a[n]:-100..100"
+# For a program that takes the same CPU time on any machine.
+BURN = """
+import time
+def burn(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end: pass
+"""
 
 
 @dataclass

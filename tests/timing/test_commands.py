@@ -2,12 +2,9 @@ import textwrap
 
 import pytest
 
-BURN = """
-import time
-def burn(seconds):
-    end = time.process_time() + seconds
-    while time.process_time() < end: pass
-"""
+from tests.shell import BURN
+
+ROOMY = "--time-limit 30 --seed 1"  # where the limit is not the subject
 
 
 def by_name(run):
@@ -17,14 +14,15 @@ def by_name(run):
 def test_memory_is_the_programs_own(shell):
     shell.write("empty.c", "int main(void) { return 0; }")
     shell.write("holds.py", "kept = b'x' * (100 << 20)")
-    solvers = by_name(shell("report empty.c holds.py --input n:1..9 --time 0 --cases 2 --json"))
+    run = shell(f"report empty.c holds.py --input n:1..9 --time 0 --cases 2 {ROOMY} --json")
+    solvers = by_name(run)
     assert solvers["empty.c"]["peak_mb"] < 5
     assert 100 <= solvers["holds.py"]["peak_mb"] <= 125
 
 
 def test_a_report_keeps_its_runs_and_saves_the_slowest_input(shell):
     shell.write("mine.py", BURN + "burn(int(input()) ** 2 / 5e6)")
-    run = shell("report mine.py --input n:1..1000 --time 0 --json")
+    run = shell(f"report mine.py --input n:1..1000 --time 0 {ROOMY} --json")
     (solver,) = run.json["solvers"]
     assert (run.status, solver["verdict"], run.json["size_unit"]) == (0, "OK", "largest value")
     assert int((shell.folder / solver["slowest_input_file"]).read_text()) >= 700
@@ -36,7 +34,8 @@ def test_a_report_keeps_its_runs_and_saves_the_slowest_input(shell):
 def test_a_solver_that_passes_its_limit_is_a_finding_and_gets_no_larger_input(shell):
     shell.write("slow.py", "n = int(input())\nwhile n > 150: pass")
     shell.write("quick.py", "input()")
-    run = shell("report slow.py quick.py --input n:1..1000 --time-limit 0.3 --time 0 --json")
+    flags = "--input n:1..1000 --time-limit 0.5 --time 0 --seed 1"
+    run = shell(f"report slow.py quick.py {flags} --json")
     slow, quick = by_name(run).values()
     assert (slow["verdict"], slow["relative"], quick["relative"]) == ("TLE", None, 1)
     assert [s["stopped"] for s in slow["samples"] if s["size"] > 200] == []
@@ -46,39 +45,41 @@ def test_a_solver_that_passes_its_limit_is_a_finding_and_gets_no_larger_input(sh
 
 def test_a_wrong_solver_is_not_called_ok(sums):
     sums.array_solver("mine.py", "print(sum(a) + (n > 5))")
-    run = sums("report mine.py --time 0 --json")
+    run = sums(f"report mine.py --time 0 {ROOMY} --json")
     assert (run.finding["verdict"], by_name(run)["mine.py"]["verdict"]) == ("WA", "WA")
 
 
-def test_a_problems_own_report_has_its_reference_and_excuses_declared_faults(shell):
-    run = shell("report 12851 --time 0 --cases 4")
+def test_a_problems_own_report_has_its_reference_and_excuses_declared_faults(sums):
+    sums.array_solver("wrong.py", "print(sum(a) + (n > 1))")
+    with (sums.folder / "problem.toml").open("a") as problem:
+        problem.write('[[solvers]]\nfile = "wrong.py"\nexpect = ["WA"]\n')
+    run = sums(f"report --time 0 --cases 4 {ROOMY}")
     rows = {line.split()[0]: line.split()[1] for line in run.out.splitlines() if ".py  " in line}
     assert run.status == 0
-    assert (rows["halving.py"], rows["merged_moves.py"]) == ("OK", "WA*")
+    assert (rows["ref.py"], rows["wrong.py"]) == ("OK", "WA*")
 
 
 def test_a_generators_cases_can_be_timed(shell):
     shell.write("gen.py", "import sys; print(*range(1 + int(sys.argv[1]) % 50))")
     shell.write("mine.py", "input()")
-    assert shell("report mine.py --gen gen.py --time 0 --cases 1 --json").json["cases"] == 1
+    run = shell(f"report mine.py --gen gen.py --time 0 --cases 1 {ROOMY} --json")
+    assert run.json["cases"] == 1
 
 
 def test_slowest_climbs_past_every_shape_that_is_drawn(shell):
-    body = (
-        "a, b = map(int, input().split())\nburn(0.02 / (1 + (abs(a - b * 3 - 9 * 47) / 2000) ** 2))"
-    )
-    shell.write("mine.py", BURN + body.replace("0.02", "0.04 * min(b, 2e5) / 2e5"))
-    run = shell("slowest mine.py --input a,b:0..1e6 --cases 1500 --seed 1 --json")
+    # Each halving of the distance to the peak costs a millisecond more. No literal names the peak.
+    distance = "abs(int(input()) - int('jkqzah', 36) // 2)"
+    shell.write("mine.py", BURN + f"burn((24 - max(12, {distance}.bit_length())) / 1000)")
+    run = shell(f"slowest mine.py --input n:0..1e9 --cases 900 -j 1 {ROOMY} --json")
     (solver,) = run.json["solvers"]
-    a, b = map(int, (shell.folder / solver["slowest_input_file"]).read_text().split())
-    assert (run.status, run.json["cases"]) == (0, 1500)
-    assert abs(a - 3 * b) < 3000
-    assert b > 100_000
+    slowest = int((shell.folder / solver["slowest_input_file"]).read_text())
+    assert (run.status, run.json["cases"]) == (0, 900)
+    assert abs(slowest - int("jkqzah", 36) // 2) < 2**17
 
 
 def test_slowest_shows_the_share_of_the_limit_and_report_uses_its_input(shell):
-    shell.write("mine.py", BURN + "burn(0.05 * (input() == '0'))")
-    out = shell("slowest mine.py --input n:0..1e9 --cases 20").out
+    shell.write("mine.py", BURN + "burn(0.2 * (input() == '0'))")
+    out = shell("slowest mine.py --input n:0..1e9 --cases 20 --seed 1").out
     assert "% of its limit of 2 s" in out
     assert out.split("input      ")[1].startswith("0\n")
 
@@ -90,7 +91,7 @@ def test_a_shape_that_makes_a_solver_too_slow_is_a_finding(shell, command):
         while rising: pass
     """
     shell.array_solver("mine.py", textwrap.dedent(body))
-    flags = "--input 'n:1..3000; a[n]:1..1e9' --time-limit 0.3 --time 60"
+    flags = "--input 'n:1..3000; a[n]:1..1e9' --time-limit 0.5 --cases 400 --seed 1"
     finding = shell(
         f"{command} mine.py {flags} --json" + " --shrink-time 0" * (command == "fuzz")
     ).finding
@@ -99,7 +100,7 @@ def test_a_shape_that_makes_a_solver_too_slow_is_a_finding(shell, command):
 
 def test_fuzz_warns_past_half_of_the_limit(shell):
     shell.write("mine.py", BURN + "burn(0.55)")
-    run = shell("fuzz mine.py --input n:1..1 --time-limit 1")
+    run = shell("fuzz mine.py --input n:1..1 --time-limit 1 --cases 1")
     assert (run.status, "over half of its time limit" in run.err) == (0, True)
 
 
