@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.judge.verdict import Answer
+from stress.judge.verdict import Answer, is_deliberate
 from stress.problem import CheckerStyle
-from stress.run import Call, Limits, Outcome, Program, Runner, describe_crash, scratch_folder
+from stress.run import Call, Crash, Limits, Outcome, Program, Runner, describe_crash, scratch_folder
 
 _LIMITS = Limits(seconds=20, memory_mb=2048)
 _KATTIS_OK, _KATTIS_WRONG = 42, 43
@@ -67,8 +67,9 @@ class Checker:
         elif outcome.exit == (_KATTIS_OK if style is CheckerStyle.KATTIS else 0):
             return None
         else:
-            how = describe_crash(self._program, outcome).kind
-            if _means_wrong(style, outcome.exit, how):
+            crash = describe_crash(self._program, outcome)
+            how = crash.kind
+            if _means_wrong(style, outcome.exit, crash):
                 return said.rpartition("\n")[2]
         shown = [part[:200].decode(errors="replace").rstrip() for part in answer]
         raise StressError(
@@ -78,12 +79,11 @@ class Checker:
         )
 
 
-def _means_wrong(style: CheckerStyle, status: int, kind: str) -> bool:
+def _means_wrong(style: CheckerStyle, status: int, crash: Crash) -> bool:
     if style is CheckerStyle.KATTIS:
         return status == _KATTIS_WRONG
     # An uncaught exception also exits with 1. Only a failed assertion is meant as a verdict.
-    deliberate = kind in (f"exit {status}", "AssertionError")
-    return style is CheckerStyle.OJ or (status in _TESTLIB_WRONG and deliberate)
+    return style is CheckerStyle.OJ or (status in _TESTLIB_WRONG and is_deliberate(crash))
 
 
 def _new_folder(path: Path) -> Path:

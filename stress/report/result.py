@@ -126,7 +126,7 @@ def _size(problem: Problem, size: Size) -> str:
     lengths = ", ".join(f"{name} = {length:,}" for name, length in pairs)
     if lengths and size.magnitude <= max(size.lengths):
         return lengths
-    if not size.magnitude and not any(any(ends) for ends in problem.format.ranges.values()):
-        return "the only size"
+    if not size.magnitude:  # there are only words and letters, or zeros and fractions
+        return "values below 1" if problem.format.ranges else "the only size"
     values = f"values of {size.magnitude:,}"
     return f"{lengths} and {values}" if lengths else values

@@ -54,7 +54,9 @@ class Stopwatch:
 
     def shelved(self) -> list[Case]:
         """The slowest inputs that earlier runs have saved for these solvers."""
-        cases = []
+        cases, job = [], self._lab.job
+        if job.problem.format is None and job.lineup.validator is None:
+            return []  # nothing can tell whether they are inputs of today's problem
         for lane in self.lanes:
             path = self._shelf.find(_file_name(lane.entrant))
             with suppress(StressError):  # there is none, or the format has changed

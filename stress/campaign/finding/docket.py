@@ -197,7 +197,8 @@ class Docket:
             self._lab.listener.found(finding)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        self._reported.add((entrant, trial.failure))
+        if not (finding.as_declared and entrant.solver.only):
+            self._reported.add((entrant, trial.failure))
         part = self.parts.pop(entrant, None)
         if part is None:  # a deferred finding, after a wrong answer
             return
