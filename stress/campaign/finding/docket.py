@@ -138,8 +138,8 @@ class Docket:
         limit = "time" if failure.verdict is Verdict.TLE else "memory"
         self._lab.listener.note(
             f"{entrant.name} exceeds its {limit} limit on "
-            f"{one_line_excerpt(inquiry.suspect.trial.case.text)}. Before that is shrunk, the "
-            "search goes on for a wrong answer at the sizes that it can finish"
+            f"{one_line_excerpt(inquiry.suspect.trial.case.text)}. That is reported last: first "
+            "the search goes on for a wrong answer, at the sizes that it can finish"
         )
 
     def _conclude(

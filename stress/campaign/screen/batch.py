@@ -35,12 +35,11 @@ class Part:
 
     @property
     def is_slow(self) -> bool:
-        """It is known to exceed a limit, so there is no point in waiting for it."""
-        return any(failure.verdict in (Verdict.TLE, Verdict.MLE) for failure in self.known)
+        """Another TLE would tell nothing new, so there is no point in waiting for it."""
+        return Failure(Verdict.TLE) in self.known
 
     def wants(self, trial: Trial) -> bool:
-        cut_off = self.is_slow and trial.failure.verdict is Verdict.TLE
-        return not cut_off and trial.failure not in self.known
+        return trial.failure not in self.known
 
 
 class Suspect(NamedTuple):
