@@ -11,18 +11,20 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.run.address_space import CANNOT_RESERVE, cannot_start
-from stress.run.places import scratch_folder
+from stress.run.places import new_scratch_name
 
 _COMPILE_SECONDS = 120
 _MESSAGE_LINES = 30
 _CANNOT_START = (126, 127)  # the shell's statuses
 # The shell's input is a pipe that closes when we die, however we die. Its watcher then ends the
-# compiler with all that it has started, and removes their temporary files.
+# compiler with all that it has started, and removes their temporary files. The shell makes that
+# folder itself, so there is no moment at which nobody would remove it.
 _TETHER = """
 exec 3<&0 </dev/null
 (trap '' TERM; read -r _ <&3; kill 0; command -p rm -rf "$TMPDIR"; kill -9 0) >&- 2>&- &
-"$@" 3<&-
+command -p mkdir -m 700 "$TMPDIR" && "$@" 3<&-
 status=$?
+command -p rm -rf "$TMPDIR"
 kill -9 $!; wait 2>&-
 exit $status
 """
@@ -87,11 +89,10 @@ def _run_tethered(
     """In a session of its own: a compiler that Ctrl-C had ended would pass for one that refused."""
     variables = {key: value for key, value in environment.items() if value is not None}
     with ExitStack() as stack:
-        temporary = str(stack.enter_context(scratch_folder()))
         process = subprocess.Popen(
             ["/bin/sh", "-c", _TETHER, "sh", *command],
             cwd=folder,
-            env=variables | {"TMPDIR": temporary},
+            env=variables | {"TMPDIR": f"{new_scratch_name()}.build"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
