@@ -88,7 +88,7 @@ def long_campaign(folder: Path, cases: int, pause: float, seed: int) -> Iterator
     counted = f"{result.get('compared', 0):,} of {cases:,}, in {result.get('seconds', 0):,.0f} s"
     yield Check("cases compared", counted, result.get("cases") == result.get("compared") == cases)
     yield Check("false findings", str(len(result.get("findings", ()))), not result.get("findings"))
-    yield Check("rung at the end", ", ".join(result.get("rungs", {}).values()))
+    yield Check("mode at the end", ", ".join(result.get("rungs", {}).values()))
     yield from flatness("coordinator", history.pop(coordinator.pid))
     yield from flatness("oldest worker", max(history.values(), key=len))
     left = survivors()

@@ -102,12 +102,12 @@ def fuzz(
 ) -> Result:
     """Search one problem, as in `fuzz(1697, "mine.py")`. Raises StressError for wrong usage."""
     _check_amounts(above_zero={"cases": cases, "jobs": jobs}, time=time, shrink_time=shrink_time)
-    settings = campaign.Settings(
+    settings = campaign.SearchOptions(
         seed=flags.chosen_seed(seed),
-        seconds=flags.chosen_time(time, cases),
+        time=flags.chosen_time(time, cases),
         cases=cases,
-        shrink_seconds=shrink_time,
-        workers=jobs or campaign.usable_cores(),
+        shrink_time=shrink_time,
+        jobs=jobs or campaign.usable_cores(),
         keep_going=keep_going,
         fresh=fresh,
         corpus=Path(options.get("corpus", flags.DEFAULT_CORPUS)),
@@ -130,8 +130,8 @@ def replay(
     """Run one problem's samples and saved cases, or else the input in the file `case`."""
     _check_amounts(above_zero={"jobs": jobs})
     path = None if case is None else Path(case)
-    settings = campaign.Settings(
-        workers=jobs or campaign.usable_cores(),
+    settings = campaign.SearchOptions(
+        jobs=jobs or campaign.usable_cores(),
         keep_going=keep_going,
         corpus=Path(options.get("corpus", flags.DEFAULT_CORPUS)),
     )

@@ -8,8 +8,8 @@ from benchmarks.discovery.faults import load_faults
 from benchmarks.discovery.referee import Referee
 from stress.generate import small_cases
 from stress.judge import TokenComparison
-from stress.lineup import line_up
-from stress.run import MissingToolError, Rung, open_runner
+from stress.programs import build_programs
+from stress.run import MissingToolError, RunMode, open_runner
 
 pytestmark = [
     pytest.mark.matrix,
@@ -20,7 +20,7 @@ pytestmark = [
 @pytest.fixture
 def lineup(fault):
     try:
-        return line_up(fault.problem, [fault.solver])
+        return build_programs(fault.problem, [fault.solver])
     except MissingToolError as error:
         pytest.skip(error.cause)
 
@@ -36,12 +36,12 @@ def test_the_solver_is_right_on_tiny_inputs(fault, lineup):
     tokens = TokenComparison(fault.problem.float_tol, fault.problem.ignore_case)
 
     def run(entrant):
-        with open_runner(entrant.program, Rung.IN_PROCESS) as runner:
+        with open_runner(entrant.program, RunMode.IN_PROCESS) as runner:
             return list(runner.run(texts, entrant.limits))
 
     assert texts
     for text, got, wanted in zip(
-        texts, *map(run, (*lineup.entrants, lineup.reference)), strict=True
+        texts, *map(run, (*lineup.solvers, lineup.reference)), strict=True
     ):
         assert got.exit == wanted.exit == 0, text
         assert tokens.matches(got.stdout, wanted.stdout), text

@@ -9,7 +9,7 @@ from benchmarks.discovery.faults import Discovery, Fault
 from benchmarks.discovery.referee import Referee
 from stress.campaign import usable_cores
 from stress.inputs import Format
-from stress.lineup import line_up
+from stress.programs import build_programs
 
 Draw = Callable[[Format, str, Callable[[bytes | None], None]], None]
 
@@ -83,7 +83,7 @@ class _Worker:
 
 
 def search_with(draw: Draw, fault: Fault, seed: int, seconds: float) -> Discovery | None:
-    lineup, fmt = line_up(fault.problem, [fault.solver]), fault.problem.format
+    lineup, fmt = build_programs(fault.problem, [fault.solver]), fault.problem.format
     if fmt is None:
         raise ValueError(f"{fault.name} has no format")
     race = _Race(seconds)

@@ -1,23 +1,23 @@
 """One search for findings: the coordinator, its batches and its pool of workers."""
 
 from stress.campaign.coordinator import fuzz, minimize, replay
-from stress.campaign.coverage import Coverage, Size, Uncompared, Usage
+from stress.campaign.coverage import CaseTally, Size, Uncompared, Usage
 from stress.campaign.export import export
 from stress.campaign.listener import Listener, Progress
-from stress.campaign.result import Finding, Result, Standing, Swept
-from stress.campaign.settings import Settings, usable_cores
+from stress.campaign.result import Finding, Result, SolverSummary, SweepSummary
 from stress.campaign.sweeping.campaign import sweep
+from stress.options import SearchOptions, usable_cores
 
 __all__ = [
-    "Coverage",
+    "CaseTally",
     "Finding",
     "Listener",
     "Progress",
     "Result",
-    "Settings",
+    "SearchOptions",
     "Size",
-    "Standing",
-    "Swept",
+    "SolverSummary",
+    "SweepSummary",
     "Uncompared",
     "Usage",
     "export",

@@ -12,12 +12,12 @@ from stress.campaign.finding.docket import Docket
 from stress.campaign.lab import Lab, open_lab
 from stress.campaign.listener import Listener
 from stress.campaign.reference.probe import probe
-from stress.campaign.result import Result, Standing
+from stress.campaign.result import Result, SolverSummary
 from stress.campaign.screen.batch import Batch, Summary
 from stress.campaign.screen.supply import all_rejected, check_generable
 from stress.campaign.search import Search
-from stress.campaign.settings import Settings
 from stress.judge import Verdict
+from stress.options import SearchOptions
 from stress.problem import Problem, Solver
 from stress.text import listed
 
@@ -25,7 +25,7 @@ _WRONG = (Verdict.WA, Verdict.RE)  # these come first: no faster machine would m
 
 
 def fuzz(
-    problem: Problem, solvers: Sequence[Solver], settings: Settings, listener: Listener
+    problem: Problem, solvers: Sequence[Solver], settings: SearchOptions, listener: Listener
 ) -> Result:
     """Search; minimize and save what fails."""
     with open_lab(problem, solvers, settings, listener) as lab:
@@ -36,18 +36,22 @@ def fuzz(
 def replay(
     problem: Problem,
     solvers: Sequence[Solver],
-    settings: Settings,
+    settings: SearchOptions,
     listener: Listener,
     case: Path | None = None,
 ) -> Result:
     """Run the samples and saved cases, or the one in `case`, fresh. Nothing is written."""
-    settings = replace(settings, fresh=True, shrink_seconds=0)
+    settings = replace(settings, fresh=True, shrink_time=0)
     with open_lab(problem, solvers, settings, listener, case) as lab:
         return Campaign(lab, saving=False).run()
 
 
 def minimize(
-    problem: Problem, solvers: Sequence[Solver], settings: Settings, listener: Listener, case: Path
+    problem: Problem,
+    solvers: Sequence[Solver],
+    settings: SearchOptions,
+    listener: Listener,
+    case: Path,
 ) -> Result:
     """Shrink and save the failure on the input in `case`."""
     with open_lab(problem, solvers, settings, listener, case) as lab:
@@ -85,7 +89,7 @@ class Campaign:
             if self._saving or any(known.entry for known in lab.job.known):
                 probe(lab)
             lineup = lab.job.lineup
-            voters = tuple(entrant for entrant in lineup.entrants if not entrant.solver.expect)
+            voters = tuple(entrant for entrant in lineup.solvers if not entrant.solver.expect)
             if len(voters) > 1 and not (lineup.reference or lineup.checker):
                 lab.reach = replace(lab.reach, voters=voters)
             self.docket.recall()
@@ -104,8 +108,8 @@ class Campaign:
             seed=lab.job.seed,
             seconds=headway.seconds,
             findings=tuple(findings),
-            solvers=tuple(Standing.of(e, lab.rung(e.program)) for e in lab.job.lineup.entrants),
-            coverage=headway.coverage,
+            solvers=tuple(SolverSummary.of(e, lab.mode(e.program)) for e in lab.job.lineup.solvers),
+            tally=headway.coverage,
             exhausted=self.search.exhausted,
             interrupted=interrupted,
             unsettled=self.docket.unsettled,
@@ -114,16 +118,16 @@ class Campaign:
 
     def _look(self) -> None:
         lab, parts = self.lab, self.docket.parts
-        budget = left = math.inf if lab.settings.seconds is None else lab.settings.seconds
+        budget = left = math.inf if lab.settings.time is None else lab.settings.time
         while parts:
             demotions = lab.demotions
-            alarm, spent = self.advance(Batch(tuple(parts.values()), lab.rungs, lab.reach), left)
+            alarm, spent = self.advance(Batch(tuple(parts.values()), lab.modes, lab.reach), left)
             left -= spent
             if alarm is None:
                 return
             self._answer(alarm)
             if lab.demotions > demotions and parts:
-                # What a misleading rung passed counts for nothing.
+                # What a misleading mode passed counts for nothing.
                 self.search, left = self.new_search(), max(left, budget / 2)
 
     def _answer(self, alarm: Summary) -> None:
@@ -146,7 +150,7 @@ class Campaign:
 
     def _warn_of_slowness(self) -> None:
         blamed = {finding.solver for finding in self.docket.findings}
-        for entrant in self.lab.job.lineup.entrants:
+        for entrant in self.lab.job.lineup.solvers:
             usage = self.search.headway.coverage.usage.get(entrant.name)
             limit = entrant.limits.seconds
             excused = entrant.name in blamed or entrant.program.sanitized or entrant.solver.only

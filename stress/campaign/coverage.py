@@ -56,7 +56,7 @@ class Usage(NamedTuple):
 
 
 @dataclass
-class Coverage:
+class CaseTally:
     sources: Counter[str] = field(default_factory=Counter)
     uncompared: Counter[Uncompared] = field(default_factory=Counter)
     largest: Size = field(default_factory=Size)
@@ -76,7 +76,7 @@ class Coverage:
         remembered = len(self.generated)
         return self.sources[GENERATOR] - remembered if remembered < MOST_REMEMBERED else 0
 
-    def add(self, other: "Coverage") -> None:
+    def add(self, other: "CaseTally") -> None:
         self.sources += other.sources
         self.uncompared += other.uncompared
         self.largest = self.largest.join(other.largest)

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from stress.campaign.coverage import GENERATOR, Coverage, Uncompared, Usage
+from stress.campaign.coverage import GENERATOR, CaseTally, Uncompared, Usage
 from stress.campaign.job import SAMPLE, SAVED
 from stress.campaign.lab import Lab
 from stress.campaign.result import Result
-from stress.campaign.screen.bench import Bench, Rungs
+from stress.campaign.screen.bench import Bench, RunModes
 from stress.campaign.screen.supply import supply
 from stress.errors import StressError
 from stress.generate import LARGE
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.text import counted
 
 _FEW = 20  # cases
@@ -29,7 +29,7 @@ _WHY_UNCOMPARED = {
 
 def doubts(lab: Lab, result: Result, searched: bool) -> Iterator[str]:
     """Each warning names a cause and its remedy. `searched`: new cases were to be made."""
-    coverage, lineup = result.coverage, lab.job.lineup
+    coverage, lineup = result.tally, lab.job.lineup
     if not result.clean or not coverage.cases:
         return
     if searched and not result.exhausted:
@@ -37,10 +37,10 @@ def doubts(lab: Lab, result: Result, searched: bool) -> Iterator[str]:
         if lineup.validator and lab.job.swept is None:
             yield from _of_the_validator(lineup.validator.name, coverage)
     yield from _of_the_answers(lab, result, searched)
-    solver = next(e for e in lineup.entrants if e.name == result.clean[0].name)
+    solver = next(e for e in lineup.solvers if e.name == result.clean[0].name)
     if lineup.checker and not result.interrupted:
         count = _TRIALS if searched else min(_TRIALS, len(lab.job.known))
-        if lab.pool.call(_TryChecker(solver, lab.rungs, count)):
+        if lab.pool.call(_TryChecker(solver, lab.modes, count)):
             yield (
                 f"the checker {lineup.checker.name} accepts answers that are plainly wrong. It "
                 "must reject by its exit status, such as 1: printing WA is not enough"
@@ -48,7 +48,7 @@ def doubts(lab: Lab, result: Result, searched: bool) -> Iterator[str]:
             )
 
 
-def _of_the_cases(lab: Lab, coverage: Coverage) -> Iterator[str]:
+def _of_the_cases(lab: Lab, coverage: CaseTally) -> Iterator[str]:
     known = coverage.sources[SAMPLE] + coverage.sources[SAVED]
     made, different = coverage.sources[GENERATOR], len(coverage.generated)
     if coverage.repeats >= made / 2 > 0 and different < max(100, made / 100):
@@ -64,7 +64,7 @@ def _of_the_cases(lab: Lab, coverage: Coverage) -> Iterator[str]:
         yield "only the samples and saved cases ran: raise --time or --cases"
 
 
-def _of_the_validator(name: str, coverage: Coverage) -> Iterator[str]:
+def _of_the_validator(name: str, coverage: CaseTally) -> Iterator[str]:
     remedy = "Put its rules into the format, or write a generator and give it with --gen"
     rejected, large = coverage.rejected.total(), coverage.rejected[LARGE]
     lengths = zip(coverage.largest_rejected.lengths, coverage.largest.lengths, strict=False)
@@ -78,7 +78,7 @@ def _of_the_validator(name: str, coverage: Coverage) -> Iterator[str]:
 
 
 def _of_the_answers(lab: Lab, result: Result, searched: bool) -> Iterator[str]:
-    coverage, lineup = result.coverage, lab.job.lineup
+    coverage, lineup = result.tally, lab.job.lineup
     usages = [coverage.usage.get(solver.name, Usage()) for solver in result.clean]
     ran, compared = min((usage.cases, usage.compared) for usage in usages)
     if compared == ran or (lineup.checker and not lineup.reference):
@@ -97,21 +97,21 @@ def _of_the_answers(lab: Lab, result: Result, searched: bool) -> Iterator[str]:
 class _TryChecker:
     """Whether the checker accepts a passing solver's outputs once they have been spoilt."""
 
-    solver: Entrant
-    rungs: Rungs
+    solver: BuiltSolver
+    modes: RunModes
     count: int
 
     def run(self, bench: Bench) -> bool:
         deadline, accepted = time.monotonic() + _TRIAL_SECONDS, False
         only, alone = self.solver.solver.only, bench.job.lineup.reference is None
-        for case in supply(bench, self.rungs, 0, self.count, _TRIAL_SECONDS).cases:
+        for case in supply(bench, self.modes, 0, self.count, _TRIAL_SECONDS).cases:
             if only and not only.holds(case):
                 continue
-            right = bench.run_once(self.solver.program, self.rungs, case, self.solver.limits).stdout
+            right = bench.run_once(self.solver.program, self.modes, case, self.solver.limits).stdout
             for wrong in (_spoilt(right, 1), _spoilt(right, 987_654_321)):
                 with suppress(StressError):  # a checker that crashes clears nobody
                     answer = wrong if alone else right
-                    if bench.objection(self.rungs, case, wrong, answer) is not None:
+                    if bench.objection(self.modes, case, wrong, answer) is not None:
                         return False
                     accepted = True
             if accepted and time.monotonic() > deadline:

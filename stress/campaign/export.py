@@ -11,24 +11,24 @@ from stress.campaign.listener import Listener
 from stress.campaign.pool import Pool
 from stress.campaign.reference.probe import probe
 from stress.campaign.screen.supply import MOST_REJECTED, Draw, all_rejected, check_generable
-from stress.campaign.settings import Settings
 from stress.inputs import Case
-from stress.lineup import line_up
+from stress.options import SearchOptions
 from stress.problem import Problem
+from stress.programs import build_programs
 
 _BATCH = 64
 _SMALL_SHARE = 3  # one case in so many comes from the small source
 
 
 def export(
-    problem: Problem, settings: Settings, listener: Listener, answered: bool
+    problem: Problem, settings: SearchOptions, listener: Listener, answered: bool
 ) -> Generator[tuple[Case, bytes | None], None, None]:
     """`settings.cases` cases, or every valid one if there are fewer."""
     if not answered:
         problem = replace(problem, reference=None, checker=None)
-    job = Job(problem, line_up(problem, ()), settings.seed, ())
+    job = Job(problem, build_programs(problem, ()), settings.seed, ())
     check_generable(job, listener.note)
-    with Pool(job, settings.workers) as pool:
+    with Pool(job, settings.jobs) as pool:
         lab = Lab(job, settings, pool, listener)
         probe(lab)
         for case in islice(_varied(lab), settings.cases):
@@ -55,7 +55,7 @@ def _varied(lab: Lab) -> Iterator[Case]:
 def _drawn(lab: Lab) -> Iterator[tuple[str, Case]]:
     index, last_valid = 0, None
     while True:
-        drawn = lab.pool.call(Draw(lab.rungs, index, index + _BATCH))
+        drawn = lab.pool.call(Draw(lab.modes, index, index + _BATCH))
         yield from zip(drawn.sources, drawn.cases, strict=True)
         index = drawn.stop
         last_valid = drawn.marks[-1] if drawn.marks else last_valid

@@ -6,8 +6,8 @@ from stress.corpus import Entry
 from stress.generate import Constants
 from stress.inputs import Case, Format
 from stress.judge import TokenComparison
-from stress.lineup import Lineup
 from stress.problem import Problem
+from stress.programs import BuiltPrograms
 
 SAMPLE, SAVED = "sample", "saved"
 
@@ -28,7 +28,7 @@ class Job:
     """Indices count the known cases first, then the generated ones."""
 
     problem: Problem
-    lineup: Lineup
+    lineup: BuiltPrograms
     seed: int
     known: tuple[Known, ...]
     constants: Constants = field(default_factory=Constants)

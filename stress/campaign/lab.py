@@ -10,18 +10,18 @@ from stress.campaign.job import Job
 from stress.campaign.listener import Listener
 from stress.campaign.pool import Crew, Pool
 from stress.campaign.reference.reach import Reach
-from stress.campaign.settings import Settings
 from stress.corpus import corpus_of
 from stress.inputs import Format
-from stress.lineup import line_up
+from stress.options import SearchOptions
 from stress.problem import Problem, Solver
-from stress.run import Program, Rung
+from stress.programs import build_programs
+from stress.run import Program, RunMode
 
 
 class Lab:
     """The search's batches go to `crew`. All else runs on this machine, in `pool`."""
 
-    def __init__(self, job: Job, settings: Settings, pool: Pool, listener: Listener) -> None:
+    def __init__(self, job: Job, settings: SearchOptions, pool: Pool, listener: Listener) -> None:
         self.job = job
         self.settings = settings
         self.pool = pool
@@ -30,25 +30,25 @@ class Lab:
         self.case_file: Path | None = None  # the one case that is run, in place of the corpus
         self.listener = listener
         self.reach = Reach()
-        self.rungs = {} if settings.fresh else {p: p.rungs[0] for p in job.lineup.programs}
+        self.modes = {} if settings.fresh else {p: p.modes[0] for p in job.lineup.all}
         self.demotions = 0
         self._told: set[Program] = set()
 
-    def rung(self, program: Program) -> Rung:
-        return self.rungs.get(program, Rung.FRESH)
+    def mode(self, program: Program) -> RunMode:
+        return self.modes.get(program, RunMode.FRESH)
 
     def step_down(self, program: Program) -> bool:
         """Answer a disagreement with a fresh process. False if the program already runs fresh."""
-        rung = self.rung(program)
-        if rung is Rung.FRESH:
+        mode = self.mode(program)
+        if mode is RunMode.FRESH:
             return False
-        self.rungs[program] = program.rungs[program.rungs.index(rung) + 1]
+        self.modes[program] = program.modes[program.modes.index(mode) + 1]
         self.demotions += 1
         if program not in self._told:
             self._told.add(program)
             self.listener.note(
                 f"{program.name} behaved differently in a fresh process, so it steps down from "
-                f"the {rung} rung to a slower one"
+                f"the {mode} mode to a slower one"
             )
         return True
 
@@ -57,14 +57,14 @@ class Lab:
 def open_lab(
     problem: Problem,
     solvers: Sequence[Solver],
-    settings: Settings,
+    settings: SearchOptions,
     listener: Listener,
     case: Path | None = None,
     swept: Format | None = None,
 ) -> Iterator[Lab]:
     """Build the programs and read the known cases: those saved, or else the one in `case`."""
     listener.working("building")
-    lineup = line_up(problem, solvers)
+    lineup = build_programs(problem, solvers)
     job = Job(problem, lineup, settings.seed, (), lineup.constants, swept)
     with Pool(job, 1, settings.cluster is not None) as pool:  # starts no worker until it needs one
         if case is None:
@@ -73,7 +73,7 @@ def open_lab(
             cases = known.from_file(job, pool, case)
     job = replace(job, known=cases)
     with ExitStack() as stack:
-        pool = stack.enter_context(Pool(job, settings.workers, settings.cluster is not None))
+        pool = stack.enter_context(Pool(job, settings.jobs, settings.cluster is not None))
         lab = Lab(job, settings, pool, listener)
         lab.case_file = case
         if settings.cluster is not None:

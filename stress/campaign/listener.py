@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stress.campaign.result import Finding
-from stress.generate import Census
+from stress.generate import CaseCount
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,7 @@ class Progress:
     cases: int
     seconds: float
     seconds_left: float | None
-    total: Census | None = None  # of a sweep
+    total: CaseCount | None = None  # of a sweep
 
 
 class Listener:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stress.campaign.coverage import Coverage
-from stress.generate import ASTRONOMICAL, Census
+from stress.campaign.coverage import CaseTally
+from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
-from stress.lineup import Entrant
-from stress.run import Crash, Limits, Rung
+from stress.programs import BuiltSolver
+from stress.run import Crash, Limits, RunMode
 from stress.text import counted
 
 
@@ -47,26 +47,26 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Standing:
+class SolverSummary:
     """How one solver came out."""
 
     name: str
     language: str
     sanitized: bool
-    rung: Rung
+    mode: RunMode
     limits: Limits
     only: str | None
     expect: frozenset[str]
     digest: str  # of its source
 
     @classmethod
-    def of(cls, entrant: Entrant, rung: Rung) -> "Standing":
+    def of(cls, entrant: BuiltSolver, mode: RunMode) -> "SolverSummary":
         program, solver = entrant.program, entrant.solver
         return cls(
             name=entrant.name,
             language=program.language,
             sanitized=program.sanitized,
-            rung=rung,
+            mode=mode,
             limits=entrant.limits,
             only=solver.only.text if solver.only else None,
             expect=solver.expect,
@@ -75,13 +75,13 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Swept:
+class SweepSummary:
     """What a sweep set out to cover. Its result also counts the runs that it went on from."""
 
     scope: str  # the format and its caps
-    total: Census
+    total: CaseCount
     resumed_after: int  # cases
-    reference: Standing | None
+    reference: SolverSummary | None
     file: Path | None  # the record of a finished sweep, or else its saved progress
 
     @property
@@ -89,7 +89,7 @@ class Swept:
         return in_words(self.total)
 
 
-def in_words(total: Census) -> str:
+def in_words(total: CaseCount) -> str:
     if total.most >= ASTRONOMICAL:
         return "more cases than can be counted"
     return "at most " * (not total.exact) + counted(total.most, "case")
@@ -101,16 +101,16 @@ class Result:
     seed: int
     seconds: float
     findings: tuple[Finding, ...]
-    solvers: tuple[Standing, ...]
-    coverage: Coverage
+    solvers: tuple[SolverSummary, ...]
+    tally: CaseTally
     exhausted: bool  # every valid input was tried
     interrupted: bool
     unsettled: str | None = None  # a solver that had just failed, and was not yet confirmed
-    sweep: Swept | None = None
+    sweep: SweepSummary | None = None
     warnings: tuple[str, ...] = ()  # why a clean run shows less than it seems to
 
     @property
-    def clean(self) -> list[Standing]:
+    def clean(self) -> list[SolverSummary]:
         """The solvers that were meant to pass, and against which nothing was found."""
         failed = {name for f in self.findings if not f.as_declared for name in f.accused}
         failed.add(self.unsettled or "")
@@ -118,10 +118,10 @@ class Result:
 
     @property
     def cases(self) -> int:
-        return self.coverage.cases
+        return self.tally.cases
 
     @property
-    def missed(self) -> tuple[Standing, ...]:
+    def missed(self) -> tuple[SolverSummary, ...]:
         """The solvers whose declared fault was not caught."""
         caught = {finding.solver for finding in self.findings if finding.as_declared}
         return tuple(s for s in self.solvers if s.expect and s.name not in caught)

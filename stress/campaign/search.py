@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from stress.campaign.course import Course
-from stress.campaign.coverage import Coverage
+from stress.campaign.coverage import CaseTally
 from stress.campaign.lab import Lab
 from stress.campaign.listener import Progress
 from stress.campaign.screen.batch import Batch, Summary
@@ -27,7 +27,7 @@ class Headway:
     """All before `mark` is done, and is counted here."""
 
     mark: Mark
-    coverage: Coverage = field(default_factory=Coverage)
+    coverage: CaseTally = field(default_factory=CaseTally)
     seconds: float = 0
 
 
@@ -121,7 +121,7 @@ class Search:
         self.rejected = 0 if summary.coverage.cases else self.rejected + summary.walked
         self.headway.mark = summary.stop
         self.headway.coverage.add(summary.coverage)
-        self._lab.rungs.update(summary.rungs)
+        self._lab.modes.update(summary.modes)
 
     def _resize(self, summary: Summary) -> None:
         if summary.walked == summary.coverage.sources[LARGE] == 1:

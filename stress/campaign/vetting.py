@@ -10,7 +10,7 @@ from stress.campaign.screen.bench import FRESH, Bench
 from stress.campaign.screen.supply import generated
 from stress.campaign.screen.validation import try_validator
 from stress.inputs import Case
-from stress.lineup import Lineup
+from stress.programs import BuiltPrograms
 
 _DRAWS, _SECONDS = 500, 2.0  # spent on making a case again
 
@@ -21,7 +21,7 @@ _FOREIGN = (
 )
 
 
-def generator_hash(lineup: Lineup) -> str | None:
+def generator_hash(lineup: BuiltPrograms) -> str | None:
     """Of its source files, but not its tool: a committed corpus must count on every machine."""
     if lineup.generator is None:
         return None
@@ -41,7 +41,7 @@ class Vetting:
             today = generator_hash(lineup)
             return [None if _is_made(bench, known, today) else _FOREIGN for known in self.saved]
         cases = [known.case for known in self.saved]
-        quickly = try_validator(bench, {lineup.validator: lineup.validator.rungs[0]}, cases)
+        quickly = try_validator(bench, {lineup.validator: lineup.validator.modes[0]}, cases)
         return [
             None if valid or try_validator(bench, FRESH, [case])[0] else _INVALID
             for case, valid in zip(cases, quickly, strict=True)
@@ -61,9 +61,9 @@ def _is_made(bench: Bench, known: Known, generator_today: str | None) -> bool:
     same_problem = lineup.reference and entry.reference == lineup.reference.program.digest
     record = entry.records[0]
     wanted = _lines(known.case), _lines(Case.raw(record.first_input.encode()))
-    rungs, deadline = {lineup.generator: lineup.generator.rungs[0]}, time.monotonic() + _SECONDS
+    modes, deadline = {lineup.generator: lineup.generator.modes[0]}, time.monotonic() + _SECONDS
     spaced = False
-    with closing(generated(bench, rungs, record.seed, range(20 if same_problem else _DRAWS))) as it:
+    with closing(generated(bench, modes, record.seed, range(20 if same_problem else _DRAWS))) as it:
         for _, case in it:
             assert case is not None  # without a format there is no subtask
             lines = _lines(case)

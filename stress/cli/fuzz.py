@@ -32,12 +32,12 @@ def command(
     """
     targets = resolve(words, inputs, judging, Console().note)
     time = flags.chosen_time(time, cases)
-    settings = campaign.Settings(
+    settings = campaign.SearchOptions(
         seed=flags.chosen_seed(seed),
-        seconds=time and time / len(targets),
+        time=time and time / len(targets),
         cases=cases,
-        shrink_seconds=shrink_time,
-        workers=workers or campaign.usable_cores(),
+        shrink_time=shrink_time,
+        jobs=workers or campaign.usable_cores(),
         keep_going=keep_going,
         fresh=fresh,
         corpus=judging.corpus,

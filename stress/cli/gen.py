@@ -33,7 +33,7 @@ def command(
     console, began = Console(), time.monotonic()
     judging = flags.JudgeFlags(cflags=cflags)
     target = one_problem(resolve([word] if word else [], inputs, judging, console.note))
-    settings = campaign.Settings(seed=flags.chosen_seed(seed), cases=cases, workers=1)
+    settings = campaign.SearchOptions(seed=flags.chosen_seed(seed), cases=cases, jobs=1)
     if seed is None and not json:
         console.note(f"seed {settings.seed}")
     with closing(campaign.export(target.problem, settings, console, out is not None)) as exported:

@@ -27,10 +27,10 @@ def command(
 ) -> None:
     """Shrink and save a failing input that you already have."""
     target = one_problem(resolve(words, inputs, judging, Console().note))
-    settings = campaign.Settings(
+    settings = campaign.SearchOptions(
         seed=flags.chosen_seed(seed),
-        shrink_seconds=shrink_time,
-        workers=workers or campaign.usable_cores(),
+        shrink_time=shrink_time,
+        jobs=workers or campaign.usable_cores(),
         fresh=fresh,
         corpus=judging.corpus,
     )

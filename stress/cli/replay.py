@@ -28,8 +28,8 @@ def command(
 ) -> None:
     """Run the samples and the saved cases, each in a fresh process."""
     targets = resolve(words, inputs, judging, Console().note)
-    settings = campaign.Settings(
-        workers=workers or campaign.usable_cores(), keep_going=keep_going, corpus=judging.corpus
+    settings = campaign.SearchOptions(
+        jobs=workers or campaign.usable_cores(), keep_going=keep_going, corpus=judging.corpus
     )
 
     def run(target: Target, listener: campaign.Listener) -> campaign.Result:

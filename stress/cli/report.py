@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from stress.campaign import Settings, usable_cores
+from stress.campaign import SearchOptions, usable_cores
 from stress.cli import flags
 from stress.cli.console import Console
 from stress.cli.groups import grouped
@@ -37,11 +37,11 @@ def command(
     from stress.timing import compare
 
     targets = resolve(words, inputs, judging, Console().note)
-    settings = Settings(
+    settings = SearchOptions(
         seed=flags.chosen_seed(seed),
-        seconds=time / len(targets),
+        time=time / len(targets),
         cases=cases,
-        workers=workers or usable_cores(),
+        jobs=workers or usable_cores(),
         fresh=fresh,
         corpus=judging.corpus,
     )

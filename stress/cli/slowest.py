@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from stress import text
-from stress.campaign import Settings, usable_cores
+from stress.campaign import SearchOptions, usable_cores
 from stress.cli import flags
 from stress.cli.console import Console
 from stress.cli.groups import grouped
@@ -40,11 +40,11 @@ def command(
     if len(target.solvers) > 1:
         remedy = f"Name one, such as {target.solvers[0].name}. `stress report` compares several."
         raise StressError("which solver?", remedy)
-    settings = Settings(
+    settings = SearchOptions(
         seed=flags.chosen_seed(seed),
-        seconds=flags.chosen_time(time, cases),
+        time=flags.chosen_time(time, cases),
         cases=cases,
-        workers=workers or usable_cores(),
+        jobs=workers or usable_cores(),
         fresh=fresh,
         corpus=judging.corpus,
     )

@@ -41,12 +41,12 @@ def command(
     """Run every valid input, each once. The same command goes on where it stopped."""
     caps = tuple(map(_cap, most or ()))
     targets = resolve(words, inputs, judging, Console().note)
-    settings = campaign.Settings(
+    settings = campaign.SearchOptions(
         seed=flags.chosen_seed(seed),
-        seconds=time and time / len(targets),
+        time=time and time / len(targets),
         cases=cases,
-        shrink_seconds=shrink_time,
-        workers=workers or campaign.usable_cores(),
+        shrink_time=shrink_time,
+        jobs=workers or campaign.usable_cores(),
         keep_going=keep_going,
         fresh=fresh,
         corpus=judging.corpus,

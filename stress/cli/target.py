@@ -10,7 +10,6 @@ from pathlib import Path
 from stress.cli.flags import InputFlags, JudgeFlags
 from stress.errors import StressError
 from stress.inputs import Format, parse_format, read_text
-from stress.lineup import runnable
 from stress.problem import (
     FILE_NAME,
     Problem,
@@ -25,6 +24,7 @@ from stress.problem import (
     read_samples,
     unknown_problem,
 )
+from stress.programs import runnable
 
 _EXAMPLE = "stress fuzz mine.py --ref brute.py --input 'n:1..100; a[n]:1..1e9'"
 

@@ -1,7 +1,7 @@
 """Sources of cases: one walker over the format, and several ways to make its choices."""
 
 from stress.generate.constants import Constants, constants_in
-from stress.generate.exhaustive.census import ASTRONOMICAL, Census, census
+from stress.generate.exhaustive.census import ASTRONOMICAL, CaseCount, census
 from stress.generate.exhaustive.listing import END, Place, place_after, walks_between
 from stress.generate.exhaustive.small import small_cases
 from stress.generate.exhaustive.smaller import smaller_cases
@@ -16,7 +16,7 @@ __all__ = [
     "LARGE",
     "PAGE",
     "SMALL",
-    "Census",
+    "CaseCount",
     "Constants",
     "LargeTurns",
     "Place",

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from stress.campaign import Finding, Swept
+from stress.campaign import Finding, SweepSummary
 from stress.report.account import Account, TimingAccount
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def timings_lines(accounts: Sequence[TimingAccount]) -> str:
 
 def result_document(account: Account) -> str:
     result, replay = account.result, account.replay
-    coverage = result.coverage
+    coverage = result.tally
     return document(
         result.problem,
         result.seed,
@@ -38,7 +38,7 @@ def result_document(account: Account) -> str:
         missed=[solver.name for solver in result.missed],
         compared=coverage.cases - coverage.uncompared.total(),
         sources=coverage.sources,
-        rungs={solver.name: solver.rung for solver in result.solvers},
+        rungs={solver.name: solver.mode for solver in result.solvers},
         exhausted=result.exhausted,
         interrupted=result.interrupted,
         unsettled=result.unsettled,
@@ -97,7 +97,7 @@ def _ms(seconds: float | None) -> float | None:
     return None if seconds is None else round(1000 * seconds, 2)
 
 
-def _sweep(sweep: Swept) -> dict[str, Any]:
+def _sweep(sweep: SweepSummary) -> dict[str, Any]:
     return {
         "total": sweep.total.most,
         "total_exact": sweep.total.exact,

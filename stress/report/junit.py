@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from stress.campaign import Standing
+from stress.campaign import SolverSummary
 from stress.report.account import Account
 from stress.report.finding import finding_lines, headline
 from stress.report.result import result_lines
@@ -27,11 +27,11 @@ def _suite(account: Account) -> Element:
     return suite
 
 
-def _test(account: Account, solver: Standing) -> Element:
+def _test(account: Account, solver: SolverSummary) -> Element:
     result = account.result
     test = Element("testcase", classname=printable(result.problem), name=printable(solver.name))
     findings = [f for f in result.findings if solver.name in f.accused and not f.as_declared]
-    usage = result.coverage.usage.get(solver.name)
+    usage = result.tally.usage.get(solver.name)
     if findings:
         failure = SubElement(
             test, "failure", type=findings[0].verdict, message=headline(findings[0])

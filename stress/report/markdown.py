@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from stress.campaign import Standing, Swept
+from stress.campaign import SolverSummary, SweepSummary
 from stress.report import table
 from stress.report.account import Account, TimingAccount
 from stress.report.finding import finding_lines
@@ -51,10 +51,10 @@ def _campaign(account: Account) -> Iterator[str]:
         yield _programs(result.solvers, result.sweep)
 
 
-def _programs(solvers: Sequence[Standing], sweep: Swept) -> str:
+def _programs(solvers: Sequence[SolverSummary], sweep: SweepSummary) -> str:
     roles = [(solver, "solver") for solver in solvers] + [(sweep.reference, "reference")]
-    rows = [(_escaped(s.name), role, s.rung, s.digest[:16]) for s, role in roles if s]
-    return tabulate(rows, ("program", "role", "rung", "SHA-256"), "pipe", disable_numparse=True)
+    rows = [(_escaped(s.name), role, s.mode, s.digest[:16]) for s, role in roles if s]
+    return tabulate(rows, ("program", "role", "run mode", "SHA-256"), "pipe", disable_numparse=True)
 
 
 def _escaped(text: str) -> str:

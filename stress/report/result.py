@@ -1,6 +1,6 @@
 """What a campaign covered. It never says "correct"."""
 
-from stress.campaign import Result, Size, Standing, Swept, Uncompared, Usage
+from stress.campaign import Result, Size, SolverSummary, SweepSummary, Uncompared, Usage
 from stress.problem import Problem
 from stress.report.account import Account
 from stress.report.paint import Paint, plain
@@ -31,8 +31,8 @@ def result_lines(account: Account, paint: Paint = plain) -> list[str]:
         lines.append(f"? {result.unsettled} seemed to fail: run the command again to confirm it")
     details = []
     if searched and (len(result.solvers) > 1 or not clean):
-        rungs = "" if clean else f"; {_rungs(result.solvers)}"
-        details.append(f"{counted(result.cases, 'case')} {spent}{rungs}")
+        modes = "" if clean else f"; {_modes(result.solvers)}"
+        details.append(f"{counted(result.cases, 'case')} {spent}{modes}")
     if clean and result.cases:
         details += _covered(problem, result, clean, searched)
     if result.interrupted:
@@ -41,8 +41,10 @@ def result_lines(account: Account, paint: Paint = plain) -> list[str]:
     return lines + [paint(f"  {detail}", "dim") for detail in details]
 
 
-def _clean(paint: Paint, problem: Problem, result: Result, solver: Standing, searched: bool) -> str:
-    coverage = result.coverage
+def _clean(
+    paint: Paint, problem: Problem, result: Result, solver: SolverSummary, searched: bool
+) -> str:
+    coverage = result.tally
     usage = coverage.usage.get(solver.name, Usage())
     where = f" where {solver.only}" if solver.only and not solver.expect else ""
     if not usage.cases:
@@ -67,8 +69,10 @@ def _compared_with_peers(result: Result) -> bool:
     return sum(not solver.expect for solver in result.clean) > 1
 
 
-def _covered(problem: Problem, result: Result, clean: list[Standing], searched: bool) -> list[str]:
-    coverage, reference = result.coverage, problem.reference
+def _covered(
+    problem: Problem, result: Result, clean: list[SolverSummary], searched: bool
+) -> list[str]:
+    coverage, reference = result.tally, problem.reference
     usages = [coverage.usage.get(solver.name, Usage()) for solver in clean]
     cpu, peak = max(u.cpu for u in usages), max(u.peak_mb for u in usages)
     cost = f"(at most {seconds(max(cpu, 0.01))}, {peak:,.0f} MB)"
@@ -101,22 +105,22 @@ def _covered(problem: Problem, result: Result, clean: list[Standing], searched: 
     sources = ", ".join(f"{count:,} {source}" for source, count in coverage.sources.items())
     if result.sweep:
         file = result.sweep.file if result.exhausted else None
-        return [*lines, _rungs(clean) + f"; the record is {file}" * bool(file)]
-    return [*lines, f"{sources}; {_rungs(clean)}"]
+        return [*lines, _modes(clean) + f"; the record is {file}" * bool(file)]
+    return [*lines, f"{sources}; {_modes(clean)}"]
 
 
-def _swept(result: Result, sweep: Swept) -> str:
+def _swept(result: Result, sweep: SweepSummary) -> str:
     if result.exhausted:
         return f"that is every valid input of {sweep.scope}"
     resumable = ": the same command goes on from there" * bool(sweep.file)
     return f"the sweep is not finished, with {result.cases:,} of {sweep.total_in_words}{resumable}"
 
 
-def _rungs(solvers: list[Standing] | tuple[Standing, ...]) -> str:
-    rungs = dict.fromkeys(solver.rung for solver in solvers)
-    if len(rungs) == 1:
-        return f"rung: {solvers[0].rung}"
-    return "rungs: " + ", ".join(f"{solver.name} {solver.rung}" for solver in solvers)
+def _modes(solvers: list[SolverSummary] | tuple[SolverSummary, ...]) -> str:
+    modes = dict.fromkeys(solver.mode for solver in solvers)
+    if len(modes) == 1:
+        return f"run mode: {solvers[0].mode}"
+    return "run modes: " + ", ".join(f"{solver.name} {solver.mode}" for solver in solvers)
 
 
 def _size(problem: Problem, size: Size) -> str:

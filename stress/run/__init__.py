@@ -6,7 +6,7 @@ from stress.run.languages import LANGUAGES
 from stress.run.languages.toolchain import MissingToolError
 from stress.run.outcome import Call, Crash, Limit, Limits, Outcome
 from stress.run.places import scratch_folder
-from stress.run.program import BuildSettings, Program, Rung
+from stress.run.program import BuildSettings, Program, RunMode
 from stress.run.runner import Runner, check_start, open_runner
 from stress.run.sanitized import run_sanitized
 from stress.run.snapshot import take_snapshot
@@ -21,7 +21,7 @@ __all__ = [
     "MissingToolError",
     "Outcome",
     "Program",
-    "Rung",
+    "RunMode",
     "Runner",
     "allowance",
     "build_all",

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stress.run.languages import LANGUAGES
 from stress.run.outcome import Call, Crash, Limits, Outcome
-from stress.run.program import Program, Rung
+from stress.run.program import Program, RunMode
 from stress.run.runner import open_runner
 
 _SIGNALS = {number.value: number.name for number in signal.Signals}
@@ -56,7 +56,7 @@ def locate_crash(program: Program, call: bytes | Call, outcome: Outcome, limits:
     if crash.line is not None or not program.tracer or outcome.exit >= 0:
         return crash
     traced = replace(program, command=program.tracer)
-    with open_runner(traced, Rung.FRESH) as runner:
+    with open_runner(traced, RunMode.FRESH) as runner:
         [again] = runner.run([call], limits)
     located = describe_crash(traced, again)
     return located if located.kind == crash.kind else crash

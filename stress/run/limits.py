@@ -1,4 +1,4 @@
-"""Decide which limit a run passed, by one rule for every rung."""
+"""Decide which limit a run passed, by one rule for every mode."""
 
 import re
 

@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Crash:
-    """Why a run failed. `kind` does not vary with the rung or the input's details."""
+    """Why a run failed. `kind` does not vary with the mode or the input's details."""
 
     kind: str
     message: str = ""

@@ -11,7 +11,7 @@ from stress.problem import Recipe
 _SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "PYTHONPATH")
 
 
-class Rung(StrEnum):
+class RunMode(StrEnum):
     """The ways to run a program, fastest first."""
 
     IN_PROCESS = "in-process"
@@ -73,8 +73,8 @@ class Program:
     out_of_memory: bytes  # a pattern: what stderr shows when an allocation was refused
     fingerprint: str  # of its source, the local files that it reads, its flags and its tool
     snapshot: Snapshot  # those files
-    rungs: tuple[Rung, ...] = (Rung.FRESH,)  # those that suit it, fastest first
-    host: tuple[str, ...] = ()  # starts a host, once the rung is appended
+    modes: tuple[RunMode, ...] = (RunMode.FRESH,)  # those that suit it, fastest first
+    host: tuple[str, ...] = ()  # starts a host, once the mode is appended
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes
     io: tuple[str, str] | None = None  # the files that stand in for stdin and stdout
     is_command: bool = False  # `source` is only the last file that the command names
@@ -99,7 +99,7 @@ class Program:
         flags = self.heap_flags(memory_mb) if self.heap_flags else ()
         return self.command[0], *flags, *self.command[1:]
 
-    def host_command(self, rung: Rung, memory_mb: float) -> tuple[str, ...]:
+    def host_command(self, mode: RunMode, memory_mb: float) -> tuple[str, ...]:
         if not self.heap_flags:
-            return *self.host, rung.value
-        return self.host[0], *self.heap_flags(memory_mb), *self.host[1:], str(memory_mb), rung.value
+            return *self.host, mode.value
+        return self.host[0], *self.heap_flags(memory_mb), *self.host[1:], str(memory_mb), mode.value

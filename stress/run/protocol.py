@@ -1,6 +1,6 @@
 """The host protocol: how a batch reaches a host, in any language, and how outcomes come back.
 
-A host is started by `Program.host` with the rung as its last argument, in an empty working
+A host is started by `Program.host` with the mode as its last argument, in an empty working
 folder, with a large stack. It enforces no limit and cleans up after no failure: the keeper
 (hosts/keeper.py) watches it from outside and kills it. It is given seven descriptors, which
 a language without descriptors opens as /dev/fd/N:
@@ -16,14 +16,14 @@ the batch's calls in order, appends a result as soon as each has ended, and repl
 
     R  READY   for the next batch
     S  SPENT   replace me: for instance, I hold memory that I cannot give back
-    U  UNFIT   this rung does not suit the program; the results so far stand
+    U  UNFIT   this mode does not suit the program; the results so far stand
 
 It may reply after any call, and is sent the others again. It must do so once the batch's first
 byte has turned to 0, which it reads anew between calls, or once the results pass RESULTS_BYTES.
 A host may also just die: the call that it was running is run again in a fresh process, and a
-host that dies often, or before its first READY, is given up for the next rung.
+host that dies often, or before its first READY, is given up for the next mode.
 
-A host whose program has `heap_flags` is also given the memory limit in MB, before the rung. The
+A host whose program has `heap_flags` is also given the memory limit in MB, before the mode. The
 keeper then stops only a runaway, and the peak that the host reports decides.
 
 Numbers are little-endian, and a blob is a u32 length and that many bytes.

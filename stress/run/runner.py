@@ -1,4 +1,4 @@
-"""Run one program on batches of calls, on the fastest rung that suits it."""
+"""Run one program on batches of calls, on the fastest mode that suits it."""
 
 import os
 import signal
@@ -15,7 +15,7 @@ from stress.run.hosts import scratch
 from stress.run.hosts.wire import ENDED, UNBORN, UNFIT, refill
 from stress.run.keeper import Keeper, KeeperLostError, Report
 from stress.run.outcome import Call, Limit, Limits, Outcome
-from stress.run.program import Program, Rung
+from stress.run.program import Program, RunMode
 from stress.run.protocol import decode_results, encode_batch
 
 _BURST_SECONDS = 0.004  # how long a finished outcome may lie unread
@@ -23,16 +23,16 @@ _GRACE_SECONDS = 0.03  # about what a new host costs
 _ATTEMPTS = 3
 _START_SECONDS = 3
 _HOST_MB = 64  # more than any host needs for itself
-_CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than the next rung
+_CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than the next mode
 _KILLED = (-signal.SIGKILL, -signal.SIGTERM)  # more likely done to a program than by it
 
 
 class Runner:
-    """Owns at most one keeper and one host. `rung` is the one in use, and only ever steps down."""
+    """Owns at most one keeper and one host. `mode` is the one in use, and only ever steps down."""
 
-    def __init__(self, program: Program, rung: Rung) -> None:
+    def __init__(self, program: Program, mode: RunMode) -> None:
         self.program = program
-        self.rung = rung
+        self.mode = mode
         self._keeper: Keeper | None = None
         self._finalizer: weakref.finalize[[], Runner] | None = None
         self._batch: weakref.ref[Generator[Outcome, None, None]] | None = None
@@ -66,7 +66,7 @@ class Runner:
         done = 0
         try:
             while done < len(calls):
-                if self.rung is not Rung.FRESH:
+                if self.mode is not RunMode.FRESH:
                     before = self._answered
                     host_died = yield from self._run_warm(calls[done:], limits)
                     done += self._answered - before
@@ -90,7 +90,7 @@ class Runner:
         answered = offset = 0
         try:
             keeper = self._live_keeper()
-            host = self.program.host_command(self.rung, limits.memory_mb)
+            host = self.program.host_command(self.mode, limits.memory_mb)
             if self._host not in ((), host):
                 keeper.kill_program()
             self._host = host
@@ -101,7 +101,7 @@ class Runner:
             while report is None:
                 if keeper.ready(_BURST_SECONDS):
                     report = keeper.report()
-                    self._reconsider_rung(report)
+                    self._reconsider_mode(report)
                 size = os.fstat(keeper.results).st_size
                 data = os.pread(keeper.results, size - offset, offset)
                 outcomes, used = decode_results(data, self.program, limits)
@@ -130,13 +130,13 @@ class Runner:
             return replace(limits, memory_mb=2 * limits.memory_mb + _HOST_MB)
         return limits
 
-    def _reconsider_rung(self, report: Report) -> None:
+    def _reconsider_mode(self, report: Report) -> None:
         if report.state in (ENDED, UNBORN) and not report.limit and report.exit not in _KILLED:
             self._deaths += 1
         dies_often = self._deaths >= _ATTEMPTS and self._deaths * _CALLS_PER_DEATH > self._answered
         stillborn = report.state == UNBORN and (report.limit or report.exit not in _KILLED)
         if report.state == UNFIT or stillborn or dies_often:
-            self.rung = _suitable(self.program, list(Rung)[list(Rung).index(self.rung) + 1])
+            self.mode = _suitable(self.program, list(RunMode)[list(RunMode).index(self.mode) + 1])
             self._deaths = 0
 
     def _run_fresh(self, call: bytes | Call, limits: Limits) -> Outcome:
@@ -174,7 +174,7 @@ class Runner:
         os.pwrite(keeper.batch, b"\0", 0)
         with suppress(KeeperLostError):
             if keeper.ready(_GRACE_SECONDS):
-                self._reconsider_rung(keeper.report())
+                self._reconsider_mode(keeper.report())
             else:
                 keeper.kill_program()
             return
@@ -197,16 +197,16 @@ class Runner:
             batch.close()
 
 
-def open_runner(program: Program, rung: Rung) -> Runner:
-    """A runner on `rung`, or on the next that suits the program. It starts nothing until used."""
-    return Runner(program, _suitable(program, rung))
+def open_runner(program: Program, mode: RunMode) -> Runner:
+    """A runner on `mode`, or on the next that suits the program. It starts nothing until used."""
+    return Runner(program, _suitable(program, mode))
 
 
 def check_start(program: Program, limits: Limits) -> None:
     """Refuse a runtime that `ulimit -v` keeps from starting. It may hang without a word."""
     if limit_kb() is None or not program.idle:
         return
-    with Runner(replace(program, command=program.idle, io=None), Rung.FRESH) as runner:
+    with Runner(replace(program, command=program.idle, io=None), RunMode.FRESH) as runner:
         (outcome,) = runner.run([b""], replace(limits, seconds=_START_SECONDS))
     if outcome.exit or outcome.exceeded is Limit.TIME:
         raise cannot_start(_runtime(program), program.name, outcome.stderr)
@@ -220,6 +220,6 @@ def _runtime(program: Program) -> str:
     )
 
 
-def _suitable(program: Program, fastest: Rung) -> Rung:
-    ladder = list(Rung)
-    return next(rung for rung in ladder[ladder.index(fastest) :] if rung in program.rungs)
+def _suitable(program: Program, fastest: RunMode) -> RunMode:
+    ladder = list(RunMode)
+    return next(mode for mode in ladder[ladder.index(fastest) :] if mode in program.modes)

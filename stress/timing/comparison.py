@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import count, islice, zip_longest
 
-from stress.campaign import Listener, Settings
+from stress.campaign import Listener, SearchOptions
 from stress.campaign.job import SAMPLE
 from stress.campaign.lab import Lab, open_lab
 from stress.campaign.reference.probe import probe
@@ -30,10 +30,10 @@ _Chosen = tuple[Case | None, Kind]
 
 
 def compare(
-    problem: Problem, solvers: Sequence[Solver], settings: Settings, listener: Listener
+    problem: Problem, solvers: Sequence[Solver], settings: SearchOptions, listener: Listener
 ) -> Timings:
     """Time the solvers on the same inputs. `settings.cases` bounds the number of inputs."""
-    settings = replace(settings, shrink_seconds=0)
+    settings = replace(settings, shrink_time=0)
     with open_lab(problem, solvers, settings, listener) as lab:
         check_generable(lab.job, listener.note)
         probe(lab)
@@ -48,7 +48,7 @@ def compare(
 class _Comparison:
     def __init__(self, lab: Lab, watch: Stopwatch) -> None:
         self._lab, self._watch = lab, watch
-        self._seconds = math.inf if lab.settings.seconds is None else lab.settings.seconds
+        self._seconds = math.inf if lab.settings.time is None else lab.settings.time
         self._format = None if lab.job.lineup.generator else lab.job.problem.inputs
 
     def run(self) -> None:
@@ -133,7 +133,7 @@ class _Comparison:
         cases: list[Case] = []
         index = first = len(lab.job.known)
         while index < first + _GENERATED:
-            drawn = lab.pool.call(Draw(lab.rungs, index, first + _GENERATED))
+            drawn = lab.pool.call(Draw(lab.modes, index, first + _GENERATED))
             index, cases = drawn.stop, cases + drawn.cases
             if cases and self._watch.elapsed > _NEW_SHARE * self._seconds:
                 break

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from stress.campaign import Finding, Standing
+from stress.campaign import Finding, SolverSummary
 from stress.judge import Verdict
 
 
@@ -43,7 +43,7 @@ def median_cpu(runs: Sequence[Run]) -> float:
 class Figures:
     """One solver's raw runs, and what follows from them. A case costs the median of its runs."""
 
-    solver: Standing
+    solver: SolverSummary
     verdict: Verdict
     excused: bool  # the verdict is declared, or is the reference's
     runs: Mapping[Input, Sequence[Run]]

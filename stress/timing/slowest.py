@@ -9,10 +9,10 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
-from stress.campaign import Listener, Settings
+from stress.campaign import Listener, SearchOptions
 from stress.campaign.lab import Lab, open_lab
 from stress.campaign.reference.probe import probe
-from stress.campaign.screen.bench import Bench, Rungs
+from stress.campaign.screen.bench import Bench, RunModes
 from stress.campaign.screen.supply import all_rejected, check_generable, supply
 from stress.campaign.screen.validation import validate
 from stress.inputs import Case
@@ -47,7 +47,7 @@ class _Haul:
 class _Round:
     """One worker's turn: it times `given`, then changes `parent`, or else draws new shapes."""
 
-    rungs: Rungs
+    modes: RunModes
     seconds: float
     most: float  # cases
     given: tuple[Case, ...]
@@ -57,16 +57,16 @@ class _Round:
     seed: str
 
     def run(self, bench: Bench) -> _Haul:
-        deadline, entrant = time.monotonic() + self.seconds, bench.job.lineup.entrants[0]
+        deadline, entrant = time.monotonic() + self.seconds, bench.job.lineup.solvers[0]
         haul = _Haul([self.parent] if self.parent else [])
 
         def cost(case: Case) -> float:
-            outcome = bench.run_once(entrant.program, self.rungs, case, entrant.limits)
+            outcome = bench.run_once(entrant.program, self.modes, case, entrant.limits)
             return math.inf if outcome.exceeded or outcome.exit else outcome.cpu
 
         for number, case in enumerate(self._candidates(bench, haul), 1):
             known = any(case == timed.case for timed in haul.best)
-            if case and not known and validate(bench, self.rungs, [case])[0]:
+            if case and not known and validate(bench, self.modes, [case])[0]:
                 haul.tried += 1
                 cpu, record = cost(case), _GAIN * haul.best[0].cpu if haul.best else 0
                 if record < cpu < math.inf:
@@ -89,7 +89,7 @@ class _Round:
             shapes = extremes(fmt, job.seed, job.constants, self.first, self.step)
         else:
             indices = count(len(job.known) + self.first, self.step)
-            shapes = (next(iter(supply(bench, self.rungs, i, i + 1).cases), None) for i in indices)
+            shapes = (next(iter(supply(bench, self.modes, i, i + 1).cases), None) for i in indices)
         for case in shapes:
             haul.drawn += 1
             yield case
@@ -100,9 +100,11 @@ def _top(timed: Iterable[_Timed]) -> list[_Timed]:
     return sorted(distinct.values(), key=lambda item: -item.cpu)[:_KEPT]
 
 
-def slowest(problem: Problem, solver: Solver, settings: Settings, listener: Listener) -> Timings:
+def slowest(
+    problem: Problem, solver: Solver, settings: SearchOptions, listener: Listener
+) -> Timings:
     """Search with the fast paths, then time the slowest few fresh, and save the worst."""
-    with open_lab(problem, [solver], replace(settings, shrink_seconds=0), listener) as lab:
+    with open_lab(problem, [solver], replace(settings, shrink_time=0), listener) as lab:
         check_generable(lab.job, listener.note)
         probe(lab)
         with closing(Stopwatch(lab)) as watch:
@@ -119,7 +121,7 @@ def slowest(problem: Problem, solver: Solver, settings: Settings, listener: List
 
 def _climb(lab: Lab, given: list[Case], haul: _Haul) -> None:
     settings, lineup, began = lab.settings, lab.job.lineup, time.monotonic()
-    seconds = math.inf if settings.seconds is None else settings.seconds
+    seconds = math.inf if settings.time is None else settings.time
     most = math.inf if settings.cases is None else settings.cases
     # Only a validator can vouch for a change to what a generator has made.
     changeable = lab.job.problem.inputs and (lineup.validator or not lineup.generator)
@@ -134,7 +136,7 @@ def _climb(lab: Lab, given: list[Case], haul: _Haul) -> None:
             climbing = changeable and haul.best and not surveying and turn != 3
             rounds.append(
                 _Round(
-                    rungs=lab.rungs,
+                    modes=lab.modes,
                     seconds=min(_ROUND, seconds - spent, _SURVEY_SHARE * seconds),
                     most=max(1, (most - haul.tried) / lab.pool.size // 2)
                     if settings.cases

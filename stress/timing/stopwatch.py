@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from stress.campaign import Standing
+from stress.campaign import SolverSummary
 from stress.campaign.finding.docket import Docket
 from stress.campaign.lab import Lab
 from stress.campaign.reference.answers import ask_reference
@@ -19,8 +19,8 @@ from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.inputs import Case, read_text
 from stress.judge import Verdict
-from stress.lineup import Entrant
-from stress.run import Rung
+from stress.programs import BuiltSolver
+from stress.run import RunMode
 from stress.text import counted
 from stress.timing import inference
 from stress.timing.figures import Figures, Input, Kind, Run, Timings
@@ -29,7 +29,7 @@ from stress.timing.sizes import size_of, size_unit
 
 @dataclass
 class Lane:
-    entrant: Entrant
+    entrant: BuiltSolver
     verdict: Verdict = Verdict.OK  # its first failure
     wall: float = math.inf  # the size at which it passed a limit
     runs: dict[Input, list[Run]] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class Lane:
 
 class Stopwatch:
     def __init__(self, lab: Lab) -> None:
-        self.lanes = [Lane(entrant) for entrant in lab.job.lineup.entrants]
+        self.lanes = [Lane(entrant) for entrant in lab.job.lineup.solvers]
         self.texts: dict[Input, bytes] = {}  # a case's values take many times the memory
         self._lab, self._bench, self._docket = lab, Bench(lab.job), Docket(lab)
         self._shelf = lab.corpus.within("slowest")
@@ -91,7 +91,10 @@ class Stopwatch:
 
     def figures(self, lane: Lane) -> Figures:
         entrant = lane.entrant
-        standing, excused = Standing.of(entrant, Rung.FRESH), self._excused(lane, lane.verdict)
+        standing, excused = (
+            SolverSummary.of(entrant, RunMode.FRESH),
+            self._excused(lane, lane.verdict),
+        )
         growth = inference.growth(lane.runs)
         return Figures(standing, lane.verdict, excused, lane.runs, growth=growth)
 
@@ -124,7 +127,7 @@ class Stopwatch:
         return self.lanes[self._turn :] + self.lanes[: self._turn]
 
     def _run(self, lane: Lane, item: Input, case: Case, expected: bytes | None) -> None:
-        entrant, left = lane.entrant, (self._lab.settings.seconds or 0) - self.elapsed
+        entrant, left = lane.entrant, (self._lab.settings.time or 0) - self.elapsed
         self._lab.listener.working(
             f"timing {entrant.name} at size {item.size:,}" + f", {left:.0f} s left" * (left > 0)
         )
@@ -170,7 +173,7 @@ def _admits(lane: Lane, case: Case) -> bool:
     return solver.only is None or bool(solver.expect) or solver.only.holds(case)
 
 
-def _file_name(entrant: Entrant) -> str:
+def _file_name(entrant: BuiltSolver) -> str:
     """Readable, and different for each solver."""
     name = entrant.name
     plain = re.sub(r"[^\w.-]+", "-", name).lstrip(".-")[-60:]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from stress.problem import Recipe
-from stress.run import BuildSettings, Rung, build_all, describe_crash, rebuild_all
+from stress.run import BuildSettings, RunMode, build_all, describe_crash, rebuild_all
 from tests.run.programs import run
 
 C_MAIN = '#include <stdio.h>\n#include <value>\nint main(void) { printf("%d\\n", N); }'
@@ -102,7 +102,7 @@ class Project:
 
 
 def printed(program):
-    outcomes = [run(program, rung, [b""])[0] for rung in program.rungs]
+    outcomes = [run(program, mode, [b""])[0] for mode in program.modes]
     return {outcome.stdout.strip() or outcome.stderr for outcome in outcomes}
 
 
@@ -148,13 +148,13 @@ def test_flags_and_the_tool_count_only_for_their_language(tmp_path):
     assert (usual[0] == pypy[0], usual[1] == pypy[1]) == (True, False)
 
 
-@pytest.mark.parametrize("rung", [Rung.FORK, Rung.FRESH])
-def test_a_crash_names_the_user_s_files_and_the_line_that_ran(tmp_path, rung):
+@pytest.mark.parametrize("mode", [RunMode.FORK, RunMode.FRESH])
+def test_a_crash_names_the_user_s_files_and_the_line_that_ran(tmp_path, mode):
     (tmp_path / "lib.py").write_text("def fail():\n    raise KeyError(1)")
     (tmp_path / "m.py").write_text("import lib\nlib.fail()")
     (program,) = build_all([("m.py", tmp_path / "m.py")], BuildSettings())
     (tmp_path / "m.py").write_text("# the next problem\nprint()")
-    (outcome,) = run(program, rung, [b""])
+    (outcome,) = run(program, mode, [b""])
     crash = describe_crash(program, outcome)
     assert (crash.kind, crash.line, crash.code) == ("KeyError", 2, "lib.fail()")
     assert f'File "{tmp_path}/lib.py", line 2' in outcome.stderr.decode()

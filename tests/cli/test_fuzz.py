@@ -73,7 +73,7 @@ def test_a_clean_run_says_what_it_covered(sums):
     assert run.status == 0
     assert run.out.startswith("✓ mine.py agrees with ref.py on 1,500 cases in ")
     assert "(seed 3)\n  compared up to n = 20 and values of 100 (at most " in run.out
-    assert "rung: in-process" in run.out
+    assert "run mode: in-process" in run.out
     assert set(sums.files()) == {"mine.py", "ref.py", "problem.toml"}
 
 
@@ -147,7 +147,7 @@ def test_a_terminal_gets_colour_and_progress_unless_no_color_is_set(sums, no_col
     with sums.start("fuzz ref.py --time 0.6", stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)
         screen = b""
-        while b"rung" not in screen:
+        while b"run mode" not in screen:
             screen += os.read(ours, 4096)
     os.close(ours)
     assert (b"\x1b[32m" in screen) == fancy

@@ -1,13 +1,13 @@
-"""Build and compare programs in the languages whose only warm rung is in-process."""
+"""Build and compare programs in the languages whose only warm mode is in-process."""
 
 import textwrap
 
 import pytest
 
-from stress.run import BuildSettings, Rung, build_all, open_runner
+from stress.run import BuildSettings, RunMode, build_all, open_runner
 from tests.run.programs import ROOMY
 
-both_rungs = pytest.mark.parametrize("rung", [Rung.IN_PROCESS, Rung.FRESH])
+both_modes = pytest.mark.parametrize("mode", [RunMode.IN_PROCESS, RunMode.FRESH])
 
 
 def build(folder, name, text, **settings):
@@ -18,11 +18,11 @@ def build(folder, name, text, **settings):
     return build_all([(name, path)], BuildSettings(**settings))[0]
 
 
-def run_on(program, rung, calls, limits=ROOMY):
+def run_on(program, mode, calls, limits=ROOMY):
     """Fails if the runner steps down, which would hide a broken host."""
-    with open_runner(program, rung) as runner:
+    with open_runner(program, mode) as runner:
         outcomes = list(runner.run(calls, limits))
-        assert runner.rung is rung
+        assert runner.mode is mode
     return outcomes
 
 

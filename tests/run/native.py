@@ -21,11 +21,11 @@ def prepared(name, **settings):
     return build_all([(name, PROGRAMS / name)], BuildSettings(**settings))[0]
 
 
-def run_on(program, rung, calls, limits=ROOMY, ends_on=None):
-    """Checks the rung afterwards, as stepping down would hide a broken host."""
-    with open_runner(program, rung) as runner:
+def run_on(program, mode, calls, limits=ROOMY, ends_on=None):
+    """Checks the mode afterwards, as stepping down would hide a broken host."""
+    with open_runner(program, mode) as runner:
         outcomes = list(runner.run(calls, limits))
-        assert runner.rung is (ends_on or rung)
+        assert runner.mode is (ends_on or mode)
     return outcomes
 
 

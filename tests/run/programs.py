@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from stress.problem import Recipe
-from stress.run import BuildSettings, Limits, Rung, build_all, open_runner
+from stress.run import BuildSettings, Limits, RunMode, build_all, open_runner
 
 ROOMY = Limits(seconds=10, memory_mb=512)
-every_rung = pytest.mark.parametrize("rung", Rung)
-warm_rungs = pytest.mark.parametrize("rung", [Rung.IN_PROCESS, Rung.FORK])
+every_mode = pytest.mark.parametrize("mode", RunMode)
+warm_modes = pytest.mark.parametrize("mode", [RunMode.IN_PROCESS, RunMode.FORK])
 
 
 def build(folder, text, name="solver.py", python=None):
@@ -27,8 +27,8 @@ def build(folder, text, name="solver.py", python=None):
     )[0]
 
 
-def run(program, rung, calls, limits=ROOMY):
-    with open_runner(program, rung) as runner:
+def run(program, mode, calls, limits=ROOMY):
+    with open_runner(program, mode) as runner:
         return list(runner.run(calls, limits))
 
 

@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 from stress.errors import StressError
-from stress.run import BuildSettings, Limits, Rung, allowance, build_all
+from stress.run import BuildSettings, Limits, RunMode, allowance, build_all
 from tests.run.programs import build
 
 
@@ -20,7 +20,11 @@ def refusal(path):
 def test_a_program_is_a_value(tmp_path):
     program = build(tmp_path, b"print(1)")
     assert {pickle.loads(pickle.dumps(program))} == {program}
-    assert (program.name, program.language, program.rungs) == ("solver.py", "python", tuple(Rung))
+    assert (program.name, program.language, program.modes) == (
+        "solver.py",
+        "python",
+        tuple(RunMode),
+    )
     assert program.digest == hashlib.sha256(b"print(1)").hexdigest()
 
 

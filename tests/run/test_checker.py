@@ -4,15 +4,15 @@ import pytest
 
 from stress.errors import StressError
 from stress.judge.checker import Checker
-from stress.run import Rung, open_runner
-from tests.run.programs import build, every_rung
+from stress.run import RunMode, open_runner
+from tests.run.programs import build, every_mode
 
 ANSWERS = [(b"", output, b"3") for output in (b"1", b"3", b"2")]
 
 
-def objections(folder, text, rung=Rung.FRESH):
+def objections(folder, text, mode=RunMode.FRESH):
     program = build(folder, text)
-    with open_runner(program, rung) as runner:
+    with open_runner(program, mode) as runner:
         return list(Checker(program, runner, None).objections(ANSWERS))
 
 
@@ -36,8 +36,8 @@ def test_testlib_s_own_failure_is_still_an_error(tmp_path):
         objections(tmp_path, saying("FAIL the jury is wrong", 3))
 
 
-@every_rung
-def test_a_kattis_validator_s_message_is_its_judge_message(tmp_path, rung):
+@every_mode
+def test_a_kattis_validator_s_message_is_its_judge_message(tmp_path, mode):
     text = """
         import sys
         got = input()
@@ -46,4 +46,4 @@ def test_a_kattis_validator_s_message_is_its_judge_message(tmp_path, rung):
             print(f"got {got},\\nwanted 3", file=file)
         sys.exit(42 if got == "3" else 43)
     """
-    assert objections(tmp_path, text, rung) == ["got 1, wanted 3", None, "got 2, wanted 3"]
+    assert objections(tmp_path, text, mode) == ["got 1, wanted 3", None, "got 2, wanted 3"]

@@ -1,32 +1,32 @@
-"""A crash is told in the terms of the user's own source, alike on every rung."""
+"""A crash is told in the terms of the user's own source, alike on every mode."""
 
 import pytest
 
 from stress.run import Crash, describe_crash
-from tests.run.programs import build, every_rung, run
+from tests.run.programs import build, every_mode, run
 
 
-def crash_of(program, rung):
-    return describe_crash(program, run(program, rung, [b"1"])[0])
+def crash_of(program, mode):
+    return describe_crash(program, run(program, mode, [b"1"])[0])
 
 
-@every_rung
-def test_the_innermost_line_of_the_user_s_own_is_shown(tmp_path, rung):
+@every_mode
+def test_the_innermost_line_of_the_user_s_own_is_shown(tmp_path, mode):
     text = "# 한글\r\nimport random\r\ndef pick():\r\n    return random.choice([])\r\npick()"
-    crash = crash_of(build(tmp_path, text.encode("cp949"), '풀이 "1".py'), rung)
+    crash = crash_of(build(tmp_path, text.encode("cp949"), '풀이 "1".py'), mode)
     message = "Cannot choose from an empty sequence"
     assert crash == Crash("IndexError", message, 4, "return random.choice([])")
 
 
-@every_rung
-def test_a_local_input_file_gets_a_hint(tmp_path, rung):
+@every_mode
+def test_a_local_input_file_gets_a_hint(tmp_path, mode):
     (tmp_path / "input.txt").write_text("1")
-    crash = crash_of(build(tmp_path, "import sys\nsys.stdin = open('input.txt')"), rung)
+    crash = crash_of(build(tmp_path, "import sys\nsys.stdin = open('input.txt')"), mode)
     assert (crash.kind, crash.line) == ("FileNotFoundError", 2)
     assert "standard input" in crash.hint
 
 
-@every_rung
+@every_mode
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
@@ -39,5 +39,5 @@ def test_a_local_input_file_gets_a_hint(tmp_path, rung):
         ("assert False, 'two\\nlines'", "AssertionError"),
     ],
 )
-def test_the_kind_is_the_same_on_every_rung(tmp_path, rung, text, kind):
-    assert crash_of(build(tmp_path, text), rung).kind == kind
+def test_the_kind_is_the_same_on_every_mode(tmp_path, mode, text, kind):
+    assert crash_of(build(tmp_path, text), mode).kind == kind

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from stress.run import Call, Rung, open_runner
-from tests.run.programs import ROOMY, build, every_rung, results, run
+from stress.run import Call, RunMode, open_runner
+from tests.run.programs import ROOMY, build, every_mode, results, run
 
 CALLS = [b"100 2000\n", b"1 2\n", b"30 4"]
 ANSWERS = [b"2100", b"3", b"34"]
@@ -90,76 +90,76 @@ ODDITIES = {
 }
 
 
-def answers(program, rung):
-    with open_runner(program, rung) as runner:
+def answers(program, mode):
+    with open_runner(program, mode) as runner:
         outcomes = list(runner.run(CALLS, ROOMY))
         assert [(o.exit, o.exceeded, o.stderr) for o in outcomes] == [(0, None, b"")] * len(CALLS)
-        return [outcome.stdout.strip() for outcome in outcomes], runner.rung
+        return [outcome.stdout.strip() for outcome in outcomes], runner.mode
 
 
-@every_rung
+@every_mode
 @pytest.mark.parametrize("habit", HABITS)
-def test_habit_works_on_the_fastest_rung_that_suits_it(tmp_path, habit, rung):
-    used = Rung.FORK if habit in FORKED and rung is Rung.IN_PROCESS else rung
-    assert answers(build(tmp_path, HABITS[habit]), rung) == (ANSWERS, used)
+def test_habit_works_on_the_fastest_mode_that_suits_it(tmp_path, habit, mode):
+    used = RunMode.FORK if habit in FORKED and mode is RunMode.IN_PROCESS else mode
+    assert answers(build(tmp_path, HABITS[habit]), mode) == (ANSWERS, used)
 
 
 @pytest.mark.parametrize("oddity", ODDITIES)
-def test_every_rung_agrees_with_a_fresh_process(tmp_path, oddity):
+def test_every_mode_agrees_with_a_fresh_process(tmp_path, oddity):
     program = build(tmp_path, ODDITIES[oddity])
-    fresh = run(program, Rung.FRESH, CALLS[:1])
-    for rung in program.rungs[:-1]:
-        warm = run(program, rung, CALLS[:1] * 3)
+    fresh = run(program, RunMode.FRESH, CALLS[:1])
+    for mode in program.modes[:-1]:
+        warm = run(program, mode, CALLS[:1] * 3)
         assert results(warm) == results(fresh) * 3
         if fresh[0].exit == 1:
             assert {outcome.stderr for outcome in warm} == {fresh[0].stderr}
 
 
 @pytest.mark.matrix
-@every_rung
+@every_mode
 @pytest.mark.parametrize("habit", HABITS)
 @pytest.mark.parametrize("python", ["pypy3", "python3.12", "python3.13"])
-def test_habit_works_under_other_interpreters(tmp_path, python, habit, rung):
+def test_habit_works_under_other_interpreters(tmp_path, python, habit, mode):
     if not shutil.which(python) or subprocess.run([python, "-V"], capture_output=True).returncode:
         pytest.skip(f"{python} is not installed")
     program = build(tmp_path, HABITS[habit], python=python)
-    with open_runner(program, rung) as runner:
-        used = runner.rung
-        assert results(runner.run(CALLS, ROOMY)) == results(run(program, Rung.FRESH, CALLS))
-        assert runner.rung is used
+    with open_runner(program, mode) as runner:
+        used = runner.mode
+        assert results(runner.run(CALLS, ROOMY)) == results(run(program, RunMode.FRESH, CALLS))
+        assert runner.mode is used
 
 
-@every_rung
-def test_odd_paths_and_siblings_work_and_nothing_is_left_beside_them(tmp_path, rung):
+@every_mode
+def test_odd_paths_and_siblings_work_and_nothing_is_left_beside_them(tmp_path, mode):
     name = "백준 1697\u2005'a'/-풀이, 1.py"
     (tmp_path / name).parent.mkdir()
     (tmp_path / name).with_name("mine.py").write_text("def same(x): return x")
     program = build(tmp_path, f"import mine\nprint(mine.same({SUM}))", name)
-    assert answers(program, rung)[0] == ANSWERS
+    assert answers(program, mode)[0] == ANSWERS
     assert len(list(program.source.parent.iterdir())) == 2
 
 
-@every_rung
-def test_a_transcoded_source_finds_its_sibling(tmp_path, rung):
+@every_mode
+def test_a_transcoded_source_finds_its_sibling(tmp_path, mode):
     (tmp_path / "mine.py").write_text(f"print({SUM})")
-    assert answers(build(tmp_path, "# 한글\nimport mine".encode("cp949")), rung)[0] == ANSWERS
+    assert answers(build(tmp_path, "# 한글\nimport mine".encode("cp949")), mode)[0] == ANSWERS
 
 
-@every_rung
-def test_a_call_has_its_own_arguments_and_files(tmp_path, rung):
+@every_mode
+def test_a_call_has_its_own_arguments_and_files(tmp_path, mode):
     text = "import os, sys\nprint(sorted(os.listdir()), [open(a).read() for a in sys.argv[1:]])"
     calls = [Call(b"", ("in", "답"), (("in", b"1"), ("답", b"2"), ("feedback/", b""))), b""]
-    outputs = [outcome.stdout.decode() for outcome in run(build(tmp_path, text), rung, calls)]
+    outputs = [outcome.stdout.decode() for outcome in run(build(tmp_path, text), mode, calls)]
     assert outputs == ["['feedback', 'in', '답'] ['1', '2']\n", "[] []\n"]
 
 
-@every_rung
-def test_large_inputs_and_outputs_cross_whole(tmp_path, rung):
+@every_mode
+def test_large_inputs_and_outputs_cross_whole(tmp_path, mode):
     program = build(tmp_path, "import sys\nsys.stdout.buffer.write(sys.stdin.buffer.read())")
     calls = [bytes(range(251)) * count for count in (80_000, 0, 90_000, 1, 5000)]
-    assert [outcome.stdout for outcome in run(program, rung, calls)] == calls
+    assert [outcome.stdout for outcome in run(program, mode, calls)] == calls
 
 
 def test_any_executable_runs_fresh(tmp_path):
     program = build(tmp_path, "#!/bin/sh\nread a b\necho $((a + b))", "solver")
-    assert answers(program, Rung.IN_PROCESS) == (ANSWERS, Rung.FRESH)
+    assert answers(program, RunMode.IN_PROCESS) == (ANSWERS, RunMode.FRESH)

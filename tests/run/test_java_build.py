@@ -12,8 +12,8 @@ import pytest
 import stress.run
 from stress.errors import StressError
 from stress.problem import Recipe
-from stress.run import Limits, MissingToolError, Rung, allowance, describe_crash
-from tests.run.managed import both_rungs, build, run_on, slow
+from stress.run import Limits, MissingToolError, RunMode, allowance, describe_crash
+from tests.run.managed import both_modes, build, run_on, slow
 from tests.run.programs import results
 
 KOREAN = """package 백준.bfs;
@@ -37,11 +37,11 @@ SETTINGS = """
 """
 
 
-@both_rungs
+@both_modes
 @pytest.mark.parametrize("encoding", ["cp949", "utf-8-sig", slow("utf-16"), slow("utf-8")])
-def test_any_encoding_package_and_names_work(tmp_path, encoding, rung):
+def test_any_encoding_package_and_names_work(tmp_path, encoding, mode):
     program = build(tmp_path, ODD_NAME, KOREAN.encode(encoding))
-    right, crashed = run_on(program, rung, [b"1", b"0"])
+    right, crashed = run_on(program, mode, [b"1", b"0"])
     assert results([right]) == [("답 0.5\n1\n".encode(), 0, None)]
     crash = describe_crash(program, crashed)
     assert (crash.kind, crash.message, crash.line) == ("ArithmeticException", "/ by zero", 7)
@@ -55,10 +55,10 @@ def test_the_locale_and_java_s_variables_change_nothing(tmp_path):
         from pathlib import Path
         from stress.run import *
         program, = build_all([("a.java", Path("a.java"))], BuildSettings())
-        for rung in program.rungs:
-            with open_runner(program, rung) as runner:
+        for mode in program.modes:
+            with open_runner(program, mode) as runner:
                 outcome, = runner.run([b"1"], Limits(10, 512))
-                print(runner.rung is rung, outcome.stdout.hex(), outcome.stderr)
+                print(runner.mode is mode, outcome.stdout.hex(), outcome.stderr)
     """
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "JAVA_TOOL_OPTIONS": "-Duser.language=de"}
     printed = subprocess.check_output(
@@ -80,7 +80,7 @@ def test_the_locale_and_java_s_variables_change_nothing(tmp_path):
 )
 def test_the_judge_s_flags_or_the_user_s_are_used(tmp_path, settings, printed):
     program = build(tmp_path, "a.java", SETTINGS, **settings)
-    assert run_on(program, Rung.FRESH, [b""])[0].stdout == printed
+    assert run_on(program, RunMode.FRESH, [b""])[0].stdout == printed
 
 
 def test_baekjoon_s_allowance(tmp_path):
@@ -112,7 +112,7 @@ def test_a_file_with_no_main_is_refused(tmp_path, text):
 def test_the_class_called_main_is_preferred(tmp_path):
     body = 'class %s { public static void main(String[] a) { System.out.print("%s"); } }'
     program = build(tmp_path, "a.java", "\n".join(body % (n, n) for n in ("A", "Main", "Z")))
-    assert run_on(program, Rung.FRESH, [b""])[0].stdout == b"Main"
+    assert run_on(program, RunMode.FRESH, [b""])[0].stdout == b"Main"
 
 
 def test_a_missing_jdk_says_what_to_install(tmp_path, monkeypatch):

@@ -1,11 +1,11 @@
-"""Every way in which Java programs read, print and end gives the same outcome on each rung."""
+"""Every way in which Java programs read, print and end gives the same outcome on each mode."""
 
 from dataclasses import replace
 
 import pytest
 
-from stress.run import Call, Rung, describe_crash
-from tests.run.managed import both_rungs, build, run_on
+from stress.run import Call, RunMode, describe_crash
+from tests.run.managed import both_modes, build, run_on
 from tests.run.programs import results
 
 # What a program does, with "3 4" as its input; what it prints; its exit status.
@@ -120,11 +120,11 @@ def pick(habits, name):
     return bytes([list(habits).index(name)]) + b"3 4"
 
 
-@both_rungs
+@both_modes
 @pytest.mark.parametrize("habits", [PLAIN, THREADED, FILES], ids=["plain", "threaded", "files"])
-def test_habits(tmp_path, habits, rung):
-    names = list(habits) * (1 if rung is Rung.FRESH else 3)
-    outcomes = run_on(menu(tmp_path, habits), rung, [pick(habits, name) for name in names])
+def test_habits(tmp_path, habits, mode):
+    names = list(habits) * (1 if mode is RunMode.FRESH else 3)
+    outcomes = run_on(menu(tmp_path, habits), mode, [pick(habits, name) for name in names])
     for name, outcome in zip(names, outcomes, strict=True):
         _, printed, status = habits[name]
         # Opening /dev/stdin may start it again, at the byte that picks.
@@ -133,38 +133,38 @@ def test_habits(tmp_path, habits, rung):
         assert (name, outcome.exit) == (name, status)
 
 
-@both_rungs
-def test_a_local_input_file_gets_a_hint(tmp_path, rung):
+@both_modes
+def test_a_local_input_file_gets_a_hint(tmp_path, mode):
     (tmp_path / "input.txt").write_text("1")
     program = menu(tmp_path, FILES)
-    crash = describe_crash(program, run_on(program, rung, [pick(FILES, "local input")])[0])
+    crash = describe_crash(program, run_on(program, mode, [pick(FILES, "local input")])[0])
     assert crash.kind == "FileNotFoundException"
     assert "input.txt" in crash.code
     assert "standard input" in crash.hint
 
 
-@both_rungs
-def test_a_large_input_arrives_whole(tmp_path, rung):
+@both_modes
+def test_a_large_input_arrives_whole(tmp_path, mode):
     line = b"7" * 700_000
     calls = [pick(PLAIN, "reader") + line, pick(PLAIN, "reader")]
-    outcomes = run_on(menu(tmp_path, PLAIN), rung, calls)
+    outcomes = run_on(menu(tmp_path, PLAIN), mode, calls)
     assert [outcome.stdout for outcome in outcomes] == [b"3 4" + line, b"3 4"]
 
 
-@both_rungs
-def test_arguments_and_laid_files(tmp_path, rung):
+@both_modes
+def test_arguments_and_laid_files(tmp_path, mode):
     calls = [
         Call(b"", ("답", "b"), (("답", b"1"), ("b", b"2"), ("feedback/", b""))),
         Call(b"", ("b",), (("b", b""),)),
     ]
-    outcomes = run_on(build(tmp_path, "checker.java", CHECKER), rung, calls)
+    outcomes = run_on(build(tmp_path, "checker.java", CHECKER), mode, calls)
     assert results(outcomes) == [("답1b2".encode(), 42, None), (b"b", 0, None)]
 
 
-@both_rungs
-def test_named_files(tmp_path, rung):
+@both_modes
+def test_named_files(tmp_path, mode):
     program = replace(build(tmp_path, "checker.java", CHECKER), io=("in.txt", "out.txt"))
-    outcomes = run_on(program, rung, [b"ab", b"", b"c"])
+    outcomes = run_on(program, mode, [b"ab", b"", b"c"])
     assert results(outcomes) == [(b"abab", 0, None), (b"", 0, None), (b"cc", 0, None)]
     misnamed = replace(program, io=("data.txt", "out.txt"))
-    assert "data.txt" in describe_crash(misnamed, run_on(misnamed, rung, [b""])[0]).hint
+    assert "data.txt" in describe_crash(misnamed, run_on(misnamed, mode, [b""])[0]).hint

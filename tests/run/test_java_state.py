@@ -2,8 +2,8 @@
 
 import pytest
 
-from stress.run import Rung, describe_crash, open_runner
-from tests.run.managed import both_rungs, build, run_on, slow
+from stress.run import RunMode, describe_crash, open_runner
+from tests.run.managed import both_modes, build, run_on, slow
 from tests.run.programs import ROOMY, results
 
 PROGRAM = """
@@ -45,22 +45,22 @@ def test_statics_start_anew(tmp_path, declarations, one, kept):
     assert bool(program.host[-1]) is kept
     calls = [b"1 unread", b"2"]
     expected = [(b"1 1 [1] 0.5 1", 0, None), (b"2 1 [1] 0.5 1", 1, None)]
-    assert results(run_on(program, Rung.FRESH, calls)) == expected
-    assert results(run_on(program, Rung.IN_PROCESS, calls * 20)) == expected * 20
+    assert results(run_on(program, RunMode.FRESH, calls)) == expected
+    assert results(run_on(program, RunMode.IN_PROCESS, calls * 20)) == expected * 20
 
 
 @pytest.mark.matrix
 @pytest.mark.parametrize("keeper", KEEPERS[:2])
 def test_statics_start_anew_once_the_code_is_compiled_or_unloaded(tmp_path, keeper):
     program = build(tmp_path, "a.java", PROGRAM % keeper[:2])
-    outcomes = run_on(program, Rung.IN_PROCESS, [b"1 unread"] * 12_000)
+    outcomes = run_on(program, RunMode.IN_PROCESS, [b"1 unread"] * 12_000)
     assert set(results(outcomes)) == {(b"1 1 [1] 0.5 1", 0, None)}
 
 
-@both_rungs
-def test_a_crash_in_a_static_initializer_is_told_by_its_cause(tmp_path, rung):
+@both_modes
+def test_a_crash_in_a_static_initializer_is_told_by_its_cause(tmp_path, mode):
     program = build(tmp_path, "a.java", PROGRAM % ("", "1"))
-    crashed, after = run_on(program, rung, [b"x", b"1"])
+    crashed, after = run_on(program, mode, [b"x", b"1"])
     crash = describe_crash(program, crashed)
     assert (crash.kind, crash.line, after.exit) == ("NumberFormatException", 7, 0)
 
@@ -75,7 +75,7 @@ def test_a_crash_in_a_static_initializer_is_told_by_its_cause(tmp_path, rung):
 )
 def test_what_a_host_cannot_undo_runs_fresh(tmp_path, action):
     text = f"class A {{ public static void main(String[] a) throws Exception {{ {action} }} }}"
-    assert build(tmp_path, "a.java", text).rungs == (Rung.FRESH,)
+    assert build(tmp_path, "a.java", text).modes == (RunMode.FRESH,)
 
 
 def test_a_thread_that_will_not_end_makes_the_host_step_down(tmp_path):
@@ -91,6 +91,6 @@ def test_a_thread_that_will_not_end_makes_the_host_step_down(tmp_path):
             }
         }
     """
-    with open_runner(build(tmp_path, "a.java", text), Rung.IN_PROCESS) as runner:
+    with open_runner(build(tmp_path, "a.java", text), RunMode.IN_PROCESS) as runner:
         assert results(runner.run([b""] * 2, ROOMY)) == [(b"1", 0, None)] * 2
-        assert runner.rung is Rung.FRESH
+        assert runner.mode is RunMode.FRESH

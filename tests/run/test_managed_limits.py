@@ -1,10 +1,10 @@
-"""Bad Java and JavaScript programs get the same outcome on each rung, and harm no other case."""
+"""Bad Java and JavaScript programs get the same outcome on each mode, and harm no other case."""
 
 import pytest
 
 from stress.problem import Recipe
-from stress.run import Limit, Limits, Rung, describe_crash, open_runner
-from tests.run.managed import both_rungs, build, run_on, slow
+from stress.run import Limit, Limits, RunMode, describe_crash, open_runner
+from tests.run.managed import both_modes, build, run_on, slow
 from tests.run.programs import eventually, is_alive, results, run
 
 JAVA = """
@@ -91,7 +91,7 @@ both_languages = pytest.mark.parametrize("name", TEXTS)
 
 
 @both_languages
-@both_rungs
+@both_modes
 @pytest.mark.parametrize(
     ("excess", "limit"),
     [
@@ -105,25 +105,25 @@ both_languages = pytest.mark.parametrize("name", TEXTS)
         slow("prints too much", Limit.OUTPUT),
     ],
 )
-def test_an_excess_is_charged_to_its_own_case(tmp_path, name, rung, excess, limit):
+def test_an_excess_is_charged_to_its_own_case(tmp_path, name, mode, excess, limit):
     limits = Limits(0.5, 128) if limit is Limit.TIME else LIMITS
     program = build(tmp_path, name, TEXTS[name])
-    before, bad, after = run_on(program, rung, [b"", excess.encode(), b""], limits)
+    before, bad, after = run_on(program, mode, [b"", excess.encode(), b""], limits)
     assert bad.exceeded is limit
     assert results([before, after]) == [FINE, FINE]
 
 
 @both_languages
-@both_rungs
-def test_garbage_and_earlier_cases_do_not_count_as_memory(tmp_path, name, rung):
-    calls = [b"makes garbage", b"holds half"] * (1 if rung is Rung.FRESH else 2)
-    outcomes = run_on(build(tmp_path, name, TEXTS[name]), rung, calls, LIMITS)
+@both_modes
+def test_garbage_and_earlier_cases_do_not_count_as_memory(tmp_path, name, mode):
+    calls = [b"makes garbage", b"holds half"] * (1 if mode is RunMode.FRESH else 2)
+    outcomes = run_on(build(tmp_path, name, TEXTS[name]), mode, calls, LIMITS)
     assert results(outcomes) == [FINE] * len(calls)
 
 
 @both_languages
 def test_a_host_follows_a_change_of_the_memory_limit(tmp_path, name):
-    with open_runner(build(tmp_path, name, TEXTS[name]), Rung.IN_PROCESS) as runner:
+    with open_runner(build(tmp_path, name, TEXTS[name]), RunMode.IN_PROCESS) as runner:
         for memory_mb, limit in ((64, Limit.MEMORY), (512, None)):
             (outcome,) = runner.run([b"holds too much"], Limits(10, memory_mb))
             assert outcome.exceeded is limit
@@ -132,11 +132,11 @@ def test_a_host_follows_a_change_of_the_memory_limit(tmp_path, name):
 @both_languages
 def test_a_host_s_own_memory_raises_no_alarm(tmp_path, name):
     program = build(tmp_path, name, TEXTS[name])
-    outcomes = run_on(program, Rung.IN_PROCESS, [b""] * 5000, Limits(0.5, 64))
+    outcomes = run_on(program, RunMode.IN_PROCESS, [b""] * 5000, Limits(0.5, 64))
     assert set(results(outcomes)) == {FINE}
 
 
-@both_rungs
+@both_modes
 @pytest.mark.parametrize(
     ("name", "flags", "kind", "line"),
     [
@@ -145,9 +145,9 @@ def test_a_host_s_own_memory_raises_no_alarm(tmp_path, name):
         slow("a.java", None, "StackOverflowError", 4),
     ],
 )
-def test_endless_recursion_is_a_crash(tmp_path, rung, name, flags, kind, line):
+def test_endless_recursion_is_a_crash(tmp_path, mode, name, flags, kind, line):
     program = build(tmp_path, name, TEXTS[name], recipes=(Recipe("java", flags=flags),))
-    bad, after = run_on(program, rung, [b"overflows", b""], Limits(20, 400))
+    bad, after = run_on(program, mode, [b"overflows", b""], Limits(20, 400))
     crash = describe_crash(program, bad)
     assert (bad.exceeded, crash.kind, crash.line) == (None, kind, line)
     assert results([after]) == [FINE]
@@ -156,25 +156,25 @@ def test_endless_recursion_is_a_crash(tmp_path, rung, name, flags, kind, line):
 @both_languages
 def test_catching_the_exit_costs_the_next_case_nothing(tmp_path, name):
     program = build(tmp_path, name, TEXTS[name])
-    outcomes = run(program, Rung.IN_PROCESS, [b"catches its exit", b""])
+    outcomes = run(program, RunMode.IN_PROCESS, [b"catches its exit", b""])
     assert results(outcomes) == [(b"", 0, None), FINE]
 
 
 @pytest.mark.matrix
 @both_languages
-@both_rungs
-def test_ignoring_sigterm_does_not_help(tmp_path, name, rung):
-    (outcome,) = run(build(tmp_path, name, STUBBORN[name]), rung, [b""], Limits(0.5, 128))
+@both_modes
+def test_ignoring_sigterm_does_not_help(tmp_path, name, mode):
+    (outcome,) = run(build(tmp_path, name, STUBBORN[name]), mode, [b""], Limits(0.5, 128))
     assert outcome.exceeded is Limit.TIME
 
 
 @pytest.mark.parametrize(("name", "kind"), [slow("a.java", "SIGUSR1"), ("a.js", "SIGSEGV")])
 def test_a_signal_is_the_program_s_own(tmp_path, name, kind):
     program = build(tmp_path, name, SIGNALLED[name])
-    assert describe_crash(program, run(program, Rung.IN_PROCESS, [b""])[0]).kind == kind
+    assert describe_crash(program, run(program, RunMode.IN_PROCESS, [b""])[0]).kind == kind
 
 
 @pytest.mark.parametrize("name", [slow("a.java"), "a.js"])
 def test_a_child_that_is_left_running_is_ended(tmp_path, name):
-    (outcome,) = run(build(tmp_path, name, PARENTS[name]), Rung.IN_PROCESS, [b""])
+    (outcome,) = run(build(tmp_path, name, PARENTS[name]), RunMode.IN_PROCESS, [b""])
     assert eventually(lambda: not is_alive(int(outcome.stdout)))

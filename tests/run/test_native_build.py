@@ -8,7 +8,7 @@ import pytest
 
 from stress.errors import StressError
 from stress.problem import Recipe
-from stress.run import BuildSettings, MissingToolError, Rung, build_all, describe_crash
+from stress.run import BuildSettings, MissingToolError, RunMode, build_all, describe_crash
 from stress.run.languages.native_host import HOST_SOURCES
 from tests.run.native import build, run_on
 
@@ -31,7 +31,7 @@ HANGUL = '// 숨바꼭질\n#include <stdio.h>\n#define SAY \\\n  puts("답")\nin
 
 
 def printed(program):
-    return run_on(program, program.rungs[0], [b""])[0].stdout
+    return run_on(program, program.modes[0], [b""])[0].stdout
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_flags_are_the_judge_s_then_the_user_s(tmp_path, settings, words):
 
 def test_a_dynamic_build_forks(tmp_path):
     program = build(tmp_path, "macros.c", MACROS, recipes=(Recipe("c", flags=("-DMINE",)),))
-    assert program.rungs == (Rung.FORK, Rung.FRESH)
+    assert program.modes == (RunMode.FORK, RunMode.FRESH)
 
 
 def test_a_later_standard_is_tried_unless_a_judge_is_named(tmp_path):
@@ -92,7 +92,7 @@ def test_an_odd_path_is_built_cached_and_traced(tmp_path, name):
     (tmp_path / name).parent.mkdir(parents=True)
     (tmp_path / name).with_name("claim.h").write_text("#include <assert.h>")
     program = build(tmp_path, name, text)
-    assert describe_crash(program, run_on(program, Rung.IN_PROCESS, [b""])[0]).line == 3
+    assert describe_crash(program, run_on(program, RunMode.IN_PROCESS, [b""])[0]).line == 3
     assert build(tmp_path, name, text).command == program.command
     (tmp_path / name).with_name("claim.h").write_text("#error changed")
     with pytest.raises(StressError, match="does not compile"):
@@ -150,5 +150,5 @@ def test_a_bundled_solver_gives_the_known_answers(name):
     path = SOLVERS / name
     samples = tomllib.loads(path.with_name("problem.toml").read_text(encoding="utf-8"))["samples"]
     [program] = build_all([(name, path)], BuildSettings("boj"))
-    outcomes = run_on(program, Rung.IN_PROCESS, [sample["input"].encode() for sample in samples])
+    outcomes = run_on(program, RunMode.IN_PROCESS, [sample["input"].encode() for sample in samples])
     assert [o.stdout.decode().strip() for o in outcomes] == [s["output"] for s in samples]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from stress.run import Call, Limit, Rung, describe_crash, locate_crash
+from stress.run import Call, Limit, RunMode, describe_crash, locate_crash
 from tests.run.native import build, marked_line, prepared, run_on
-from tests.run.programs import ROOMY, every_rung, results, warm_rungs
+from tests.run.programs import ROOMY, every_mode, results, warm_modes
 
 WAYS = [
     "cin",
@@ -41,52 +41,52 @@ def habits():
     return prepared("habits.cpp")
 
 
-@every_rung
-def test_every_way_to_read_and_to_exit(habits, rung):
+@every_mode
+def test_every_way_to_read_and_to_exit(habits, mode):
     calls = [f"{way} {a} 2\n".encode() for way in WAYS for a in (1000, 1)]
     expected = [(b"1002\n", 0, None), (b"3\n", 0, None)] * len(WAYS)
-    assert results(run_on(habits, rung, calls)) == expected
+    assert results(run_on(habits, mode, calls)) == expected
 
 
-@warm_rungs
+@warm_modes
 @pytest.mark.parametrize("leaving", LEAVINGS)
-def test_what_a_case_leaves_does_not_reach_the_next(habits, leaving, rung):
+def test_what_a_case_leaves_does_not_reach_the_next(habits, leaving, mode):
     calls = [text.encode() for text in LEAVINGS[leaving]]
-    fresh = results(run_on(habits, Rung.FRESH, calls))
-    assert results(run_on(habits, rung, calls * 3)) == fresh * 3
+    fresh = results(run_on(habits, RunMode.FRESH, calls))
+    assert results(run_on(habits, mode, calls * 3)) == fresh * 3
 
 
-@every_rung
-def test_globals_start_as_declared_and_are_destroyed(habits, rung):
-    outcomes = run_on(habits, rung, [b"globals", b"destructor"])
+@every_mode
+def test_globals_start_as_declared_and_are_destroyed(habits, mode):
+    outcomes = run_on(habits, mode, [b"globals", b"destructor"])
     assert [outcome.stdout for outcome in outcomes] == [b"073003", b"destroyed\n"]
 
 
-@every_rung
-def test_an_earlier_case_does_not_hide_a_fault(habits, rung):
-    outcomes = run_on(habits, rung, [b"stale 1", b"stale 0"])
+@every_mode
+def test_an_earlier_case_does_not_hide_a_fault(habits, mode):
+    outcomes = run_on(habits, mode, [b"stale 1", b"stale 0"])
     assert [outcome.exit for outcome in outcomes] == [0, -signal.SIGSEGV]
 
 
-@every_rung
-def test_a_huge_array_costs_only_what_is_touched(habits, rung):
-    assert run_on(habits, rung, [b"huge 10000", b"huge 1"])[1].peak_mb < 5
+@every_mode
+def test_a_huge_array_costs_only_what_is_touched(habits, mode):
+    assert run_on(habits, mode, [b"huge 10000", b"huge 1"])[1].peak_mb < 5
 
 
-@every_rung
-def test_large_streams_cross_whole(habits, rung):
+@every_mode
+def test_large_streams_cross_whole(habits, mode):
     texts = [bytes(range(256)) * 3000, b"x", b"y" * (1 << 16)]
-    outcomes = run_on(habits, rung, [b"echo " + text for text in texts])
+    outcomes = run_on(habits, mode, [b"echo " + text for text in texts])
     assert [outcome.stdout for outcome in outcomes] == texts
 
 
-@every_rung
-def test_a_refused_allocation_passes_the_memory_limit(habits, rung):
-    assert run_on(habits, rung, [b"bad-alloc 1"])[0].exceeded is Limit.MEMORY
+@every_mode
+def test_a_refused_allocation_passes_the_memory_limit(habits, mode):
+    assert run_on(habits, mode, [b"bad-alloc 1"])[0].exceeded is Limit.MEMORY
 
 
 def test_an_uncaught_exception_is_named_and_traced(habits):
-    [outcome] = run_on(habits, Rung.IN_PROCESS, [b"uncaught"])
+    [outcome] = run_on(habits, RunMode.IN_PROCESS, [b"uncaught"])
     crash = locate_crash(habits, b"uncaught", outcome, ROOMY)
     assert (crash.kind, crash.line) == ("std::out_of_range", marked_line(habits, "uncaught"))
 
@@ -95,10 +95,10 @@ def test_a_file_that_only_the_author_s_build_opens_is_not_blamed(habits):
     assert habits.hint == ""
 
 
-@every_rung
-def test_arguments_reach_main(rung):
+@every_mode
+def test_arguments_reach_main(mode):
     calls = [Call(b"arguments", ("a b", "")), b"arguments"]
-    outcomes = run_on(prepared("unruly.c"), rung, calls)
+    outcomes = run_on(prepared("unruly.c"), mode, calls)
     assert [outcome.stdout for outcome in outcomes] == [b"a b\n\nfine\n", b"fine\n"]
 
 
@@ -114,21 +114,21 @@ NAMED_FILES = """
 """
 
 
-@every_rung
-def test_named_files_stand_in_for_the_streams(tmp_path, rung):
+@every_mode
+def test_named_files_stand_in_for_the_streams(tmp_path, mode):
     program = replace(build(tmp_path, "named.c", NAMED_FILES), io=("sum.in", "sum.out"))
-    outcomes = run_on(program, rung, [b"100", b"0", b"2"])
+    outcomes = run_on(program, mode, [b"100", b"0", b"2"])
     assert results(outcomes) == [(b"200", 0, None), (b"", 0, None), (b"4", 0, None)]
 
 
 def test_a_local_input_file_is_pointed_out_with_its_line(tmp_path):
     program = build(tmp_path, "named.c", NAMED_FILES)
-    [outcome] = run_on(program, Rung.FRESH, [b"1"])
+    [outcome] = run_on(program, RunMode.FRESH, [b"1"])
     assert "Line 4 opens sum.in" in describe_crash(program, outcome).hint
 
 
-@every_rung
-def test_a_program_may_reuse_the_library_s_names(tmp_path, rung):
+@every_mode
+def test_a_program_may_reuse_the_library_s_names(tmp_path, mode):
     text = """
         #include <stdio.h>
         int link[9], open, close, kill, wait, pipe, stat, times;
@@ -136,12 +136,12 @@ def test_a_program_may_reuse_the_library_s_names(tmp_path, rung):
         void write(int n) { printf("%d", n); }
         int main(void) { write(read() + link[0]++ + open++ + close++); }
     """
-    outcomes = run_on(build(tmp_path, "names.c", text), rung, [b"4", b"5"])
+    outcomes = run_on(build(tmp_path, "names.c", text), mode, [b"4", b"5"])
     assert results(outcomes) == [(b"4", 0, None), (b"5", 0, None)]
 
 
 def test_much_initialized_memory_steps_down_to_fork(tmp_path):
     text = "int table[1 << 20] = {1}; int main(void) { return table[0]++; }"
     program = build(tmp_path, "table.c", text)
-    outcomes = run_on(program, Rung.IN_PROCESS, [b""] * 2, ends_on=Rung.FORK)
+    outcomes = run_on(program, RunMode.IN_PROCESS, [b""] * 2, ends_on=RunMode.FORK)
     assert [outcome.exit for outcome in outcomes] == [1, 1]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stress.run import Rung, describe_crash
+from stress.run import RunMode, describe_crash
 from tests.run.native import marked_line, prepared, run_on
 from tests.run.programs import results
 
@@ -34,7 +34,7 @@ def faults():
     return prepared("faults.cpp", sanitize=True)
 
 
-@pytest.fixture(scope="module", params=[Rung.FORK, Rung.FRESH])
+@pytest.fixture(scope="module", params=[RunMode.FORK, RunMode.FRESH])
 def outcomes(faults, request):
     words = [*KINDS, "ok"]
     calls = [f"{word} 10".encode() for word in words]
@@ -56,12 +56,12 @@ def test_a_leak_is_no_fault(outcomes):
 
 def test_a_sanitized_build_says_so_and_forks(faults):
     assert faults.sanitized
-    assert faults.rungs == (Rung.FORK, Rung.FRESH)
+    assert faults.modes == (RunMode.FORK, RunMode.FRESH)
 
 
 def test_c_is_sanitized_too():
     program = prepared("unruly.c", sanitize=True)
-    [outcome] = run_on(program, Rung.FORK, [b"segv"])
+    [outcome] = run_on(program, RunMode.FORK, [b"segv"])
     crash = describe_crash(program, outcome)
     assert crash.kind in ("null pointer", "SIGSEGV")  # Clang does not check a volatile store
     assert crash.line == marked_line(program, "segv")

@@ -1,11 +1,11 @@
-"""Every way in which Node programs read, print and end gives the same outcome on each rung."""
+"""Every way in which Node programs read, print and end gives the same outcome on each mode."""
 
 from dataclasses import replace
 
 import pytest
 
-from stress.run import Call, Rung, describe_crash, open_runner
-from tests.run.managed import both_rungs, build, run_on
+from stress.run import Call, RunMode, describe_crash, open_runner
+from tests.run.managed import both_modes, build, run_on
 from tests.run.programs import ROOMY, results
 
 INPUT = "1 2\n숨\n"
@@ -102,17 +102,17 @@ def pick(name):
     return Call(INPUT.encode(), (name,))
 
 
-@both_rungs
-def test_habits(menu, rung):
-    names = list(HABITS) * (1 if rung is Rung.FRESH else 3)
-    for name, outcome in zip(names, run_on(menu, rung, list(map(pick, names))), strict=True):
+@both_modes
+def test_habits(menu, mode):
+    names = list(HABITS) * (1 if mode is RunMode.FRESH else 3)
+    for name, outcome in zip(names, run_on(menu, mode, list(map(pick, names))), strict=True):
         printed = outcome.stdout.decode(errors="surrogateescape")
         assert (name, printed, outcome.exit) == (name, *HABITS[name][1:])
 
 
-@both_rungs
-def test_crashes_have_a_kind_and_a_line(menu, rung):
-    for name, outcome in zip(CRASHES, run_on(menu, rung, list(map(pick, CRASHES))), strict=True):
+@both_modes
+def test_crashes_have_a_kind_and_a_line(menu, mode):
+    for name, outcome in zip(CRASHES, run_on(menu, mode, list(map(pick, CRASHES))), strict=True):
         crash = describe_crash(menu, outcome)
         assert (crash.kind, crash.line) == (CRASHES[name][1], list(MENU).index(name) + 2)
         assert ("standard input" in crash.hint) is (name == "local input")
@@ -120,20 +120,20 @@ def test_crashes_have_a_kind_and_a_line(menu, rung):
 
 @pytest.mark.parametrize("name", UNHOSTED)
 def test_the_host_steps_down_for_what_it_cannot_offer(menu, name):
-    with open_runner(menu, Rung.IN_PROCESS) as runner:
+    with open_runner(menu, RunMode.IN_PROCESS) as runner:
         assert results(runner.run([pick(name)], ROOMY)) == [(UNHOSTED[name][1].encode(), 0, None)]
-        assert runner.rung is Rung.FRESH
+        assert runner.mode is RunMode.FRESH
 
 
-@both_rungs
-def test_a_large_input_arrives_whole(menu, rung):
+@both_modes
+def test_a_large_input_arrives_whole(menu, mode):
     text = "숨바꼭질\n".encode() * 30_000
-    outcomes = run_on(menu, rung, [Call(text, (name,)) for name in ("descriptor", "for await")])
+    outcomes = run_on(menu, mode, [Call(text, (name,)) for name in ("descriptor", "for await")])
     assert [outcome.stdout for outcome in outcomes] == [text, text]
 
 
-@both_rungs
-def test_arguments_and_laid_files(tmp_path, rung):
+@both_modes
+def test_arguments_and_laid_files(tmp_path, mode):
     text = """
         const { existsSync, readFileSync } = require("node:fs");
         console.log(...process.argv.slice(2).map((name) => name + readFileSync(name)));
@@ -143,19 +143,19 @@ def test_arguments_and_laid_files(tmp_path, rung):
         Call(b"", ("답", "b"), (("답", b"1"), ("b", b"2"), ("feedback/", b""))),
         Call(b"", ("b",), (("b", b""),)),
     ]
-    outcomes = run_on(build(tmp_path, "checker.js", text), rung, calls)
+    outcomes = run_on(build(tmp_path, "checker.js", text), mode, calls)
     assert results(outcomes) == [("답1 b2\n".encode(), 42, None), (b"b\n", 0, None)]
 
 
-@both_rungs
-def test_named_files(tmp_path, rung):
+@both_modes
+def test_named_files(tmp_path, mode):
     text = """
         const fs = require("fs"), text = fs.readFileSync("in.txt", "utf8");
         console.log("ignored");
         if (text) fs.writeFileSync("out.txt", text + text);
     """
     program = replace(build(tmp_path, "a.js", text), io=("in.txt", "out.txt"))
-    outcomes = run_on(program, rung, [b"ab", b"", b"c"])
+    outcomes = run_on(program, mode, [b"ab", b"", b"c"])
     assert results(outcomes) == [(b"abab", 0, None), (b"", 0, None), (b"cc", 0, None)]
     misnamed = replace(program, io=("data.txt", "out.txt"))
-    assert "data.txt" in describe_crash(misnamed, run_on(misnamed, rung, [b""])[0]).hint
+    assert "data.txt" in describe_crash(misnamed, run_on(misnamed, mode, [b""])[0]).hint

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stress.run import Call, Rung, open_runner
+from stress.run import Call, RunMode, open_runner
 from tests.run.managed import build, run_on
 from tests.run.programs import ROOMY, results
 
@@ -36,7 +36,7 @@ def test_a_case_sees_nothing_of_the_one_before(tmp_path, leftover):
     program = build(
         tmp_path, "a.js", f"if (process.argv[2]) {{ {change} }} else console.log({look})"
     )
-    with open_runner(program, Rung.IN_PROCESS) as runner:
+    with open_runner(program, RunMode.IN_PROCESS) as runner:
         outcomes = list(runner.run([Call(b"unread", ("change",)), b"look"] * 2, ROOMY))
-        assert runner.rung is (Rung.FRESH if leftover in LASTING else Rung.IN_PROCESS)
-    assert results(outcomes[1::2]) == results(run_on(program, Rung.FRESH, [b"look"])) * 2
+        assert runner.mode is (RunMode.FRESH if leftover in LASTING else RunMode.IN_PROCESS)
+    assert results(outcomes[1::2]) == results(run_on(program, RunMode.FRESH, [b"look"])) * 2

@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from stress.errors import StressError
-from stress.lineup import sanitized_build
 from stress.problem import Problem
-from stress.run import Rung, describe_crash
+from stress.programs import sanitized_build
+from stress.run import RunMode, describe_crash
 from tests.run import native
 from tests.run.managed import slow
 from tests.run.programs import build, run
@@ -68,7 +68,7 @@ def test_a_sanitized_build_is_made_from_the_snapshot(tmp_path):
     program = native.build(tmp_path, "shift.c", SHIFT)
     program.source.write_text("the next problem")
     checked = sanitized_build(PROBLEM, program)
-    fine, wild = run(checked, Rung.FRESH, [b"3", b"40"])
+    fine, wild = run(checked, RunMode.FRESH, [b"3", b"40"])
     crash = describe_crash(checked, wild)
     assert (fine.stdout, crash.kind, crash.line) == (b"8", "invalid shift", 2)
     assert sanitized_build(PROBLEM, build(tmp_path, "")) is None
@@ -87,7 +87,7 @@ def test_there_is_no_sanitized_build_where_it_cannot_start(tmp_path):
 def test_a_python_without_memfd_create_runs_programs(tmp_path, monkeypatch):
     monkeypatch.delattr(os, "memfd_create", raising=False)
     program = build(tmp_path, "print(input())")
-    assert [run(program, rung, [b"7"])[0].stdout for rung in Rung] == [b"7\n"] * 3
+    assert [run(program, mode, [b"7"])[0].stdout for mode in RunMode] == [b"7\n"] * 3
 
 
 def test_syntax_that_only_the_program_s_interpreter_reads_is_accepted(tmp_path):
@@ -96,7 +96,7 @@ def test_syntax_that_only_the_program_s_interpreter_reads_is_accepted(tmp_path):
     if python is None:
         pytest.skip("needs Python 3.12 or 3.13 on the PATH")
     program = build(tmp_path, 'from lib import (\n  d,\n)\nprint(f"{d["s"]}")', python=python)
-    assert {run(program, rung, [b""])[0].stdout for rung in program.rungs} == {b"7\n"}
+    assert {run(program, mode, [b""])[0].stdout for mode in program.modes} == {b"7\n"}
     assert tmp_path / "lib.py" in program.snapshot.files
 
 
@@ -121,7 +121,7 @@ def test_headers_are_found_above_the_source_and_hide_no_standard_one(tmp_path):
     text = '#include <atcoder/tree>\n#include "testlib.h"\n' + C.replace(
         'puts("1")', "return A + B"
     )
-    assert run(native.build(tmp_path, "contest/a/m.c", text), Rung.FRESH, [b""])[0].exit == 7
+    assert run(native.build(tmp_path, "contest/a/m.c", text), RunMode.FRESH, [b""])[0].exit == 7
 
 
 def test_a_missing_header_is_named_with_the_flag_that_finds_it(tmp_path):

@@ -3,11 +3,11 @@
 import pytest
 
 from stress.errors import StressError
-from stress.run import Call, Limit, Limits, Rung, describe_crash, open_runner
+from stress.run import Call, Limit, Limits, RunMode, describe_crash, open_runner
 from tests.run.native import build, marked_line, prepared, run_on
 from tests.run.programs import results
 
-both_rungs = pytest.mark.parametrize("rung", [Rung.FORK, Rung.FRESH])
+both_modes = pytest.mark.parametrize("mode", [RunMode.FORK, RunMode.FRESH])
 FINE = (b"fine\n", 0, None)
 HABITS = [
     (b"state\nleft unread\n", b"0\n"),
@@ -37,28 +37,30 @@ def unruly():
     return prepared("unruly.rs")
 
 
-def test_the_fastest_rung_is_fork(unruly):
-    assert open_runner(unruly, Rung.IN_PROCESS).rung is Rung.FORK
+def test_the_fastest_mode_is_fork(unruly):
+    assert open_runner(unruly, RunMode.IN_PROCESS).mode is RunMode.FORK
 
 
-@both_rungs
-def test_each_case_starts_as_a_fresh_process_does(unruly, rung):
-    outcomes = run_on(unruly, rung, [call for call, _ in HABITS])
+@both_modes
+def test_each_case_starts_as_a_fresh_process_does(unruly, mode):
+    outcomes = run_on(unruly, mode, [call for call, _ in HABITS])
     assert results(outcomes) == [(text + b"fine\n", 0, None) for _, text in HABITS]
 
 
-@pytest.mark.parametrize("rung", [Rung.FORK, pytest.param(Rung.FRESH, marks=pytest.mark.matrix)])
+@pytest.mark.parametrize(
+    "mode", [RunMode.FORK, pytest.param(RunMode.FRESH, marks=pytest.mark.matrix)]
+)
 @pytest.mark.parametrize("excess", EXCESSES)
-def test_an_excess_is_charged_to_its_own_case(unruly, excess, rung):
+def test_an_excess_is_charged_to_its_own_case(unruly, excess, mode):
     limits = Limits(0.1 if EXCESSES[excess] is Limit.TIME else 5, 64, 1)
-    before, bad, after = run_on(unruly, rung, [b"ok", excess.encode(), b"ok"], limits)
+    before, bad, after = run_on(unruly, mode, [b"ok", excess.encode(), b"ok"], limits)
     assert bad.exceeded is EXCESSES[excess]
     assert results([before, after]) == [FINE, FINE]
 
 
-@both_rungs
-def test_a_crash_is_named_with_its_line(unruly, rung):
-    outcomes = run_on(unruly, rung, [b"index 3", b"ok x", b"overflow -1", b"exit 3"])
+@both_modes
+def test_a_crash_is_named_with_its_line(unruly, mode):
+    outcomes = run_on(unruly, mode, [b"index 3", b"ok x", b"overflow -1", b"exit 3"])
     crashes = [describe_crash(unruly, outcome) for outcome in outcomes]
     assert [(crash.kind, crash.line) for crash in crashes] == [
         ("index out of bounds", marked_line(unruly, "index")),
@@ -70,7 +72,7 @@ def test_a_crash_is_named_with_its_line(unruly, rung):
 
 def test_sanitizing_checks_for_overflow():
     program = prepared("unruly.rs", sanitize=True)
-    crash = describe_crash(program, run_on(program, Rung.FORK, [b"multiply 65536"])[0])
+    crash = describe_crash(program, run_on(program, RunMode.FORK, [b"multiply 65536"])[0])
     assert crash.kind == "attempt to multiply with overflow"
     assert crash.line == marked_line(program, "multiply")
 
@@ -84,7 +86,7 @@ def test_a_windows_source_at_an_odd_path_is_cached_with_its_modules(tmp_path, en
     for value in (1, 1, 2):
         (folder / "value.rs").write_text(f"pub const N: u8 = {value};")
         programs.append(build(folder, "1697.\u2005숨바꼭질.rs", text))
-    printed = [run_on(program, Rung.FORK, [b""])[0].stdout.decode() for program in programs]
+    printed = [run_on(program, RunMode.FORK, [b""])[0].stdout.decode() for program in programs]
     assert printed == ["답 1", "답 1", "답 2"]
     assert programs[0].command == programs[1].command
     assert len(list(folder.iterdir())) == 2

@@ -2,8 +2,8 @@
 
 import pytest
 
-from stress.run import Rung, describe_crash, open_runner
-from tests.run.programs import ROOMY, build, every_rung, results, run, warm_rungs
+from stress.run import RunMode, describe_crash, open_runner
+from tests.run.programs import ROOMY, build, every_mode, results, run, warm_modes
 
 # The imports, what a first case does, and what a second prints.
 RESTORED = {
@@ -42,23 +42,23 @@ LEFTOVERS = RESTORED | FORKED
 
 
 @pytest.mark.parametrize(
-    "rung", [Rung.IN_PROCESS, pytest.param(Rung.FORK, marks=pytest.mark.matrix)]
+    "mode", [RunMode.IN_PROCESS, pytest.param(RunMode.FORK, marks=pytest.mark.matrix)]
 )
 @pytest.mark.parametrize("leftover", LEFTOVERS)
-def test_a_case_sees_nothing_of_the_one_before(tmp_path, leftover, rung):
+def test_a_case_sees_nothing_of_the_one_before(tmp_path, leftover, mode):
     imports, change, look = LEFTOVERS[leftover]
     (tmp_path / "mine.py").write_text("seen = []")
     text = f"{imports}\nif input() == 'change':\n    {change}\nelse:\n    print({look})"
     program = build(tmp_path, text)
-    with open_runner(program, rung) as runner:
+    with open_runner(program, mode) as runner:
         outcomes = list(runner.run([b"change\nunread\n", b"look\n"] * 2, ROOMY))
-        assert runner.rung is (Rung.FORK if leftover in FORKED else rung)
-    assert results(outcomes[1::2]) == results(run(program, Rung.FRESH, [b"look\n"])) * 2
+        assert runner.mode is (RunMode.FORK if leftover in FORKED else mode)
+    assert results(outcomes[1::2]) == results(run(program, RunMode.FRESH, [b"look\n"])) * 2
 
 
-@warm_rungs
+@warm_modes
 @pytest.mark.parametrize("setting", ["", "sys.setrecursionlimit(3000)"])
-def test_recursion_goes_exactly_as_deep_as_in_a_fresh_process(tmp_path, rung, setting):
+def test_recursion_goes_exactly_as_deep_as_in_a_fresh_process(tmp_path, mode, setting):
     text = f"""
         import sys
         {setting}
@@ -70,22 +70,24 @@ def test_recursion_goes_exactly_as_deep_as_in_a_fresh_process(tmp_path, rung, se
         print(depth(0))
     """
     program = build(tmp_path, text)
-    assert results(run(program, rung, [b""] * 30)) == results(run(program, Rung.FRESH, [b""])) * 30
+    assert (
+        results(run(program, mode, [b""] * 30)) == results(run(program, RunMode.FRESH, [b""])) * 30
+    )
 
 
-@every_rung
-def test_a_submodule_that_was_never_imported_is_missing(tmp_path, rung):
+@every_mode
+def test_a_submodule_that_was_never_imported_is_missing(tmp_path, mode):
     program = build(tmp_path, "import importlib\nimportlib.metadata")
-    assert describe_crash(program, run(program, rung, [b""])[0]).kind == "AttributeError"
+    assert describe_crash(program, run(program, mode, [b""])[0]).kind == "AttributeError"
 
 
-@every_rung
-def test_a_sibling_shadows_a_module_that_the_host_uses(tmp_path, rung):
+@every_mode
+def test_a_sibling_shadows_a_module_that_the_host_uses(tmp_path, mode):
     (tmp_path / "hosts.py").write_text("print('mine')")
-    outcomes = run(build(tmp_path, "import hosts"), rung, [b""] * 2)
+    outcomes = run(build(tmp_path, "import hosts"), mode, [b""] * 2)
     assert results(outcomes) == [(b"mine\n", 0, None)] * 2
 
 
 def test_a_module_that_prints_on_import_is_not_preloaded(tmp_path):
-    outcomes = run(build(tmp_path, "import this"), Rung.FORK, [b""] * 2)
+    outcomes = run(build(tmp_path, "import this"), RunMode.FORK, [b""] * 2)
     assert all(outcome.stdout.startswith(b"The Zen") for outcome in outcomes)

@@ -36,8 +36,8 @@ PROCESS = FAIL + "import multiprocessing\nmultiprocessing.Process(target=fail).s
 )
 def test_the_crash_is_found_with_its_line(tmp_path, name, text, kind):
     program = build(tmp_path, name, text)
-    for rung in program.rungs:
-        (outcome,) = run(program, rung, [b""])
+    for mode in program.modes:
+        (outcome,) = run(program, mode, [b""])
         crash = swallowed_crash(program, outcome)
         assert (outcome.exit, crash.kind, crash.line) == (0, kind, 2)
 
@@ -45,6 +45,6 @@ def test_the_crash_is_found_with_its_line(tmp_path, name, text, kind):
 def test_an_exception_that_is_caught_and_printed_is_no_crash(tmp_path):
     text = FAIL + "import traceback\ntry: fail()\nexcept Exception: traceback.print_exc()"
     program = build(tmp_path, "caught.py", text)
-    (outcome,) = run(program, program.rungs[0], [b""])
+    (outcome,) = run(program, program.modes[0], [b""])
     assert b"ZeroDivisionError" in outcome.stderr
     assert swallowed_crash(program, outcome) is None

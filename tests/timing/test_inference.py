@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from stress.campaign import Standing
+from stress.campaign import SolverSummary
 from stress.judge import Verdict
-from stress.run import Limits, Rung
+from stress.run import Limits, RunMode
 from stress.timing import Figures, Input, Kind, Run
 from stress.timing.inference import doubts, growth, ranked
 
@@ -23,7 +23,9 @@ def runs(cost, noise=0.02, seed=0, wait=1):
 
 
 def figures(name, measured, verdict=Verdict.OK):
-    solver = Standing(name, "python", False, Rung.FRESH, Limits(2, 512), None, frozenset(), "")
+    solver = SolverSummary(
+        name, "python", False, RunMode.FRESH, Limits(2, 512), None, frozenset(), ""
+    )
     return Figures(solver, verdict, False, measured)
 
 

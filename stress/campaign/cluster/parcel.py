@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stress.campaign.job import Job
 from stress.errors import StressError
-from stress.lineup import rebuild
+from stress.programs import rebuild
 from stress.run import BuildSettings, Program, take_snapshot
 
 
@@ -29,7 +29,7 @@ class Parcel:
     @classmethod
     def pack(cls, job: Job) -> "Parcel":
         files = {}
-        programs = job.lineup.programs
+        programs = job.lineup.all
         for program in (*programs, *(p.plain for p in programs if p.plain)):
             if program.is_command:
                 cause = f"the command `{program.name}` cannot travel to a cluster"

@@ -14,7 +14,7 @@ from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.judge import Verdict
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.run import Crash, Limits, Outcome, Program, describe_crash
 from stress.text import one_line_excerpt
 
@@ -48,7 +48,11 @@ class Rerun:
 
 
 def confirm(
-    lab: Lab, entrant: Entrant, trial: Trial, limits: Limits | None = None, seen_fresh: bool = False
+    lab: Lab,
+    entrant: BuiltSolver,
+    trial: Trial,
+    limits: Limits | None = None,
+    seen_fresh: bool = False,
 ) -> Confirmed | None:
     """Run a case fresh, everything about it included. None if the solver then passes."""
     case = trial.case
@@ -67,7 +71,7 @@ def confirm(
     return flaky and _vouched_for(lab, flaky)
 
 
-def recall(lab: Lab, entrant: Entrant, case: Case, runs: int) -> Confirmed | None:
+def recall(lab: Lab, entrant: BuiltSolver, case: Case, runs: int) -> Confirmed | None:
     """Run a saved case fresh up to `runs` times, until it fails."""
     valid, expected = consult(lab, case)
     for run in range(1, runs + 1 if valid else 0):
@@ -77,7 +81,7 @@ def recall(lab: Lab, entrant: Entrant, case: Case, runs: int) -> Confirmed | Non
     return None
 
 
-def steadiness(lab: Lab, entrant: Entrant, confirmed: Confirmed) -> Confirmed:
+def steadiness(lab: Lab, entrant: BuiltSolver, confirmed: Confirmed) -> Confirmed:
     """Count how often a confirmed failure comes. Runs that pass a limit are too dear to repeat."""
     trial = confirmed.trial
     if trial.outcome.exceeded is not None or confirmed.total_runs >= _RUNS:

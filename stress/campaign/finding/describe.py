@@ -12,7 +12,7 @@ from stress.campaign.result import Finding
 from stress.campaign.screen.bench import Trial
 from stress.inputs import Case
 from stress.judge import Verdict, suggest_flag
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.run import Limit, Limits, locate_crash
 from stress.run.hosts.wire import EXCERPT_BYTES
 from stress.text import listed, seconds
@@ -23,7 +23,7 @@ _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 
 def describe(
     lab: Lab,
-    entrant: Entrant,
+    entrant: BuiltSolver,
     minimized: Minimized,
     source: str,
     found_after: int,
@@ -85,7 +85,7 @@ def describe(
     )
 
 
-def _disagreement(lab: Lab, entrant: Entrant, trial: Trial) -> tuple[dict[str, str], bool, str]:
+def _disagreement(lab: Lab, entrant: BuiltSolver, trial: Trial) -> tuple[dict[str, str], bool, str]:
     """Each solver's answer, whether there is no majority, and a note that says so."""
     assert trial.expected is not None
     votes = lab.pool.call(Ballot(lab.reach.voters, trial.case))
@@ -101,7 +101,7 @@ def _disagreement(lab: Lab, entrant: Entrant, trial: Trial) -> tuple[dict[str, s
     return {name: _text(output) for name, output in votes.items()}, disputed, note
 
 
-def _about_time(lab: Lab, entrant: Entrant, case: Case, first: Case | None) -> Iterator[str]:
+def _about_time(lab: Lab, entrant: BuiltSolver, case: Case, first: Case | None) -> Iterator[str]:
     """Whether the judge may see a TLE differently. Shrinking always ends near the limit, so it
     is the first input that tells how far the solver is from passing."""
     limit, reference = entrant.limits.seconds, lab.job.lineup.reference
@@ -146,7 +146,7 @@ def _advice(lab: Lab, trial: Trial) -> str | None:
     return suggest_flag(lab.job.tokens, trial.outcome.stdout, trial.expected)
 
 
-def _dissent(lab: Lab, entrant: Entrant, trial: Trial) -> str | None:
+def _dissent(lab: Lab, entrant: BuiltSolver, trial: Trial) -> str | None:
     """Say so if other solvers give the answer that this one is blamed for."""
     lineup, case = lab.job.lineup, trial.case
     sample = any(known.source == SAMPLE and known.case == case for known in lab.job.known)
@@ -154,7 +154,7 @@ def _dissent(lab: Lab, entrant: Entrant, trial: Trial) -> str | None:
         return None
     others = [
         other
-        for other in lineup.entrants
+        for other in lineup.solvers
         if other.program.digest != entrant.program.digest
         and not other.solver.expect
         and (other.solver.only is None or other.solver.only.holds(case))

@@ -18,7 +18,7 @@ from stress.campaign.screen.bench import Trial
 from stress.corpus import Record
 from stress.errors import StressError
 from stress.judge import Failure, Verdict
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.text import one_line_excerpt
 
 _SLACK = 1.25  # on a screening limit that has raised a false alarm
@@ -45,11 +45,11 @@ class Docket:
         self.findings: list[Finding] = []
         self.parts = {
             entrant: Part(entrant, entrant.limits, confined=not entrant.solver.expect)
-            for entrant in lab.job.lineup.entrants
+            for entrant in lab.job.lineup.solvers
         }
         self.unsettled: str | None = None  # the solver whose suspect an interrupt left unconfirmed
         self._lab = lab
-        self._reported: set[tuple[Entrant, Failure]] = set()
+        self._reported: set[tuple[BuiltSolver, Failure]] = set()
         self._deferring = deferring
         self._deferred: list[_Inquiry] = []
         self._corpus = lab.corpus if saving else None
@@ -80,7 +80,7 @@ class Docket:
         """Confirm, shrink, save and report. False if the suspect is innocent."""
         lab, corpus, entrant = self._lab, self._corpus, suspect.entrant
         lab.listener.working(f"confirming a failure of {entrant.name}")
-        minimizer = Minimizer(lab, suspect, lab.settings.shrink_seconds)
+        minimizer = Minimizer(lab, suspect, lab.settings.shrink_time)
         pending = publish.hold(lab, corpus, entrant, suspect.trial) if corpus else None
         deferring = self._deferring and not entrant.solver.expect
         return self._pursue(_Inquiry(suspect, found_after, minimizer, pending), deferring)
@@ -166,7 +166,7 @@ class Docket:
             trial = trial._replace(expected=None)
         return publish.save(self._lab, self._corpus, finding, trial, record)
 
-    def _stop_voting(self, entrant: Entrant) -> None:
+    def _stop_voting(self, entrant: BuiltSolver) -> None:
         reach = self._lab.reach
         self._lab.reach = replace(reach, voters=tuple(v for v in reach.voters if v != entrant))
 
@@ -187,7 +187,7 @@ class Docket:
             if program and lab.step_down(program):
                 return
 
-    def _report(self, entrant: Entrant, finding: Finding, trial: Trial) -> None:
+    def _report(self, entrant: BuiltSolver, finding: Finding, trial: Trial) -> None:
         if self._corpus is None:
             saved = next((k.entry for k in self._lab.job.known if k.case == trial.case), None)
             finding = replace(finding, file=saved.path if saved else None)

@@ -14,7 +14,7 @@ from stress.campaign.screen.bench import Trial
 from stress.campaign.screen.supply import Draw
 from stress.inputs import Case
 from stress.judge import Failure, Verdict
-from stress.run import Limits, Rung
+from stress.run import Limits, RunMode
 from stress.shrink import shrink, shrink_text
 
 _MARGIN = 1.2  # a shrunk case passes a limit by this much, so that it passes it on replay too
@@ -119,8 +119,8 @@ class Minimizer:
         return None
 
     def _reproduces(self, trial: Trial) -> bool:
-        """Whether the solver's rung shows a failure that was seen in a fresh process."""
-        if self._lab.rung(self._entrant.program) is Rung.FRESH:
+        """Whether the solver's mode shows a failure that was seen in a fresh process."""
+        if self._lab.mode(self._entrant.program) is RunMode.FRESH:
             return True
         oracle = Oracle(self._lab, self._entrant, trial, self._entrant.limits, float("inf"))
         return oracle.first_failing([trial.case]) is not None
@@ -171,5 +171,5 @@ class Minimizer:
             if time.monotonic() > deadline:
                 return
             firsts = range(start, start + _RESEED_BATCH * lab.pool.size, _RESEED_BATCH)
-            draws = [Draw(lab.rungs, first, first + _RESEED_BATCH) for first in firsts]
+            draws = [Draw(lab.modes, first, first + _RESEED_BATCH) for first in firsts]
             yield [case for drawn in lab.pool.map(draws) for case in drawn.cases]

@@ -9,11 +9,11 @@ from itertools import compress
 from stress.campaign.lab import Lab
 from stress.campaign.reference.answers import ask_reference
 from stress.campaign.reference.reach import Reach
-from stress.campaign.screen.bench import Bench, Rungs, Trial
+from stress.campaign.screen.bench import Bench, RunModes, Trial
 from stress.campaign.screen.validation import try_validator
 from stress.inputs import Case
 from stress.judge import Failure, Verdict
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.run import Limits
 
 _TARGET = 0.02  # seconds for one worker's share of the candidates
@@ -36,16 +36,16 @@ class _Reply:
 
 @dataclass(frozen=True)
 class _Question:
-    entrant: Entrant
+    entrant: BuiltSolver
     failure: Failure
     limits: Limits
-    rungs: Rungs
+    modes: RunModes
     reach: Reach
     cases: Sequence[Case] = ()
 
     def run(self, bench: Bench) -> _Reply:
         began, reply = time.monotonic(), _Reply(len(self.cases))
-        valid = try_validator(bench, self.rungs, self.cases)
+        valid = try_validator(bench, self.modes, self.cases)
         cases = list(compress(self.cases, valid))
         reply.undecided = [c for c, v in zip(self.cases, valid, strict=True) if v is None]
         expected: list[bytes | None] = [None] * len(cases)
@@ -54,7 +54,7 @@ class _Question:
         ):
             given = [bench.job.given(case) for case in cases]
             expected = ask_reference(
-                bench, self.rungs, self.reach, cases, given, brief=True
+                bench, self.modes, self.reach, cases, given, brief=True
             ).outputs
             reply.undecided += [c for c, e in zip(cases, expected, strict=True) if e is None]
             cases = [c for c, e in zip(cases, expected, strict=True) if e is not None]
@@ -71,7 +71,7 @@ class _Question:
 
         program, real = self.entrant.program, self.entrant.limits
         outcomes, reply.found = bench.judge(
-            program, self.rungs, cases, expected, self.limits, wanted
+            program, self.modes, cases, expected, self.limits, wanted
         )
         reply.undecided += [  # past the real limit, but not clearly
             case
@@ -87,7 +87,7 @@ class Oracle:
     """Answers until its deadline, and remembers the smallest failure that it has seen."""
 
     def __init__(
-        self, lab: Lab, entrant: Entrant, start: Trial, limits: Limits, deadline: float
+        self, lab: Lab, entrant: BuiltSolver, start: Trial, limits: Limits, deadline: float
     ) -> None:
         self.best = start
         self.trail = [start.case]  # earlier bests, each clearly shorter than the one before
@@ -95,7 +95,7 @@ class Oracle:
         self._undecided: Case | None = None  # the smallest
         self._lab = lab
         self._deadline = deadline
-        self._question = _Question(entrant, start.failure, limits, lab.rungs, lab.reach)
+        self._question = _Question(entrant, start.failure, limits, lab.modes, lab.reach)
         self._share = 4
         # A declaration speaks of one side of `only`: a finding must not change sides.
         self._only = entrant.solver.only

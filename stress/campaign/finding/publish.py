@@ -11,11 +11,11 @@ from stress.campaign.screen.bench import Trial
 from stress.campaign.vetting import generator_hash
 from stress.corpus import Corpus, Record
 from stress.errors import StressError
-from stress.lineup import Entrant
 from stress.problem import FILE_NAME, dump_problem
+from stress.programs import BuiltSolver
 
 
-def hold(lab: Lab, corpus: Corpus, entrant: Entrant, trial: Trial) -> Path | None:
+def hold(lab: Lab, corpus: Corpus, entrant: BuiltSolver, trial: Trial) -> Path | None:
     record = Record(entrant.name, trial.failure.verdict.value, lab.job.seed, _text(trial.case.text))
     try:
         return corpus.hold(record, generator_hash(lab.job.lineup))
@@ -56,7 +56,7 @@ def save(lab: Lab, corpus: Corpus, finding: Finding, trial: Trial, *records: Rec
 def tidy(lab: Lab, corpus: Corpus, done: int) -> None:
     """Bring the corpus up to date, once the first `done` known cases have been run."""
     reference = lab.job.lineup.reference
-    solvers = {entrant.name for entrant in lab.job.lineup.entrants}
+    solvers = {entrant.name for entrant in lab.job.lineup.solvers}
     stored = []
     for index, known in enumerate(lab.job.known):
         entry = known.entry

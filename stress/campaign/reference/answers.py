@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from stress.campaign.coverage import Uncompared
 from stress.campaign.reference.reach import Reach
 from stress.campaign.reference.voting import camps, collect_votes
-from stress.campaign.screen.bench import Bench, Rungs
+from stress.campaign.screen.bench import Bench, RunModes
 from stress.inputs import Case, longest
 from stress.run import Outcome
 
@@ -35,7 +35,7 @@ class Answers:
 
 def ask_reference(
     bench: Bench,
-    rungs: Rungs,
+    modes: RunModes,
     reach: Reach,
     cases: Sequence[Case],
     given: Sequence[bytes | None] = (),
@@ -51,7 +51,7 @@ def ask_reference(
     asked = [i for i, output in enumerate(answers.outputs) if output is None]
     reference = bench.job.lineup.reference
     if reference is None:
-        votes = collect_votes(bench, rungs, reach.voters, [cases[i] for i in asked], seconds)
+        votes = collect_votes(bench, modes, reach.voters, [cases[i] for i in asked], seconds)
         for i, own in zip(asked, votes, strict=False):
             if len(own) > 1:
                 answers.outputs[i] = own[camps(bench.job.tokens, own)[0][0]]
@@ -61,7 +61,7 @@ def ask_reference(
         return answers
     program = reference.program
     if reach.sanitized and (checked := bench.sanitized_reference):
-        program, rungs = checked, rungs and {checked: checked.rungs[0]}
+        program, modes = checked, modes and {checked: checked.modes[0]}
     if reach.only or reach.walls:
         answers.reasons = {i: why for i in asked if (why := reach.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
@@ -74,7 +74,7 @@ def ask_reference(
             limits = reach.limits(tokens, 2)
             if paced or brief:
                 limits = reach.brief_limits(tokens, bench.pace.affordable if paced else 0)
-            with bench.run_helper(program, rungs, [cases[i].text for i in group], limits) as run:
+            with bench.run_helper(program, modes, [cases[i].text for i in group], limits) as run:
                 for i, outcome in zip(group, run, strict=True):
                     answers.record(i, outcome)
                     tier = bench.pace.charge(cases[i], outcome, reach.base) if paced else None

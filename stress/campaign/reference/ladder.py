@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stress.campaign.coverage import Uncompared
 from stress.campaign.reference.reach import Reach, Wall, point_of
-from stress.campaign.screen.bench import FRESH, Bench, Rungs
+from stress.campaign.screen.bench import FRESH, Bench, RunModes
 from stress.campaign.screen.validation import validate
 from stress.generate import largest, sized_case
 from stress.inputs import Case, Format
@@ -41,7 +41,7 @@ class Climb(NamedTuple):
 @dataclass(frozen=True)
 class Ladder:
     axis: int  # a coordinate of Point
-    rungs: Rungs
+    modes: RunModes
     reach: Reach
 
     def run(self, bench: Bench) -> Climb:
@@ -95,7 +95,7 @@ class Ladder:
         else:
             magnitude = size
         case = sized_case(fmt, seed, lengths, magnitude)
-        usable = case and not self.reach.refusal(case) and validate(bench, self.rungs, [case])[0]
+        usable = case and not self.reach.refusal(case) and validate(bench, self.modes, [case])[0]
         return case if usable else None
 
     def _run(self, bench: Bench, fmt: Format, case: Case, size: int) -> Outcome:
@@ -103,7 +103,7 @@ class Ladder:
         reference = bench.job.lineup.reference
         assert reference is not None
         limits = self.reach.limits(case.tokens)
-        outcome = bench.run_helper_once(reference.program, self.rungs, case, limits)
+        outcome = bench.run_helper_once(reference.program, self.modes, case, limits)
         if outcome.exceeded is None and outcome.exit != 0:
             other = self._case(bench, fmt, size, size + 1) or case
             return bench.run_helper_once(reference.program, FRESH, other, limits)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from stress.campaign.coverage import Uncompared
 from stress.inputs import Case, Condition
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.run import Limits
 
 Point = tuple[int, ...]
@@ -46,7 +46,7 @@ class Reach:
     memory_mb: float = 0
     per_token: float = _PER_TOKEN  # its CPU seconds on long random cases
     sanitized: bool = False  # it has shown undefined behaviour, so its checked build answers
-    voters: tuple[Entrant, ...] = ()  # with no reference: the solvers, compared with each other
+    voters: tuple[BuiltSolver, ...] = ()  # with no reference: the solvers, compared with each other
 
     def refusal(self, case: Case) -> Uncompared | None:
         """Why the reference must not be asked about this case."""

@@ -9,7 +9,7 @@ from stress.campaign.lab import Lab
 from stress.campaign.reference.answers import ask_reference
 from stress.campaign.reference.reach import Reach
 from stress.campaign.reference.trust import excerpt
-from stress.campaign.screen.bench import FRESH, Bench, Rungs
+from stress.campaign.screen.bench import FRESH, Bench, RunModes
 from stress.errors import StressError
 from stress.inputs import Case
 
@@ -20,7 +20,7 @@ def corrections(lab: Lab, stored: Stored) -> dict[Case, bytes]:
     """The reference's answer wherever it has one and the stored output is missing or wrong."""
     if not stored or lab.job.lineup.reference is None:
         return {}
-    return lab.pool.call(_Recheck(stored, lab.rungs, lab.reach))
+    return lab.pool.call(_Recheck(stored, lab.modes, lab.reach))
 
 
 def check_given_outputs(lab: Lab) -> None:
@@ -51,18 +51,18 @@ def check_given_outputs(lab: Lab) -> None:
 @dataclass(frozen=True)
 class _Recheck:
     stored: Stored
-    rungs: Rungs
+    modes: RunModes
     reach: Reach
 
     def run(self, bench: Bench) -> dict[Case, bytes]:
-        doubted = self._differing(bench, self.rungs, self.stored)
+        doubted = self._differing(bench, self.modes, self.stored)
         return self._differing(bench, FRESH, [pair for pair in self.stored if pair[0] in doubted])
 
-    def _differing(self, bench: Bench, rungs: Rungs, stored: Stored) -> dict[Case, bytes]:
-        answers = ask_reference(bench, rungs, self.reach, [case for case, _ in stored]).outputs
+    def _differing(self, bench: Bench, modes: RunModes, stored: Stored) -> dict[Case, bytes]:
+        answers = ask_reference(bench, modes, self.reach, [case for case, _ in stored]).outputs
         return {
             case: answer
             for (case, output), answer in zip(stored, answers, strict=True)
             if answer is not None
-            and (output is None or bench.objection(rungs, case, output, answer) is not None)
+            and (output is None or bench.objection(modes, case, output, answer) is not None)
         }

@@ -1,9 +1,9 @@
 """The errors that say that the reference cannot be trusted."""
 
-from stress.campaign.screen.bench import Bench, Rungs
+from stress.campaign.screen.bench import Bench, RunModes
 from stress.errors import StressError
 from stress.inputs import Case
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 from stress.run import Outcome, describe_crash
 
 _SHOWN = 200  # bytes of each text
@@ -19,7 +19,7 @@ def excerpt(**texts: bytes | None) -> str:
     return "\n".join(lines)
 
 
-def broken_reference(reference: Entrant, case: Case, outcome: Outcome) -> StressError:
+def broken_reference(reference: BuiltSolver, case: Case, outcome: Outcome) -> StressError:
     if outcome.exceeded is not None:
         limit = outcome.exceeded.name.lower()
         return StressError(
@@ -41,10 +41,10 @@ def broken_reference(reference: Entrant, case: Case, outcome: Outcome) -> Stress
     )
 
 
-def check_accepted(bench: Bench, rungs: Rungs, case: Case, answer: bytes) -> None:
+def check_accepted(bench: Bench, modes: RunModes, case: Case, answer: bytes) -> None:
     """A checker that refuses the expected output can accuse nobody."""
     checker = bench.job.lineup.checker
-    objection = bench.objection(rungs, case, answer, answer)
+    objection = bench.objection(modes, case, answer, answer)
     if checker is not None and objection is not None:
         raise StressError(
             f"the checker {checker.name} rejects the expected output itself",

@@ -5,10 +5,10 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from stress.campaign.screen.bench import FRESH, Bench, Rungs
+from stress.campaign.screen.bench import FRESH, Bench, RunModes
 from stress.inputs import Case
 from stress.judge import TokenComparison
-from stress.lineup import Entrant
+from stress.programs import BuiltSolver
 
 Votes = dict[str, bytes]
 """For one case, the output of each solver that finished, by its name."""
@@ -16,8 +16,8 @@ Votes = dict[str, bytes]
 
 def collect_votes(
     bench: Bench,
-    rungs: Rungs,
-    voters: Sequence[Entrant],
+    modes: RunModes,
+    voters: Sequence[BuiltSolver],
     cases: Sequence[Case],
     seconds: float = math.inf,
 ) -> list[Votes]:
@@ -28,7 +28,7 @@ def collect_votes(
         asked = [i for i in range(len(votes)) if only is None or only.holds(cases[i])]
         slow = seconds < math.inf and voter.program in bench.solver_paces
         limits = bench.cut_off(voter) if slow else voter.limits
-        with bench.run(voter.program, rungs, [cases[i].text for i in asked], limits) as run:
+        with bench.run(voter.program, modes, [cases[i].text for i in asked], limits) as run:
             for i, outcome in zip(asked, run, strict=True):
                 if outcome.exceeded is None and outcome.exit == 0:
                     votes[i][voter.name] = outcome.stdout
@@ -54,7 +54,7 @@ def camps(comparison: TokenComparison, votes: Mapping[str, bytes]) -> list[list[
 class Ballot:
     """The task that collects the votes on one case, in fresh processes."""
 
-    voters: tuple[Entrant, ...]
+    voters: tuple[BuiltSolver, ...]
     case: Case
 
     def run(self, bench: Bench) -> Votes:

@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stress.campaign.coverage import GENERATOR, Coverage, Size, Usage
+from stress.campaign.coverage import GENERATOR, CaseTally, Size, Usage
 from stress.campaign.reference.answers import Answers, ask_reference
 from stress.campaign.reference.pace import Pace
 from stress.campaign.reference.reach import Reach
-from stress.campaign.screen.bench import FRESH, Bench, Rungs, Trial
+from stress.campaign.screen.bench import FRESH, Bench, RunModes, Trial
 from stress.campaign.screen.supply import Mark, Supply, supply, swept
 from stress.generate import SMALL
 from stress.inputs import Case, longest
 from stress.judge import Failure, Verdict
-from stress.lineup import Entrant
-from stress.run import Limits, Outcome, Program, Rung
+from stress.programs import BuiltSolver
+from stress.run import Limits, Outcome, Program, RunMode
 
 _AUDITED_FIRST = 2  # generated cases
 _MEASURED = 64  # cases of a batch, about
@@ -28,7 +28,7 @@ _MEASURED = 64  # cases of a batch, about
 class Part:
     """One solver's part in the search."""
 
-    entrant: Entrant
+    entrant: BuiltSolver
     limits: Limits  # for screening
     confined: bool  # to the cases that its `only` rule admits
     known: frozenset[Failure] = frozenset()  # already reported
@@ -45,7 +45,7 @@ class Part:
 class Suspect(NamedTuple):
     """A failure that is not yet confirmed."""
 
-    entrant: Entrant
+    entrant: BuiltSolver
     trial: Trial
     source: str
     fresh: bool  # it was seen in a fresh process
@@ -57,10 +57,10 @@ class Summary:
     stop: Mark  # the cases from here on are still to do
     walked: int  # indices or walks, also those that gave no case
     ended: bool  # every valid input lies below `stop`
-    coverage: Coverage
+    coverage: CaseTally
     suspects: list[Suspect]
     misled: Program | None  # the reference, if it answered otherwise in a fresh process
-    rungs: dict[Program, Rung]  # where runners stepped down by themselves
+    modes: dict[Program, RunMode]  # where runners stepped down by themselves
     seconds: float
 
     @property
@@ -71,7 +71,7 @@ class Summary:
 @dataclass(frozen=True)
 class Batch:
     parts: tuple[Part, ...]
-    rungs: Rungs
+    modes: RunModes
     reach: Reach
     start: Mark = 0
     stop: Mark = 0
@@ -81,9 +81,9 @@ class Batch:
     def run(self, bench: Bench) -> Summary:
         began = time.monotonic()
         if bench.job.swept is None:
-            cases = supply(bench, self.rungs, self.start, self.stop, self.seconds)
+            cases = supply(bench, self.modes, self.start, self.stop, self.seconds)
         else:
-            cases = swept(bench, self.rungs, self.start, self.stop, self.most)
+            cases = swept(bench, self.modes, self.start, self.stop, self.most)
         screening = _Screening(self, bench, cases)
         for part in self.parts:
             screening.screen(part)
@@ -92,7 +92,7 @@ class Batch:
         bench.auditor.account(screened - began, time.monotonic() - screened)
         whole = screening.done == len(cases.cases)
         stop = cases.stop if whole else cases.marks[screening.done]
-        used = {program: bench.runner(program, self.rungs).rung for program in self.rungs}
+        used = {program: bench.runner(program, self.modes).mode for program in self.modes}
         return Summary(
             self.start,
             stop,
@@ -101,7 +101,7 @@ class Batch:
             screening.coverage(stop),
             screening.suspects,
             misled,
-            {program: rung for program, rung in used.items() if rung != self.rungs[program]},
+            {program: mode for program, mode in used.items() if mode != self.modes[program]},
             screened - began,
         )
 
@@ -131,7 +131,7 @@ class _Screening:
             self.opening = 0 if batch.start else _AUDITED_FIRST
         self.answers = ask_reference(
             self.bench,
-            batch.rungs,
+            batch.modes,
             batch.reach,
             self.supply.cases,
             self.given,
@@ -149,7 +149,7 @@ class _Screening:
             pace = self.bench.solver_paces.setdefault(program, Pace(self.bench.job.problem.inputs))
             small = {i for i in positions if i < self.opening or self.supply.sources[i] == SMALL}
             positions = [i for i in positions if i in small or pace.admits(cases[i])]
-        outcomes = self._judge(part, self.batch.rungs, positions, self.batch.seconds)
+        outcomes = self._judge(part, self.batch.modes, positions, self.batch.seconds)
         self.runs[part] = run = dict(zip(positions, outcomes, strict=False))
         startup = self.bench.startup
         if finished := [outcome.cpu for outcome in outcomes[:4] if not outcome.exceeded]:
@@ -183,7 +183,7 @@ class _Screening:
             self.peaks[part] = max((outcome.peak_mb for outcome in outcomes), default=0)
         return None
 
-    def coverage(self, stop: Mark) -> Coverage:
+    def coverage(self, stop: Mark) -> CaseTally:
         cases, done = self.supply.cases, self.done
         reasons = {i: why for i, why in self.answers.reasons.items() if i < done}
         compared = self.size
@@ -197,7 +197,7 @@ class _Screening:
             respaced = part.entrant.program in self.bench.respaced
             usage[part.entrant.name] = Usage(*counts, cpu, peak, respaced)
         sources = Counter(self.supply.sources[:done])
-        coverage = Coverage(sources, Counter(reasons.values()), self.size, compared, usage)
+        coverage = CaseTally(sources, Counter(reasons.values()), self.size, compared, usage)
         if sources[GENERATOR]:
             coverage.generated = {zlib.crc32(case.text) for case in cases[len(self.given) : done]}
         if rejected := [row[1:] for row in self.supply.rejected if row[0] < stop]:
@@ -206,16 +206,16 @@ class _Screening:
         return coverage
 
     def _is_warm(self, program: Program) -> bool:
-        return self.bench.runner(program, self.batch.rungs).rung is not Rung.FRESH
+        return self.bench.runner(program, self.batch.modes).mode is not RunMode.FRESH
 
     def _judge(
-        self, part: Part, rungs: Rungs, positions: Sequence[int], seconds: float
+        self, part: Part, modes: RunModes, positions: Sequence[int], seconds: float
     ) -> list[Outcome]:
         entrant = part.entrant
         limits = self.bench.cut_off(entrant) if part.is_slow and not self.given else part.limits
         outcomes, trial = self.bench.judge(
             entrant.program,
-            rungs,
+            modes,
             [self.supply.cases[i] for i in positions],
             [self.answers.outputs[i] for i in positions],
             limits,
@@ -225,7 +225,7 @@ class _Screening:
         if trial is not None:
             position = positions[trial.position]
             source = self.supply.sources[position]
-            fresh = self.bench.runner(entrant.program, rungs).rung is Rung.FRESH
+            fresh = self.bench.runner(entrant.program, modes).mode is RunMode.FRESH
             suspect = Suspect(entrant, trial._replace(position=position), source, fresh)
             self.suspects = [s for s in self.suspects if s.entrant != entrant] + [suspect]
             self.done = min(self.done, position + 1)

@@ -14,23 +14,23 @@ from stress.campaign.screen.audit import Auditor
 from stress.generate import Stream
 from stress.inputs import Case
 from stress.judge import Checker, Comparison, Failure, Verdict, failure_in, spacing_difference
-from stress.lineup import Entrant, sanitized_build
+from stress.programs import BuiltSolver, sanitized_build
 from stress.run import (
     Call,
     Limits,
     Outcome,
     Program,
-    Rung,
+    RunMode,
     Runner,
     open_runner,
     run_sanitized,
     swallowed_crash,
 )
 
-Rungs = Mapping[Program, Rung]
-"""The rung that each program is on. Empty means that everything runs fresh."""
+RunModes = Mapping[Program, RunMode]
+"""The mode that each program is on. Empty means that everything runs fresh."""
 
-FRESH: Rungs = {}
+FRESH: RunModes = {}
 
 _CUTOFF = 0.1  # CPU seconds past its start-up, for a solver that is known to be too slow
 _CHECKER_GROUP = 128  # answers that cross to a checker at once
@@ -59,7 +59,7 @@ class Bench:
         self.startup: dict[Program, float] = {}  # each solver's quickest run, in CPU seconds
         self.auditor = Auditor()
         self.respaced: set[Program] = set()  # these passed with other spacing than was expected
-        self._runners: dict[tuple[Program, Rung], Runner] = {}
+        self._runners: dict[tuple[Program, RunMode], Runner] = {}
         self._checkers: dict[Runner, Checker] = {}
 
     @cached_property
@@ -74,8 +74,8 @@ class Bench:
         program = self.job.lineup.reference.program
         return sanitized_build(self.job.problem, self._built.get(program, program))
 
-    def runner(self, program: Program, rungs: Rungs) -> Runner:
-        key = program, rungs.get(program, Rung.FRESH)
+    def runner(self, program: Program, modes: RunModes) -> Runner:
+        key = program, modes.get(program, RunMode.FRESH)
         if key not in self._runners:
             self._runners[key] = open_runner(self._built.get(program, program), key[1])
         return self._runners[key]
@@ -86,22 +86,22 @@ class Bench:
             runner.close()
 
     def run(
-        self, program: Program, rungs: Rungs, calls: Sequence[bytes | Call], limits: Limits
+        self, program: Program, modes: RunModes, calls: Sequence[bytes | Call], limits: Limits
     ) -> closing[Generator[Outcome, None, None]]:
-        runner = self.runner(program, rungs)
+        runner = self.runner(program, modes)
         if program.plain is None:
             return closing(runner.run(calls, limits))
         return closing(run_sanitized(runner, self.runner(program.plain, FRESH), calls, limits))
 
-    def run_once(self, program: Program, rungs: Rungs, case: Case, limits: Limits) -> Outcome:
-        (outcome,) = self.runner(program, rungs).run([case.text], limits)
+    def run_once(self, program: Program, modes: RunModes, case: Case, limits: Limits) -> Outcome:
+        (outcome,) = self.runner(program, modes).run([case.text], limits)
         return outcome
 
     def run_helper(
-        self, program: Program, rungs: Rungs, calls: Sequence[bytes | Call], limits: Limits
+        self, program: Program, modes: RunModes, calls: Sequence[bytes | Call], limits: Limits
     ) -> closing[Generator[Outcome, None, None]]:
         """Run a program whose word we take. If one of its threads dies, it has crashed."""
-        runner = self.runner(program, rungs)
+        runner = self.runner(program, modes)
 
         def outcomes() -> Generator[Outcome, None, None]:
             with closing(runner.run(calls, limits)) as run:
@@ -112,34 +112,34 @@ class Bench:
         return closing(outcomes())
 
     def run_helper_once(
-        self, program: Program, rungs: Rungs, case: Case, limits: Limits
+        self, program: Program, modes: RunModes, case: Case, limits: Limits
     ) -> Outcome:
-        with self.run_helper(program, rungs, [case.text], limits) as run:
+        with self.run_helper(program, modes, [case.text], limits) as run:
             (outcome,) = run
         return outcome
 
-    def cut_off(self, solver: Entrant) -> Limits:
+    def cut_off(self, solver: BuiltSolver) -> Limits:
         """The limits for a solver that is already known to be too slow."""
         seconds = _CUTOFF + 3 * self.startup.get(solver.program, math.inf)
         return replace(solver.limits, seconds=min(solver.limits.seconds, seconds))
 
-    def comparison(self, rungs: Rungs) -> Comparison:
+    def comparison(self, modes: RunModes) -> Comparison:
         program = self.job.lineup.checker
         if program is None:
             return self.job.tokens
-        runner = self.runner(program, rungs)
+        runner = self.runner(program, modes)
         if runner not in self._checkers:
             self._checkers[runner] = Checker(runner.program, runner, self.job.problem.checker_style)
         return self._checkers[runner]
 
-    def objection(self, rungs: Rungs, case: Case, actual: bytes, expected: bytes) -> str | None:
-        (objection,) = self.comparison(rungs).objections([(case.text, actual, expected)])
+    def objection(self, modes: RunModes, case: Case, actual: bytes, expected: bytes) -> str | None:
+        (objection,) = self.comparison(modes).objections([(case.text, actual, expected)])
         return objection
 
     def judge(
         self,
         program: Program,
-        rungs: Rungs,
+        modes: RunModes,
         cases: Sequence[Case],
         expected: Sequence[bytes | None],
         limits: Limits,
@@ -148,7 +148,7 @@ class Bench:
     ) -> tuple[list[Outcome], Trial | None]:
         """Run the cases in turn, up to the first wanted failure or until the time is spent."""
         outcomes: list[Outcome] = []
-        trials = self._failures(program, rungs, cases, expected, limits, seconds, outcomes)
+        trials = self._failures(program, modes, cases, expected, limits, seconds, outcomes)
         with closing(trials):
             trial = next(filter(wanted, trials), None)
         return (outcomes if trial is None else outcomes[: trial.position + 1]), trial
@@ -160,7 +160,7 @@ class Bench:
     def _failures(
         self,
         program: Program,
-        rungs: Rungs,
+        modes: RunModes,
         cases: Sequence[Case],
         expected: Sequence[bytes | None],
         limits: Limits,
@@ -177,7 +177,7 @@ class Bench:
                 (cases[i].text, outcomes[i].stdout, _or(expected[i], outcomes[i].stdout))
                 for i in doubtful
             ]
-            objections = list(self.comparison(rungs).objections(answers))
+            objections = list(self.comparison(modes).objections(answers))
             for i, objection in zip(doubtful, objections, strict=True):
                 if objection is not None:
                     wrong = Failure(Verdict.WA)
@@ -187,7 +187,7 @@ class Bench:
             doubtful.clear()
 
         deadline, built = time.monotonic() + seconds, self._built.get(program, program)
-        with self.run(program, rungs, [case.text for case in cases], limits) as run:
+        with self.run(program, modes, [case.text for case in cases], limits) as run:
             for i, outcome in enumerate(run):
                 outcomes.append(outcome)
                 if failure := failure_in(built, outcome):

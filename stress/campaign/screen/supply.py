@@ -10,7 +10,7 @@ from typing import Any
 
 from stress.campaign.coverage import GENERATOR, SWEEP
 from stress.campaign.job import Job
-from stress.campaign.screen.bench import Bench, Rungs
+from stress.campaign.screen.bench import Bench, RunModes
 from stress.campaign.screen.validation import validate
 from stress.errors import StressError
 from stress.generate import END, Place, Stream, rare_rule, small_cases, walks_between
@@ -44,19 +44,21 @@ class Supply:
 class Draw:
     """The task that only fetches cases."""
 
-    rungs: Rungs
+    modes: RunModes
     start: int
     stop: int
 
     def run(self, bench: Bench) -> Supply:
-        return supply(bench, self.rungs, self.start, self.stop, _DRAW_SECONDS)
+        return supply(bench, self.modes, self.start, self.stop, _DRAW_SECONDS)
 
 
-def supply(bench: Bench, rungs: Rungs, start: int, stop: int, seconds: float = math.inf) -> Supply:
+def supply(
+    bench: Bench, modes: RunModes, start: int, stop: int, seconds: float = math.inf
+) -> Supply:
     """The valid cases from `start`, cut short where they grow too large or take too long."""
     indices, sources, cases = [], [], []
     room, deadline, reached, ended = _MOST_BYTES, time.monotonic() + seconds, start, False
-    with closing(_draw(bench, rungs, start, stop)) as drawn:
+    with closing(_draw(bench, modes, start, stop)) as drawn:
         for source, case in drawn:
             if case is not None:
                 indices.append(reached)
@@ -69,11 +71,11 @@ def supply(bench: Bench, rungs: Rungs, start: int, stop: int, seconds: float = m
         else:
             ended = reached < stop
     return _validated(
-        bench, rungs, Supply(indices, sources, cases, reached, reached - start, ended)
+        bench, modes, Supply(indices, sources, cases, reached, reached - start, ended)
     )
 
 
-def swept(bench: Bench, rungs: Rungs, start: Place, stop: Place, most: int) -> Supply:
+def swept(bench: Bench, modes: RunModes, start: Place, stop: Place, most: int) -> Supply:
     """The valid cases between two places, from at most so many walks."""
     assert bench.job.swept is not None
     places, cases, room, walked = [], [], _MOST_BYTES, 0
@@ -87,13 +89,13 @@ def swept(bench: Bench, rungs: Rungs, start: Place, stop: Place, most: int) -> S
             cases.append(case)
             room -= len(case.text)
     listed = Supply(places, [SWEEP] * len(cases), cases, stop, walked, stop == END)
-    return _validated(bench, rungs, listed)
+    return _validated(bench, modes, listed)
 
 
-def _validated(bench: Bench, rungs: Rungs, drawn: Supply) -> Supply:
+def _validated(bench: Bench, modes: RunModes, drawn: Supply) -> Supply:
     if bench.job.lineup.validator is None:
         return drawn
-    valid = validate(bench, rungs, drawn.cases)
+    valid = validate(bench, modes, drawn.cases)
     rows = zip(drawn.marks, drawn.sources, drawn.cases, strict=True)
     return replace(
         drawn,
@@ -127,7 +129,7 @@ def all_rejected(job: Job, count: int) -> StressError:
 
 
 def _draw(
-    bench: Bench, rungs: Rungs, start: int, stop: int
+    bench: Bench, modes: RunModes, start: int, stop: int
 ) -> Generator[tuple[str, Case | None], None, None]:
     """One item for each index. None stands for a generator's case outside the subtask."""
     job = bench.job
@@ -139,17 +141,17 @@ def _draw(
     if job.lineup.generator is None:
         yield from bench.stream.cases(first, last)
     else:
-        yield from generated(bench, rungs, job.seed, range(first, last))
+        yield from generated(bench, modes, job.seed, range(first, last))
 
 
 def generated(
-    bench: Bench, rungs: Rungs, campaign_seed: int, indices: range
+    bench: Bench, modes: RunModes, campaign_seed: int, indices: range
 ) -> Generator[tuple[str, Case | None], None, None]:
     generator = bench.job.lineup.generator
     assert generator is not None
     seeds = [(campaign_seed * 1_000_003 + i) % _SEEDS + 1 for i in indices]
     calls = [Call(b"", (str(seed),)) for seed in seeds]
-    with bench.run_helper(generator, rungs, calls, _LIMITS) as run:
+    with bench.run_helper(generator, modes, calls, _LIMITS) as run:
         for seed, outcome in zip(seeds, run, strict=True):
             call = f"{generator.name} {seed}"
             if outcome.exceeded is not None:

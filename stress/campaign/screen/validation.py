@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from stress.campaign.reference.trust import excerpt
-from stress.campaign.screen.bench import FRESH, Bench, Rungs
+from stress.campaign.screen.bench import FRESH, Bench, RunModes
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.judge import is_deliberate
@@ -17,21 +17,21 @@ _CONTRACT = (
 )
 
 
-def validate(bench: Bench, rungs: Rungs, cases: Sequence[Case]) -> list[bool]:
+def validate(bench: Bench, modes: RunModes, cases: Sequence[Case]) -> list[bool]:
     """Whether each case is valid. A validator that crashes has not said no: that is an error."""
-    verdicts = try_validator(bench, rungs, cases)
+    verdicts = try_validator(bench, modes, cases)
     return [
         _ask_again(bench, case) if verdict is None else verdict
         for case, verdict in zip(cases, verdicts, strict=True)
     ]
 
 
-def try_validator(bench: Bench, rungs: Rungs, cases: Sequence[Case]) -> list[bool | None]:
+def try_validator(bench: Bench, modes: RunModes, cases: Sequence[Case]) -> list[bool | None]:
     """The same, but None for a crash. This suits texts that it was never meant to read."""
     validator = bench.job.lineup.validator
     if validator is None:
         return [True] * len(cases)
-    with bench.run_helper(validator, rungs, [case.text for case in cases], _LIMITS) as run:
+    with bench.run_helper(validator, modes, [case.text for case in cases], _LIMITS) as run:
         return [_verdict(validator, outcome) for outcome in run]
 
 

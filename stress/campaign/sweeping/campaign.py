@@ -7,22 +7,22 @@ from stress.campaign.coordinator import Campaign
 from stress.campaign.course import Places
 from stress.campaign.lab import Lab, open_lab
 from stress.campaign.listener import Listener
-from stress.campaign.result import Result, Standing, Swept
+from stress.campaign.result import Result, SolverSummary, SweepSummary
 from stress.campaign.screen.batch import Batch, Summary
 from stress.campaign.search import Headway, Search
-from stress.campaign.settings import Settings
 from stress.campaign.sweeping.forecast import Forecast
 from stress.campaign.sweeping.ledger import Ledger
 from stress.errors import StressError
 from stress.generate import END, census
 from stress.inputs import Cap, Format
+from stress.options import SearchOptions
 from stress.problem import Problem, Solver
 
 
 def sweep(
     problem: Problem,
     solvers: Sequence[Solver],
-    settings: Settings,
+    settings: SearchOptions,
     listener: Listener,
     caps: tuple[Cap, ...] = (),
 ) -> Result:
@@ -48,11 +48,11 @@ def sweep(
     if result.exhausted and not result.cases:
         raise StressError("no valid input is that small", "Raise --max, or check the rules.")
     reference = lab.job.lineup.reference
-    swept = Swept(
+    swept = SweepSummary(
         scope=fmt.text.strip().replace("\n", "; ") + "".join(f" --max {cap}" for cap in caps),
         total=total,
         resumed_after=resumed_after,
-        reference=Standing.of(reference, lab.rung(reference.program)) if reference else None,
+        reference=SolverSummary.of(reference, lab.mode(reference.program)) if reference else None,
         file=campaign.ledger.file if campaign.clean else None,
     )
     return replace(result, sweep=swept)

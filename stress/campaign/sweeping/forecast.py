@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from stress.campaign.listener import Listener, Progress
 from stress.campaign.result import Finding, in_words
-from stress.generate import ASTRONOMICAL, Census
+from stress.generate import ASTRONOMICAL, CaseCount
 from stress.text import seconds
 
 _BEST_RATE = 1e6  # cases a second, which one machine hardly passes
@@ -16,7 +16,7 @@ _REMEDY = "Narrow it with --max N, or go on: Ctrl-C keeps the progress."
 class Forecast(Listener):
     """Passes everything on, and adds the total and the time left to the progress."""
 
-    def __init__(self, listener: Listener, total: Census) -> None:
+    def __init__(self, listener: Listener, total: CaseCount) -> None:
         self._listener, self._total = listener, total
         self._start = Progress(0, 0, None)
         self._told = 0.0  # the longest time that the user has been told of

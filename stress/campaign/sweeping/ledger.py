@@ -8,12 +8,12 @@ from dataclasses import make_dataclass
 from pathlib import Path
 from typing import Any
 
-from stress.campaign.coverage import Coverage, Size, Uncompared, Usage
+from stress.campaign.coverage import CaseTally, Size, Uncompared, Usage
 from stress.campaign.lab import Lab
 from stress.campaign.search import Headway
 from stress.errors import StressError
 from stress.inputs import Format
-from stress.run import Rung
+from stress.run import RunMode
 
 _VERSION = 1  # a place means the same case only as long as the order of the choices stays
 _INTERVAL = 0.9  # seconds
@@ -28,7 +28,7 @@ class Ledger:
     def __init__(self, lab: Lab, fmt: Format) -> None:
         self._lab, self._format = lab, fmt
         self._corpus = lab.corpus.within("sweeps")
-        names = [entrant.name for entrant in lab.job.lineup.entrants]
+        names = [entrant.name for entrant in lab.job.lineup.solvers]
         stem = _hash(fmt.text, sorted(fmt.caps), names)[:8]
         self._record, self._rerun = f"{stem}.json", f"{stem}.rerun.json"
         self._name = self._rerun if _is_finished(self._corpus.find(self._record)) else self._record
@@ -43,7 +43,7 @@ class Ledger:
         return path if self._writable and path.exists() else None
 
     def resume(self) -> Headway | None:
-        """Where the same sweep stopped. Its programs go back on the rungs that they had."""
+        """Where the same sweep stopped. Its programs go back on the modes that they had."""
         lab, path = self._lab, self.file
         if path is None:
             return None
@@ -60,13 +60,13 @@ class Ledger:
             headway = Headway(
                 tuple(map(int, state["next"])), _coverage(state), float(state["seconds"])
             )
-            rungs = {name: Rung(saved["rung"]) for name, saved in state["programs"].items()}
+            modes = {name: RunMode(saved["rung"]) for name, saved in state["programs"].items()}
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             lab.listener.note(f"{path} is damaged, so the sweep starts anew")
             return None
-        for program, rung in lab.rungs.items():
-            if rungs.get(program.name) in program.rungs[program.rungs.index(rung) :]:
-                lab.rungs[program] = rungs[program.name]
+        for program, mode in lab.modes.items():
+            if modes.get(program.name) in program.modes[program.modes.index(mode) :]:
+                lab.modes[program] = modes[program.name]
         return headway
 
     def note(self, headway: Headway, finished: bool = False) -> None:
@@ -81,8 +81,8 @@ class Ledger:
             "uncompared": dict(coverage.uncompared),
             "seconds": round(headway.seconds, 3),
             "programs": {
-                program.name: {"sha256": program.digest, "rung": lab.rung(program)}
-                for program in lab.job.lineup.programs
+                program.name: {"sha256": program.digest, "rung": lab.mode(program)}
+                for program in lab.job.lineup.all
                 if program is not lab.job.lineup.explain
             },
             "largest": coverage.largest,
@@ -118,12 +118,12 @@ def _is_finished(path: Path) -> bool:
         return False
 
 
-def _coverage(state: dict[str, Any]) -> Coverage:
+def _coverage(state: dict[str, Any]) -> CaseTally:
     def size(key: str) -> Size:
         lengths, magnitude = state[key]
         return Size(tuple(map(int, lengths)), int(magnitude))
 
-    return Coverage(
+    return CaseTally(
         Counter(sweep=int(state["cases"])),
         Counter({Uncompared(why): int(count) for why, count in state["uncompared"].items()}),
         size("largest"),
@@ -137,7 +137,7 @@ def _coverage(state: dict[str, Any]) -> Coverage:
 
 def _key(lab: Lab) -> str:
     """A hash of all that a verdict depends on."""
-    fingerprints = [program.fingerprint for program in lab.job.lineup.programs]
+    fingerprints = [program.fingerprint for program in lab.job.lineup.all]
     return _key_from(lab, fingerprints, lab.job.tokens)
 
 
@@ -150,7 +150,7 @@ def _earlier_key(lab: Lab) -> str | None:
     problem = lab.job.problem
     if problem.exact:
         return None
-    files = [(program.digest, program.snapshot.contents()) for program in lab.job.lineup.programs]
+    files = [(program.digest, program.snapshot.contents()) for program in lab.job.lineup.all]
     tokens = make_dataclass("TokenComparison", ["float_tol", "ignore_case"])
     return _key_from(lab, files, tokens(problem.float_tol, problem.ignore_case))
 
@@ -160,7 +160,7 @@ def _key_from(lab: Lab, programs: object, tokens: object) -> str:
     roles = [aide is None for aide in (lineup.reference, lineup.checker, lineup.validator)]
     rules = [
         (entrant.limits, entrant.solver.only and entrant.solver.only.text)
-        for entrant in (*lineup.entrants, lineup.reference)
+        for entrant in (*lineup.solvers, lineup.reference)
         if entrant
     ]
     comparing = tokens, problem.checker_style

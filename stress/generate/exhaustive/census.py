@@ -23,17 +23,17 @@ _BRANCHES = 20_000  # values of fields that others depend on, tried one by one
 _LONG = 128  # so many items with two choices each are astronomical
 
 
-class Census(NamedTuple):
+class CaseCount(NamedTuple):
     """There are no more cases than `most`, unless that has reached the ceiling asked for."""
 
     most: int
     exact: bool
 
 
-def census(fmt: Format, ceiling: int = ASTRONOMICAL) -> Census:
+def census(fmt: Format, ceiling: int = ASTRONOMICAL) -> CaseCount:
     counter = _Counter(fmt, ceiling)
     most = counter.parts(fmt.root.parts)
-    return Census(most, counter.exact and most < ceiling)
+    return CaseCount(most, counter.exact and most < ceiling)
 
 
 class _Counter:

@@ -1,6 +1,6 @@
-"""The Python host, with its two rungs. It speaks the protocol in stress/run/protocol.py.
+"""The Python host, with its two modes. It speaks the protocol in stress/run/protocol.py.
 
-Arguments: the script, the modules to preload, the program's traits, and the rung.
+Arguments: the script, the modules to preload, the program's traits, and the mode.
 """
 
 from __future__ import annotations
@@ -105,10 +105,10 @@ class Fork:
 
 
 class Server:
-    """Feeds a batch to a rung. `streams` are spare copies of 0, 1 and 2, which a case may close."""
+    """Feeds a batch to a mode. `streams` are spare copies of 0, 1 and 2, which a case may close."""
 
-    def __init__(self, rung: InProcess | Fork, streams: list[int], opens: bool) -> None:
-        self._rung = rung
+    def __init__(self, mode: InProcess | Fork, streams: list[int], opens: bool) -> None:
+        self._mode = mode
         self._streams = streams
         self._opens = opens
         self._folder = os.getcwd()
@@ -118,7 +118,7 @@ class Server:
         batch = io.BufferedReader(io.FileIO(BATCH, "r", False), 1 << 16)
         _, calls, output_limit, size = BATCH_HEAD.unpack(batch.read(BATCH_HEAD.size))
         output_name = os.fsdecode(batch.read(size))
-        rung, written = self._rung, 0
+        mode, written = self._mode, 0
         for _ in range(calls):
             argument_count, file_count, size = CALL_HEAD.unpack(batch.read(CALL_HEAD.size))
             self._load_stdin(batch, size)
@@ -127,15 +127,15 @@ class Server:
                 arguments.append(os.fsdecode(_blob(batch)))
             for _ in range(file_count):
                 scratch.lay(self._folder, os.fsdecode(_blob(batch)), _blob(batch))
-            status, cpu, peak_mb = rung.run(arguments)
+            status, cpu, peak_mb = mode.run(arguments)
             if output_name:
                 scratch.collect(self._folder, output_name, self._streams[1], output_limit)
             if self._opens or file_count:
                 self._tidy()
             written += self._send_result(status, cpu, peak_mb, output_limit)
-            if rung.verdict != READY or written > RESULTS_BYTES or os.pread(BATCH, 1, 0) == b"\0":
+            if mode.verdict != READY or written > RESULTS_BYTES or os.pread(BATCH, 1, 0) == b"\0":
                 break
-        return rung.verdict
+        return mode.verdict
 
     def _load_stdin(self, batch: io.BufferedIOBase, size: int) -> None:
         stdin = self._streams[0]
@@ -198,7 +198,7 @@ def _preload(modules: list[str]) -> bool:
 
 def main(loaded: set[str]) -> None:
     """`loaded` names the modules that a fresh interpreter starts with."""
-    script, preload, trait_list, rung_name = sys.argv[1:]
+    script, preload, trait_list, mode_name = sys.argv[1:]
     imports, traits = preload.split(",") if preload else [], trait_list.split(",")
     for name in sys.modules.keys() - loaded:
         del sys.modules[name]
@@ -213,7 +213,7 @@ def main(loaded: set[str]) -> None:
     _clear(2)
     streams = [os.dup(number) for number in range(3)]
     case = Case(code, traits)
-    if rung_name == "fork":
+    if mode_name == "fork":
         server = Server(Fork(case, [COMMANDS, REPLIES, BATCH, RESULTS, *streams]), streams, True)
     else:
         server = Server(InProcess(case, State(code, imports, traits)), streams, "opens" in traits)

@@ -15,7 +15,7 @@ from stress.run.languages.java_classfile import STATIC, ClassFile
 from stress.run.languages.java_crash import read_stack_trace
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
-from stress.run.program import BuildSettings, Program, Rung
+from stress.run.program import BuildSettings, Program, RunMode
 from stress.run.snapshot import fingerprint, take_snapshot
 
 _INSTALL = "Install a JDK: apt install default-jdk, or brew install openjdk."
@@ -81,7 +81,7 @@ def _build(source: Source, settings: BuildSettings) -> Program:
         fingerprint=fingerprint(files, tool_identity(javac), tool_identity(java), main, flags),
         snapshot=take_snapshot(source.origin, files, settings),
         idle=(*jvm, "-version"),
-        rungs=(Rung.IN_PROCESS, Rung.FRESH) if host else (Rung.FRESH,),
+        modes=(RunMode.IN_PROCESS, RunMode.FRESH) if host else (RunMode.FRESH,),
         host=host,
         environment=tuple(_environment().items()),
         heap_flags=_no_flags if sizes_heap else _heap_flags,

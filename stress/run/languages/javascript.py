@@ -9,7 +9,7 @@ from stress.run.languages.encoding import decode_source
 from stress.run.languages.javascript_crash import read_error
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
-from stress.run.program import BuildSettings, Program, Rung
+from stress.run.program import BuildSettings, Program, RunMode
 from stress.run.snapshot import fingerprint, take_snapshot
 
 _NODE = Toolchain(("node", "nodejs"), "Install Node: apt install nodejs, or brew install node.")
@@ -49,7 +49,7 @@ def _build(source: Source, settings: BuildSettings) -> Program:
         snapshot=take_snapshot(source.origin, files, settings),
         idle=(node, *flags, "-e", "0"),
         stack_mb=_stack_mb(flags),
-        rungs=(Rung.IN_PROCESS, Rung.FRESH) if hosted else (Rung.FRESH,),
+        modes=(RunMode.IN_PROCESS, RunMode.FRESH) if hosted else (RunMode.FRESH,),
         host=(node, *flags, str(_HOST), str(script)) if hosted else (),
         environment=_ENVIRONMENT,
         heap_flags=_heap_flags,

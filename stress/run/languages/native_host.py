@@ -7,7 +7,7 @@ from stress.errors import StressError
 from stress.run import hosts
 from stress.run.cache import cached
 from stress.run.languages.toolchain import run_compiler, tool_identity
-from stress.run.program import BuildSettings, Program, Rung
+from stress.run.program import BuildSettings, Program, RunMode
 
 HOST_SOURCES = Path(hosts.__file__).with_name("native")
 # Both copies have one name, as a program's name shows in some of its messages.
@@ -35,8 +35,8 @@ def host_objects(compiler: str, settings: BuildSettings) -> list[str]:
 
 
 def with_host(program: Program, folder: Path, *, in_process: bool) -> Program:
-    """The program with the rungs that the build in `folder` makes possible."""
+    """The program with the modes that the build in `folder` makes possible."""
     if not (folder / HOSTED).exists():
         return program
-    rungs = tuple(Rung) if in_process else (Rung.FORK, Rung.FRESH)
-    return replace(program, rungs=rungs, host=(str(folder / HOSTED),))
+    modes = tuple(RunMode) if in_process else (RunMode.FORK, RunMode.FRESH)
+    return replace(program, modes=modes, host=(str(folder / HOSTED),))

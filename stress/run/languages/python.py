@@ -18,7 +18,7 @@ from stress.run.languages.python_crash import read_traceback
 from stress.run.languages.python_imports import LOCATES_ITSELF, local_files, parsed, python_path
 from stress.run.languages.python_survey import UNKNOWN, Survey, survey
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
-from stress.run.program import BuildSettings, Program, Rung, Snapshot
+from stress.run.program import BuildSettings, Program, RunMode, Snapshot
 from stress.run.snapshot import fingerprint, link_neighbours, take_snapshot
 
 _OUT_OF_MEMORY = rb"(?:\A|\n)[\w.]*MemoryError\b.*\n?\Z"
@@ -66,7 +66,7 @@ def _build(source: Source, settings: BuildSettings) -> Program:
         out_of_memory=_OUT_OF_MEMORY,
         fingerprint=fingerprint(local.files, tool_identity(interpreter)),
         snapshot=snapshot,
-        rungs=_rungs(found, language),
+        modes=_modes(found, language),
         host=(interpreter, "-c", entry_code("python_host"), *host_args),
         environment=tuple(environment.items()),
     )
@@ -81,11 +81,11 @@ def _redirection(snapshot: Snapshot, settings: BuildSettings) -> Path:
     return cached(settings, [code], lambda at: (at / "sitecustomize.py").write_text(code))
 
 
-def _rungs(found: Survey, language: str) -> tuple[Rung, ...]:
+def _modes(found: Survey, language: str) -> tuple[RunMode, ...]:
     # PyPy flushes open files at its real exit, in a way that a host cannot call upon.
     if language == "pypy" and found.acts_at_exit:
-        return (Rung.FRESH,)
-    return tuple(Rung) if found.restorable else (Rung.FORK, Rung.FRESH)
+        return (RunMode.FRESH,)
+    return tuple(RunMode) if found.restorable else (RunMode.FORK, RunMode.FRESH)
 
 
 def _interpreter(source: Source, settings: BuildSettings) -> str:

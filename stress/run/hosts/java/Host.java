@@ -11,7 +11,7 @@ import java.util.List;
  * The Java host. It speaks the protocol in stress/run/protocol.py.
  *
  * <p>Arguments: the patched classes, the program's traits, its main class, the classes to restart
- * for each case, the memory limit in MB, and the rung.
+ * for each case, the memory limit in MB, and the mode.
  */
 public final class Host {
     static final char READY = 'R';

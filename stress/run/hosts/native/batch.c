@@ -1,4 +1,4 @@
-/* Read batches, set each call up, hand it to a rung, and append its result. */
+/* Read batches, set each call up, hand it to a mode, and append its result. */
 #include "host.h"
 
 #include <fcntl.h>
@@ -25,7 +25,7 @@ struct ResultHead {
 };
 
 struct Server {
-    struct Rung rung;
+    struct RunMode mode;
     char *program_name;
     const volatile char *go_on; /* the batch's first byte */
     off_t batch_offset;
@@ -198,7 +198,7 @@ static enum Reply run_call(struct Server *server) {
     load_stdin(server);
     load_arguments(server, arguments);
     lay_files(server, files);
-    struct Ending ending = server->rung.run(server->rung.state, (int)arguments + 1, server->argv);
+    struct Ending ending = server->mode.run(server->mode.state, (int)arguments + 1, server->argv);
     if (ending.reply == UNFIT)
         return UNFIT;
     require(!(server->stale && ending.used_files)); /* its output cannot be told from the old */
@@ -228,9 +228,9 @@ static enum Reply run_batch(struct Server *server) {
     return reply;
 }
 
-void stress_serve(struct Rung rung, char *program_name) {
+void stress_serve(struct RunMode mode, char *program_name) {
     struct Server *server = stress_allocate(sizeof *server);
-    server->rung = rung;
+    server->mode = mode;
     server->program_name = program_name;
     server->go_on = mmap(NULL, 1, PROT_READ, MAP_SHARED, BATCH, 0);
     require(server->go_on != MAP_FAILED);

@@ -1,4 +1,4 @@
-/* The fork rung: each case runs in a copy of the host, in a process group of its own. */
+/* The fork mode: each case runs in a copy of the host, in a process group of its own. */
 #include "host.h"
 
 #include <errno.h>
@@ -36,6 +36,6 @@ static struct Ending run_in_fork(void *state, int argc, char **argv) {
     };
 }
 
-struct Rung stress_fork_rung(void) {
-    return (struct Rung){run_in_fork, NULL};
+struct RunMode stress_fork_mode(void) {
+    return (struct RunMode){run_in_fork, NULL};
 }

@@ -2,7 +2,7 @@
  *
  * A seccomp filter lets harmless system calls through, and turns the others into SIGSYS. The
  * handler then ends the case, or makes the call and notes what it acquired, or finds the program
- * unfit for this rung: threads, children and signal handlers all end there. This is bookkeeping,
+ * unfit for this mode: threads, children and signal handlers all end there. This is bookkeeping,
  * and no defence against a program that means harm.
  */
 #include "in_process.h"
@@ -60,16 +60,16 @@ static long perform(const struct Request *request) {
 }
 
 /* Leaving from a handler also resets the floating-point modes: the kernel did so on entering. */
-static _Noreturn void end_case(struct InProcess *rung, enum Reply reply, int status) {
-    rung->running = false;
-    rung->ending.reply = reply;
-    rung->ending.status = status;
-    _longjmp(rung->host, 1);
+static _Noreturn void end_case(struct InProcess *mode, enum Reply reply, int status) {
+    mode->running = false;
+    mode->ending.reply = reply;
+    mode->ending.status = status;
+    _longjmp(mode->host, 1);
 }
 
-static void unfit_unless(struct InProcess *rung, bool condition) {
+static void unfit_unless(struct InProcess *mode, bool condition) {
     if (!condition)
-        end_case(rung, UNFIT, 0);
+        end_case(mode, UNFIT, 0);
 }
 
 static long move_heap_end(struct Holdings *held, char *wanted) {
@@ -82,9 +82,9 @@ static long move_heap_end(struct Holdings *held, char *wanted) {
     return (long)held->heap_end;
 }
 
-static long map(struct InProcess *rung, const struct Request *request) {
-    struct Holdings *held = &rung->holdings;
-    unfit_unless(rung, !(request->argument[3] & MAP_FIXED) && held->mappings < MOST_MAPPINGS);
+static long map(struct InProcess *mode, const struct Request *request) {
+    struct Holdings *held = &mode->holdings;
+    unfit_unless(mode, !(request->argument[3] & MAP_FIXED) && held->mappings < MOST_MAPPINGS);
     long start = perform(request);
     if (start > 0)
         held->mapping[held->mappings++] = (struct Span){(char *)start, request->argument[1]};
@@ -92,57 +92,57 @@ static long map(struct InProcess *rung, const struct Request *request) {
 }
 
 /* The mapping that the request's first two arguments name as a whole. */
-static struct Span *named_mapping(struct InProcess *rung, const struct Request *request) {
-    struct Holdings *held = &rung->holdings;
+static struct Span *named_mapping(struct InProcess *mode, const struct Request *request) {
+    struct Holdings *held = &mode->holdings;
     for (size_t index = held->mappings; index--;) {
         struct Span *mapping = &held->mapping[index];
         if ((long)mapping->start == request->argument[0] &&
             (long)mapping->size == request->argument[1])
             return mapping;
     }
-    end_case(rung, UNFIT, 0);
+    end_case(mode, UNFIT, 0);
 }
 
-static long remap(struct InProcess *rung, const struct Request *request) {
-    struct Span *mapping = named_mapping(rung, request);
-    unfit_unless(rung, !(request->argument[3] & ~MREMAP_MAYMOVE));
+static long remap(struct InProcess *mode, const struct Request *request) {
+    struct Span *mapping = named_mapping(mode, request);
+    unfit_unless(mode, !(request->argument[3] & ~MREMAP_MAYMOVE));
     long start = perform(request);
     if (start > 0)
         *mapping = (struct Span){(char *)start, request->argument[2]};
     return start;
 }
 
-static long note_descriptor(struct InProcess *rung, long descriptor) {
-    rung->ending.used_files = true;
-    unfit_unless(rung, descriptor < OWN_STDIN - 1);
+static long note_descriptor(struct InProcess *mode, long descriptor) {
+    mode->ending.used_files = true;
+    unfit_unless(mode, descriptor < OWN_STDIN - 1);
     if (descriptor > STDERR_FILENO)
-        rung->holdings.opened |= UINT64_C(1) << descriptor;
+        mode->holdings.opened |= UINT64_C(1) << descriptor;
     return descriptor;
 }
 
 /* A search that runs until `clock()` says so needs a clock that starts with the case. */
-static long read_clock(struct InProcess *rung, const struct Request *request) {
+static long read_clock(struct InProcess *mode, const struct Request *request) {
     long result = perform(request);
     clockid_t which = (clockid_t)request->argument[0];
     if (result == 0 && (which == CLOCK_PROCESS_CPUTIME_ID || which == CLOCK_THREAD_CPUTIME_ID)) {
         struct timespec *now = (struct timespec *)request->argument[1];
         long since = now->tv_sec * 1000000000 + now->tv_nsec;
-        since -= (long)(cpu_seconds(&rung->usage) * 1e9);
+        since -= (long)(cpu_seconds(&mode->usage) * 1e9);
         *now = (struct timespec){since / 1000000000, since % 1000000000};
     }
     return result;
 }
 
-static long answer(struct InProcess *rung, const struct Request *request) {
-    struct Holdings *held = &rung->holdings;
+static long answer(struct InProcess *mode, const struct Request *request) {
+    struct Holdings *held = &mode->holdings;
     const long *given = request->argument;
     switch (request->number) {
     case SYS_exit:
     case SYS_exit_group:
-        end_case(rung, READY, given[0] & 0xff);
+        end_case(mode, READY, given[0] & 0xff);
     case SYS_tgkill:
-        unfit_unless(rung, (int)given[2] == SIGABRT);
-        end_case(rung, READY, -SIGABRT);
+        unfit_unless(mode, (int)given[2] == SIGABRT);
+        end_case(mode, READY, -SIGABRT);
     case SYS_rt_sigprocmask: /* on the way to `abort`; no other signal can be sent or caught */
         if (given[2])
             memset((void *)given[2], 0, (size_t)given[3]);
@@ -150,51 +150,51 @@ static long answer(struct InProcess *rung, const struct Request *request) {
     case SYS_brk:
         return move_heap_end(held, (char *)given[0]);
     case SYS_mmap:
-        return map(rung, request);
+        return map(mode, request);
     case SYS_mremap:
-        return remap(rung, request);
+        return remap(mode, request);
     case SYS_munmap: {
-        struct Span *mapping = named_mapping(rung, request);
+        struct Span *mapping = named_mapping(mode, request);
         *mapping = held->mapping[--held->mappings];
         return perform(request);
     }
     case SYS_madvise: /* such as a wish for huge pages, which changes only the speed */
-        unfit_unless(rung, (int)given[2] <= MADV_WILLNEED || (int)given[2] == MADV_HUGEPAGE);
+        unfit_unless(mode, (int)given[2] <= MADV_WILLNEED || (int)given[2] == MADV_HUGEPAGE);
         return 0;
     case SYS_dup2:
     case SYS_dup3:
-        note_descriptor(rung, (int)given[1]);
+        note_descriptor(mode, (int)given[1]);
         return perform(request);
     case SYS_open:
     case SYS_openat:
     case SYS_creat:
     case SYS_dup:
-        return note_descriptor(rung, perform(request));
+        return note_descriptor(mode, perform(request));
     case SYS_close:
-        rung->ending.used_files = true;
+        mode->ending.used_files = true;
         return (int)given[0] >= OWN_STDIN ? -EBADF : perform(request);
     case SYS_mkdir:
     case SYS_rename:
     case SYS_rmdir:
     case SYS_unlink:
-        rung->ending.used_files = true;
+        mode->ending.used_files = true;
         return perform(request);
     case SYS_fcntl:
-        unfit_unless(rung, (int)given[1] == F_GETFL || (int)given[1] == F_GETFD);
+        unfit_unless(mode, (int)given[1] == F_GETFL || (int)given[1] == F_GETFD);
         return perform(request);
     case SYS_clock_gettime:
-        return read_clock(rung, request);
+        return read_clock(mode, request);
     default:
-        end_case(rung, UNFIT, 0);
+        end_case(mode, UNFIT, 0);
     }
 }
 
 static void on_signal(int number, siginfo_t *info, void *opaque) {
     ucontext_t *context = opaque;
-    struct InProcess *rung = context->uc_stack.ss_sp;
+    struct InProcess *mode = context->uc_stack.ss_sp;
     if (number != SIGSYS) {
-        if (rung->running)
-            end_case(rung, READY, -number);
+        if (mode->running)
+            end_case(mode, READY, -number);
         unguarded(SYS_exit_group, 1, 0, 0);
     }
     greg_t *saved = context->uc_mcontext.gregs;
@@ -203,7 +203,7 @@ static void on_signal(int number, siginfo_t *info, void *opaque) {
         {saved[REG_RDI], saved[REG_RSI], saved[REG_RDX], saved[REG_R10], saved[REG_R8],
          saved[REG_R9]},
     };
-    saved[REG_RAX] = rung->running ? answer(rung, &request) : perform(&request);
+    saved[REG_RAX] = mode->running ? answer(mode, &request) : perform(&request);
 }
 
 #define COUNT(array) (sizeof array / sizeof *array)
@@ -235,8 +235,8 @@ static bool install_filter(void) {
                      &filter) == 0;
 }
 
-bool stress_raise_guard(struct InProcess *rung) {
-    stack_t stack = {.ss_sp = rung->signal_stack, .ss_size = sizeof rung->signal_stack};
+bool stress_raise_guard(struct InProcess *mode) {
+    stack_t stack = {.ss_sp = mode->signal_stack, .ss_size = sizeof mode->signal_stack};
     /* No signal is blocked in the handler, so jumping out of it leaves no mask to mend. */
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

@@ -56,7 +56,7 @@ struct Ending {
     bool used_files;
 };
 
-struct Rung {
+struct RunMode {
     struct Ending (*run)(void *state, int argc, char **argv);
     void *state;
 };
@@ -68,16 +68,16 @@ _Noreturn void stress_start_program(int argc, char **argv);
 void *stress_allocate(size_t size);
 
 /* batch.c */
-_Noreturn void stress_serve(struct Rung rung, char *program_name);
+_Noreturn void stress_serve(struct RunMode mode, char *program_name);
 void stress_reply(enum Reply reply);
 
 /* folder.c */
 int stress_create_file(char *name);
 bool stress_empty_folder(int folder);
 
-/* fork.c, in_process.c: `run` is NULL if the rung does not suit. */
-struct Rung stress_fork_rung(void);
-struct Rung stress_in_process_rung(void);
+/* fork.c, in_process.c: `run` is NULL if the mode does not suit. */
+struct RunMode stress_fork_mode(void);
+struct RunMode stress_in_process_mode(void);
 
 /* trace.c */
 void stress_trace_crashes(void);

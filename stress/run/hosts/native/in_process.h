@@ -1,4 +1,4 @@
-/* What the parts of the in-process rung share. It needs a static program, on x86-64 with glibc. */
+/* What the parts of the in-process mode share. It needs a static program, on x86-64 with glibc. */
 #ifndef STRESS_IN_PROCESS_H
 #define STRESS_IN_PROCESS_H
 
@@ -42,8 +42,8 @@ long stress_system_call(long number, long a, long b, long c, long d, long e, lon
 #define unguarded(number, a, b, c)                                                                 \
     stress_system_call(number, (long)(a), (long)(b), (long)(c), 0, 0, 0)
 
-/* guard.c: from now on, a case that exits, crashes or proves unfit jumps to `rung->host`. */
-bool stress_raise_guard(struct InProcess *rung);
+/* guard.c: from now on, a case that exits, crashes or proves unfit jumps to `mode->host`. */
+bool stress_raise_guard(struct InProcess *mode);
 
 /* snapshot.c: NULL if the program's memory cannot be restored, or not cheaply. */
 struct Snapshot *stress_take_snapshot(struct Span stack, char *heap_end);

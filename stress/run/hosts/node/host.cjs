@@ -1,6 +1,6 @@
 // The Node host. It speaks the protocol in stress/run/protocol.py.
 //
-// Arguments: the script, the memory limit in MB, and the rung.
+// Arguments: the script, the memory limit in MB, and the mode.
 //
 // The script is compiled once and called for each case, in the host's own context: in a new one,
 // every use of a global such as `Math` would be many times slower than in a fresh process. A case

@@ -13,7 +13,7 @@ from stress.run import (
     BuildSettings,
     Limits,
     Program,
-    Rung,
+    RunMode,
     allowance,
     build_all,
     check_start,
@@ -27,7 +27,7 @@ _TRIAL = Limits(seconds=0.2, memory_mb=1024, output_mb=1)
 
 
 @dataclass(frozen=True)
-class Entrant:
+class BuiltSolver:
     """A solver, ready to run."""
 
     solver: Solver
@@ -40,23 +40,23 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Lineup:
-    entrants: tuple[Entrant, ...]
-    reference: Entrant | None
+class BuiltPrograms:
+    solvers: tuple[BuiltSolver, ...]
+    reference: BuiltSolver | None
     checker: Program | None
     validator: Program | None
     generator: Program | None
     explain: Program | None
 
     @property
-    def programs(self) -> list[Program]:
-        solvers = [entrant.program for entrant in (*self.entrants, self.reference) if entrant]
-        aides = (self.checker, self.validator, self.generator, self.explain)
-        return solvers + [program for program in aides if program]
+    def all(self) -> list[Program]:
+        solvers = [solver.program for solver in (*self.solvers, self.reference) if solver]
+        helpers = (self.checker, self.validator, self.generator, self.explain)
+        return solvers + [program for program in helpers if program]
 
     @property
     def constants(self) -> Constants:
-        programs = (entrant.program for entrant in (*self.entrants, self.reference) if entrant)
+        programs = (solver.program for solver in (*self.solvers, self.reference) if solver)
         return constants_in((program.source.name, program.text) for program in programs)
 
 
@@ -71,35 +71,35 @@ def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...
     return solvers
 
 
-def line_up(problem: Problem, solvers: Sequence[Solver]) -> Lineup:
+def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms:
     """Build everything side by side."""
-    entering = [*solvers, problem.reference] if problem.reference else solvers
-    aides = (problem.checker, problem.validator, problem.generator, problem.explain)
-    sources = [(solver.name, solver.path) for solver in entering]
-    sources += [(path.name, path) for path in aides if path]
+    wanted = [*solvers, problem.reference] if problem.reference else solvers
+    helpers = (problem.checker, problem.validator, problem.generator, problem.explain)
+    sources = [(solver.name, solver.path) for solver in wanted]
+    sources += [(path.name, path) for path in helpers if path]
     settings = _settings(problem)
     programs = dict(zip(sources, build_all(sources, settings), strict=True))
 
-    def enter(solver: Solver, io: tuple[str, str] | None) -> Entrant:
+    def with_limits(solver: Solver, io: tuple[str, str] | None) -> BuiltSolver:
         program = replace(programs[solver.name, solver.path], io=io)
-        return Entrant(solver, program, _limits(problem, program))
+        return BuiltSolver(solver, program, _limits(problem, program))
 
-    def aide(path: Path | None) -> Program | None:
+    def helper(path: Path | None) -> Program | None:
         return programs[path.name, path] if path else None
 
-    entrants = [enter(solver, problem.io) for solver in solvers]
+    built = [with_limits(solver, problem.io) for solver in solvers]
     if problem.sanitize:
-        checked = _with_sanitizers([entrant.program for entrant in entrants], settings)
-        entrants = [replace(e, program=checked.get(e.program, e.program)) for e in entrants]
+        checked = _with_sanitizers([solver.program for solver in built], settings)
+        built = [replace(e, program=checked.get(e.program, e.program)) for e in built]
     reference = None
     if trusted := problem.reference:
         # A brute force is seldom written for the judge's files: it uses them if it names one.
         text = programs[trusted.name, trusted.path].text
         named = problem.io and _names_file(text, problem.io[0])
-        reference = enter(trusted, problem.io if named else None)
+        reference = with_limits(trusted, problem.io if named else None)
     for program in programs.values():
         check_start(program, _limits(problem, program))
-    return Lineup(tuple(entrants), reference, *map(aide, aides))
+    return BuiltPrograms(tuple(built), reference, *map(helper, helpers))
 
 
 def sanitized_build(problem: Problem, program: Program) -> Program | None:
@@ -113,7 +113,7 @@ def sanitized_build(problem: Problem, program: Program) -> Program | None:
         checked = _with_sanitizers([program], _settings(problem)).get(program)
         if checked:
             # The sanitizers start before `main` does, so what the program makes of it is no matter.
-            with open_runner(checked, Rung.FRESH) as runner:
+            with open_runner(checked, RunMode.FRESH) as runner:
                 list(runner.run([b""], _TRIAL))
     except StressError:
         return None

@@ -12,12 +12,12 @@ def usable_cores() -> int:
 
 
 @dataclass(frozen=True)
-class Settings:
+class SearchOptions:
     seed: int = 0
-    seconds: float | None = None  # None: no bound
+    time: float | None = None  # None: no bound
     cases: int | None = None
-    shrink_seconds: float = 10
-    workers: int = field(default_factory=usable_cores)
+    shrink_time: float = 10
+    jobs: int = field(default_factory=usable_cores)
     keep_going: bool = False
     fresh: bool = False
     corpus: Path = Path("corpora")
