@@ -1,8 +1,17 @@
 """The format language, and the way between the text of an input and its structure."""
 
 from stress.inputs.caps import Cap
-from stress.inputs.case import Case, longest
+from stress.inputs.case import LARGE_TOKENS, Case, longest
 from stress.inputs.format import Condition, Format, parse_format
 from stress.inputs.text import read_text
 
-__all__ = ["Cap", "Case", "Condition", "Format", "longest", "parse_format", "read_text"]
+__all__ = [
+    "LARGE_TOKENS",
+    "Cap",
+    "Case",
+    "Condition",
+    "Format",
+    "longest",
+    "parse_format",
+    "read_text",
+]

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 Rank = tuple[int, int, tuple[int, ...], bytes]
 
+LARGE_TOKENS = 20_000
+"""A case of more tokens than this is large: making or running it takes noticeable time."""
+
 
 class Case:
     """A valid input. It never changes, and equals any case with the same text.

@@ -15,7 +15,7 @@ from stress.generate import small_cases
 from stress.inputs import Case
 from stress.problem import Problem, Solver
 from stress.timing.figures import Input, Kind, Timings
-from stress.timing.sizes import Ladder, extremes, size_of
+from stress.timing.sizes import SizeSeries, extremes, size_of
 from stress.timing.stopwatch import Stopwatch
 
 _NEW_SHARE = 0.3  # of the time, after which inputs are only repeated
@@ -99,7 +99,7 @@ class _Comparison:
             yield from self._generated()
             yield from sorted(saved, key=lambda chosen: size_of(chosen[0]))
         else:
-            ladder = Ladder(fmt, job.seed)
+            ladder = SizeSeries(fmt, job.seed)
             yield next(small_cases(fmt), None) or ladder.case(1), Kind.SMALLEST
             waiting = sorted(saved, key=lambda chosen: -size_of(chosen[0]))
             for size in ladder.sizes():

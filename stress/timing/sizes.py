@@ -29,7 +29,7 @@ def size_of(case: Case) -> int:
     return case.tokens - sum(isinstance(part, Number | Words) for part in case.format.root.parts)
 
 
-class Ladder:
+class SizeSeries:
     """Inputs that differ in size, and as little as possible in anything else."""
 
     def __init__(self, fmt: Format, seed: int) -> None:

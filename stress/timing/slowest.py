@@ -15,12 +15,12 @@ from stress.campaign.reference.probe import probe
 from stress.campaign.screen.bench import Bench, RunModes
 from stress.campaign.screen.supply import all_rejected, check_generable, supply
 from stress.campaign.screen.validation import validate
+from stress.edit import mutated
 from stress.inputs import Case
 from stress.judge import Verdict
 from stress.problem import Problem, Solver
 from stress.text import counted
 from stress.timing.figures import Kind, Timings
-from stress.timing.mutation import mutated
 from stress.timing.sizes import extremes
 from stress.timing.stopwatch import Stopwatch
 

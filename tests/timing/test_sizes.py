@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
+from stress.edit import mutated
 from stress.inputs import parse_format
-from stress.timing.mutation import mutated
-from stress.timing.sizes import Ladder, size_of
+from stress.timing.sizes import SizeSeries, size_of
 
 FORMATS = [
     "n:1..2e4; a[n]:-1e9..1e9",
@@ -19,7 +19,7 @@ FORMATS = [
 
 @pytest.mark.parametrize("text", FORMATS)
 def test_the_ladder_has_five_sizes_in_its_top_decade(text):
-    ladder = Ladder(parse_format(text), seed=1)
+    ladder = SizeSeries(parse_format(text), seed=1)
     sizes = [size_of(ladder.case(size)) for size in ladder.sizes()]
     assert len({size for size in sizes if 10 * size >= max(sizes)}) >= 5
     assert max(sizes) >= 0.75 * ladder.top
@@ -28,7 +28,7 @@ def test_the_ladder_has_five_sizes_in_its_top_decade(text):
 @pytest.mark.parametrize("text", FORMATS)
 def test_a_changed_case_is_valid_and_as_long(text):
     fmt, source = parse_format(text), Random(0)
-    case = Ladder(fmt, seed=1).case(200)
+    case = SizeSeries(fmt, seed=1).case(200)
     changed = {mutated(fmt, case, source, (7, 1000)) for _ in range(60)} - {None, case}
     assert len(changed) >= 10
     for other in changed:
