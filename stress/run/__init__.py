@@ -1,15 +1,19 @@
 """Build other people's programs, and run them on many inputs under limits."""
 
-from stress.run.build import allowance, build_all, missing_tool, rebuild_all
-from stress.run.crash import describe_crash, locate_crash, swallowed_crash
-from stress.run.languages import LANGUAGES
-from stress.run.languages.toolchain import MissingToolError
-from stress.run.outcome import Call, Crash, Limit, Limits, Outcome
-from stress.run.places import scratch_folder
-from stress.run.program import BuildSettings, Program, RunMode
-from stress.run.runner import Runner, check_start, open_runner
-from stress.run.sanitized import run_sanitized
-from stress.run.snapshot import take_snapshot
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from stress.run.build import allowance, build_all, missing_tool, rebuild_all
+    from stress.run.crash import describe_crash, locate_crash, swallowed_crash
+    from stress.run.languages import LANGUAGES
+    from stress.run.languages.toolchain import MissingToolError
+    from stress.run.outcome import Call, Crash, Limit, Limits, Outcome
+    from stress.run.places import scratch_folder
+    from stress.run.program import BuildSettings, Program, RunMode
+    from stress.run.runner import Runner, check_start, open_runner
+    from stress.run.sanitized import run_sanitized
+    from stress.run.snapshot import take_snapshot
 
 __all__ = [
     "LANGUAGES",
@@ -36,3 +40,17 @@ __all__ = [
     "swallowed_crash",
     "take_snapshot",
 ]
+
+_MODULES = ("outcome", "program", "places", "snapshot", "build", "runner", "crash", "sanitized")
+
+
+def _load(name: str) -> object:
+    """Load the modules, lightest first, only as far as the one that has the name."""
+    if name not in __all__:
+        raise AttributeError(f"module 'stress.run' has no attribute {name!r}")
+    modules = (import_module(f"stress.run.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+
+if not TYPE_CHECKING:  # or mypy would accept any name
+    __getattr__ = _load
