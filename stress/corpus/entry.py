@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stress.encoding import has_byte_order_mark
 from stress.errors import StressError
 from stress.inputs import read_text
 from stress.inputs.text import MAX_CASE_BYTES, plain
@@ -135,8 +136,7 @@ def load_entry(path: Path) -> Entry:
 def _stored_output(path: Path) -> bytes:
     """A reference's output is kept byte for byte, unless an editor has since marked it."""
     data = _read(path, MAX_CASE_BYTES)
-    marked = data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
-    return read_text(path).encode() if marked else data
+    return read_text(path).encode() if has_byte_order_mark(data) else data
 
 
 def _read(path: Path, limit: int) -> bytes:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from stress.encoding import decode_source
+
 _MOST = 120  # of each kind
 _LARGEST = 10**40
 
@@ -40,12 +42,10 @@ def constants_in(sources: Iterable[tuple[str, bytes]]) -> Constants:
     numbers: dict[int, None] = {}
     words: dict[str, None] = {}
     for name, content in sources:
-        if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-            content = content.decode("utf-16", "replace").encode()
-        if b"\0" in content:
+        text = decode_source(content)
+        if "\0" in text:
             continue
         comments = _HASH_COMMENTS if name.endswith(_HASH_SUFFIXES) else _SLASH_COMMENTS
-        text = content.decode(errors="replace")
         quoted = [found[1:-1] for found in comments.findall(text)]
         words |= dict.fromkeys(word for word in quoted if 1 < len(word) <= 64 and " " not in word)
         numbers |= dict.fromkeys(_numbers(comments.sub(" ; ", text)))

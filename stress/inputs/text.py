@@ -1,8 +1,8 @@
 """Reading the files that people save: any common encoding, any line ending."""
 
-import codecs
 from pathlib import Path
 
+from stress.encoding import unicode_encoding
 from stress.errors import StressError
 
 MAX_CASE_BYTES = 64 * 2**20
@@ -28,11 +28,11 @@ def read_text(path: Path, limit: int = MAX_CASE_BYTES) -> str:
     if too_large:
         size = f"{limit >> 20} MB" if limit >= 2**20 else f"{limit / 1024:g} KB"
         raise StressError(f"the file is larger than {size}", "Use a smaller one.", str(path))
-    encoding = _encoding(data)
+    encoding = unicode_encoding(data)
     try:
         return plain(data.decode(encoding))
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
         cause = "this is not UTF-8 or UTF-16 text"
         raise StressError(cause, "Save the file as UTF-8.", f"{path}:{line}") from None
 
@@ -42,12 +42,3 @@ def plain(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text if text.isascii() else text.translate(_PASTED)
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # Without a byte order mark, UTF-16 shows in the zero half of its first ASCII character.
-    if len(data) % 2 == 0 and data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"

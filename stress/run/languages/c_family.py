@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from stress.encoding import decode_source
 from stress.errors import StressError
 from stress.run.languages import c_headers, sanitizers
 from stress.run.languages.c_crash import read_c_crash
-from stress.run.languages.encoding import decode_source
 from stress.run.languages.includes import cached_with_includes, prerequisites
 from stress.run.languages.language import Language, Source
 from stress.run.languages.local_file import local_file_hint

@@ -6,11 +6,11 @@ import re
 import sys
 from pathlib import Path
 
+from stress.encoding import decode_source
 from stress.errors import StressError
 from stress.run.address_space import limit_kb
 from stress.run.cache import cached
 from stress.run.languages import java_classfile, java_hosting
-from stress.run.languages.encoding import decode_source
 from stress.run.languages.java_classfile import STATIC, ClassFile
 from stress.run.languages.java_crash import read_stack_trace
 from stress.run.languages.language import Allowance, Language, Source

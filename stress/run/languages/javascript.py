@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from stress.encoding import decode_source
 from stress.errors import StressError
 from stress.run.cache import cached
-from stress.run.languages.encoding import decode_source
 from stress.run.languages.javascript_crash import read_error
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity

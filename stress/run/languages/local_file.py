@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from stress.run.languages.encoding import decode_source
+from stress.encoding import decode_source
 from stress.run.languages.language import Source
 
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)

@@ -8,11 +8,11 @@ import sys
 import tokenize
 from pathlib import Path
 
+from stress.encoding import decode_source
 from stress.errors import StressError
 from stress.run import hosts
 from stress.run.cache import cached
 from stress.run.hosts import entry_code, python_syntax
-from stress.run.languages.encoding import decode_source
 from stress.run.languages.language import Allowance, Language, Source
 from stress.run.languages.python_crash import read_traceback
 from stress.run.languages.python_imports import LOCATES_ITSELF, local_files, parsed, python_path

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from stress.run.languages.encoding import decode_source
+from stress.encoding import decode_source
 from stress.run.program import Snapshot
 
 _EDITS_PATH = re.compile(rb"\bsys\s*\.\s*path\b|\bfrom\s+sys\s+import\b.*\bpath\b|addsitedir")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from stress.run.languages.encoding import decode_source
+from stress.encoding import decode_source
 from stress.run.languages.frames import crash_at, own_line
 from stress.run.languages.includes import cached_with_includes, prerequisites
 from stress.run.languages.language import Language, Source
