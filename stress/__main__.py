@@ -1,4 +1,4 @@
-"""Where the command starts. Ctrl-C is in hand before the slow imports, and to the very end."""
+"""Where the command starts. It handles Ctrl-C from before the slow imports until the exit."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ _WIND_DOWN = 2.0  # seconds
 
 
 class _Interrupts:
-    """People press twice. That must not cut short the saving which the first press began."""
+    """Ignores a second Ctrl-C for a moment, so that the first one can finish saving."""
 
     def __init__(self) -> None:
         self.last: float | None = None
@@ -23,29 +23,26 @@ class _Interrupts:
             raise KeyboardInterrupt
 
     def unraisable(self, report: "sys.UnraisableHookArgs") -> None:
-        if report.exc_type is KeyboardInterrupt:  # it struck in a finalizer, and was lost
+        if report.exc_type is KeyboardInterrupt:  # raised in a finalizer, and so lost
             self.last = None
         else:
             sys.__unraisablehook__(report)
 
 
 def _report_own_fault() -> None:
-    """Python would exit with 1, which means a finding."""
+    """Exit with 2 after a bug of ours. Python would exit with 1, which means a finding."""
     import traceback
 
     try:
         traceback.print_exc()
-        print(
-            "error: this is a fault in stress itself, and no verdict on any program",
-            file=sys.stderr,
-        )
+        print("error: this is a fault in stress itself, not in your program", file=sys.stderr)
     finally:
         sys.exit(USAGE)
 
 
 def main() -> None:
     if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
-        # Otherwise no file name and no format could hold any other letter.
+        # Restart in UTF-8 mode, or file names and formats could hold only ASCII.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     interrupts = _Interrupts()
     try:

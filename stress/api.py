@@ -1,33 +1,29 @@
-"""The Python API: what `stress fuzz` and `stress replay` do, with values in place of a screen."""
+"""The Python API: what `stress fuzz` and `stress replay` do, returned and not printed."""
 
-import math
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from stress import campaign
-from stress.cli import flags
-from stress.cli.target import Target, need_solvers, one_problem, read_format, resolve
-from stress.cli.watcher import Display, command_for
 from stress.errors import StressError
-from stress.problem import CheckerStyle
-from stress.report.account import Account
+from stress.options import File, FuzzOptions, ReplayOptions, read_options
+from stress.problem import read_format
+from stress.report.command import replay_command
 from stress.report.finding import finding_lines
 from stress.report.result import result_lines
+from stress.target import need_solvers, resolve
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 __all__ = ["Finding", "Result", "StressError", "fuzz", "replay", "strategy"]
 
-Word = str | int | os.PathLike[str]
-File = str | os.PathLike[str]
+Word = File | int
 
 
 @dataclass(frozen=True)
@@ -66,88 +62,21 @@ class Result:
         return self._text
 
 
-class Options(TypedDict, total=False):
-    """The flags that say what the problem is and how a solver is judged."""
-
-    input: File
-    where: str | Sequence[str]
-    gen: File
-    validator: File
-    ref: File
-    ref_only: str
-    samples: File
-    time_limit: float
-    memory_limit: float
-    checker: File
-    checker_style: str
-    float_tol: float
-    ignore_case: bool
-    exact: bool
-    cflags: str
-    sanitize: bool
-    io: tuple[str, str]
-    corpus: File
-
-
-def fuzz(
-    *words: Word,
-    time: float | None = None,
-    cases: int | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    shrink_time: float = flags.DEFAULT_SECONDS,
-    keep_going: bool = False,
-    fresh: bool = False,
-    **options: Unpack[Options],
-) -> Result:
+def fuzz(*words: Word, **options: Unpack[FuzzOptions]) -> Result:
     """Search one problem, as in `fuzz(1697, "mine.py")`. Raises StressError for wrong usage."""
-    _check_amounts(above_zero={"cases": cases, "jobs": jobs}, time=time, shrink_time=shrink_time)
-    settings = campaign.SearchOptions(
-        seed=flags.chosen_seed(seed),
-        time=flags.chosen_time(time, cases),
-        cases=cases,
-        shrink_time=shrink_time,
-        jobs=jobs or campaign.usable_cores(),
-        keep_going=keep_going,
-        fresh=fresh,
-        corpus=Path(options.get("corpus", flags.DEFAULT_CORPUS)),
-    )
-    return _run(
-        words,
-        options,
-        Display(json=True, seed=settings.seed),
-        lambda on, listener: campaign.fuzz(on.problem, on.solvers, settings, listener),
-    )
+    return _run("fuzz", words, options, FuzzOptions)
 
 
-def replay(
-    *words: Word,
-    case: File | None = None,
-    jobs: int | None = None,
-    keep_going: bool = False,
-    **options: Unpack[Options],
-) -> Result:
+def replay(*words: Word, **options: Unpack[ReplayOptions]) -> Result:
     """Run one problem's samples and saved cases, or else the input in the file `case`."""
-    _check_amounts(above_zero={"jobs": jobs})
-    path = None if case is None else Path(case)
-    settings = campaign.SearchOptions(
-        jobs=jobs or campaign.usable_cores(),
-        keep_going=keep_going,
-        corpus=Path(options.get("corpus", flags.DEFAULT_CORPUS)),
-    )
-    return _run(
-        words,
-        options,
-        Display(json=True, case=path),
-        lambda on, listener: campaign.replay(on.problem, on.solvers, settings, listener, path),
-    )
+    return _run("replay", words, options, ReplayOptions)
 
 
 def strategy(format: File, *, tokens: int = 100) -> "SearchStrategy[str]":
-    """Valid inputs as text, with up to about so many tokens more than the shortest one."""
+    """Valid inputs as text, up to about `tokens` tokens longer than the shortest one."""
     from stress.generate.strategy import cases
 
-    return cases(read_format(os.fspath(format)), tokens).map(lambda case: case.text.decode())
+    return cases(read_format(format), tokens).map(lambda case: case.text.decode())
 
 
 class _Recorder(campaign.Listener):
@@ -158,28 +87,24 @@ class _Recorder(campaign.Listener):
         self.notes.append(text)
 
 
-def _run(
-    words: Sequence[Word],
-    options: Options,
-    display: Display,
-    run: Callable[[Target, campaign.Listener], campaign.Result],
-) -> Result:
+def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known: type) -> Result:
+    for name in given.keys() - known.__annotations__.keys():
+        raise TypeError(f"there is no option {name!r}")
     recorder = _Recorder()
     texts = [str(word) if isinstance(word, int) else os.fspath(word) for word in words]
-    target = one_problem(resolve(texts, *_flags(options), recorder.note))
+    (target,) = resolve(command, texts, read_options(given), recorder.note, only_one=True)
     need_solvers(target)
+    arguments = target.problem, target.solvers, target.search, recorder
     with _exit_statuses_kept():
-        result = run(target, recorder)
+        if command == "fuzz":
+            result = campaign.fuzz(*arguments)
+        else:
+            result = campaign.replay(*arguments, target.case)
     if result.interrupted:
         raise KeyboardInterrupt
-    command, searched = partial(command_for, target, display), display.seed is not None
-    lines = [
-        line
-        for finding in result.findings
-        for line in finding_lines(finding, target.problem, command(finding), searched)
-    ]
-    lines += result_lines(Account(target.problem, result, command, searched))
-    findings = tuple(_finding(finding, command(finding)) for finding in result.findings)
+    lines = [line for finding in result.findings for line in finding_lines(target, finding)]
+    lines += result_lines(target, result)
+    findings = tuple(_finding(f, replay_command(target, f)) for f in result.findings)
     counts = result.problem, result.seed, result.cases, result.seconds
     notes = tuple(recorder.notes)
     return Result(*counts, findings, result.ok, notes, "\n".join(lines), result.warnings)
@@ -204,29 +129,3 @@ def _exit_statuses_kept() -> Iterator[None]:
 def _finding(finding: campaign.Finding, replay: str) -> Finding:
     shared = {f.name: getattr(finding, f.name) for f in fields(Finding) if f.name != "replay"}
     return replace(Finding(**shared, replay=replay), verdict=finding.verdict.value)
-
-
-def _flags(options: Options) -> tuple[flags.InputFlags, flags.JudgeFlags]:
-    for name in options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"there is no option {name!r}")
-    limits = {name: options.get(name) for name in ("time_limit", "memory_limit")}
-    _check_amounts(above_zero=limits, float_tol=options.get("float_tol"))
-    readers: dict[str, Callable[[Any], object]] = {
-        **dict.fromkeys(("gen", "validator", "samples", "checker", "corpus"), Path),
-        **dict.fromkeys(("input", "ref"), os.fspath),
-        "where": lambda rules: [rules] if isinstance(rules, str) else list(rules),
-        "checker_style": CheckerStyle,
-        "io": tuple,
-    }
-    given = {name: value for name, value in options.items() if value is not None}
-    values: dict[str, Any] = given | {
-        n: read(given[n]) for n, read in readers.items() if n in given
-    }
-    inputs = {f.name: values.pop(f.name) for f in fields(flags.InputFlags) if f.name in values}
-    return flags.InputFlags(**inputs), flags.JudgeFlags(**values)
-
-
-def _check_amounts(above_zero: Mapping[str, Any], **from_zero: float | None) -> None:
-    for name, value in (*above_zero.items(), *from_zero.items()):
-        if value is not None and not (0 < value < math.inf or (value == 0 and name in from_zero)):
-            raise StressError(f"{name} cannot be {value}", "Give a number above zero.")

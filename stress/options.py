@@ -1,8 +1,252 @@
-"""How a campaign is to be run."""
+"""Every option, declared once for the command line, problem.toml and the Python API.
 
+The entry `ref_only` below is the flag `--ref-only` and the keyword argument `ref_only`. Its type is
+what the API accepts, and its `Flag` says all the rest. An option with a `key` also sets the
+attribute of that name in `Problem`, and one that is named like a field of `SearchOptions` sets it.
+
+`--help` loads this module, so it must not import any of our packages.
+"""
+
+import math
 import os
-from dataclasses import dataclass, field
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from pathlib import Path
+from typing import Annotated, Any, NamedTuple, TypedDict, cast, get_args
+
+from stress.errors import StressError
+
+DEFAULT_CORPUS = Path("corpora")
+
+File = str | os.PathLike[str]
+
+
+class CheckerStyle(StrEnum):
+    """How a checker is called, and what its exit status means."""
+
+    TESTLIB = "testlib"
+    OJ = "oj"
+    KATTIS = "kattis"
+
+
+class Kind(NamedTuple):
+    """The values that an option accepts."""
+
+    type: type  # a list is a flag that may be repeated, and a tuple is a flag with two values
+    remedy: str = ""
+    accepts: Callable[[Any], bool] = lambda value: True
+    once: bool = False  # giving its flag twice is an error; otherwise the last value counts
+
+    def read(self, value: Any, label: str, place: str = "") -> Any:
+        """Convert and check a value, which may still be text. An error calls it `label`."""
+        try:
+            if self.type is str:
+                value = os.fspath(value)
+            elif self.type is list and isinstance(value, str):
+                value = [value]
+            elif self.type not in (int, float) or isinstance(value, str):
+                value = self.type(value)
+            if self.accepts(value):
+                return value
+        except ValueError:
+            pass  # refused below, like any other wrong value
+        raise StressError(f"{label} cannot be {' '.join(as_words(value))}", self.remedy, place)
+
+
+def as_words(value: object) -> list[str]:
+    """A value as it is written after its flag."""
+    if isinstance(value, tuple):
+        return list(value)
+    return [str(value).removesuffix(".0") if isinstance(value, float) else str(value)]
+
+
+def _are_two_file_names(names: Sequence[str]) -> bool:
+    plain = all(name.strip(".") and "/" not in name and "\0" not in name for name in names)
+    return plain and len(names) == len(set(names)) == 2
+
+
+TEXT, TEXTS, FOLDER, SWITCH = Kind(str), Kind(list), Kind(Path), Kind(bool)
+FILE = Kind(Path, once=True)
+SOURCE = Kind(str, once=True)  # a file's path, or text that stands in for the file
+INTEGER = Kind(int, "Give a whole number.")
+COUNT = Kind(int, "Give a whole number above zero.", lambda n: 0 < n < math.inf)
+WORKERS = Kind(int, "Give a whole number from 1 to 1024.", lambda n: 1 <= n <= 1024)
+POSITIVE = Kind(float, "Give a number above zero.", lambda x: 0 < x < math.inf)
+FROM_ZERO = Kind(float, "Give zero or a number above it.", lambda x: 0 <= x < math.inf)
+STYLE = Kind(CheckerStyle, f"Use: {', '.join(CheckerStyle)}.")
+TWO_FILES = Kind(tuple, "Give two file names that differ, with no folder.", _are_two_file_names)
+
+_JUDGING = ("fuzz", "sweep", "replay", "minimize", "report", "slowest")
+_AND_GEN = (*_JUDGING, "gen")
+_AND_INIT = (*_AND_GEN, "init")
+_SHRINKING = ("fuzz", "sweep", "minimize")
+_GENERATING = ("fuzz", "sweep", "report", "slowest")
+
+
+class Flag(NamedTuple):
+    kind: Kind
+    metavar: str
+    help: str
+    commands: tuple[str, ...] = _JUDGING  # those that take it
+    key: str = ""  # its name in problem.toml, if it has one
+    saved: bool = False  # kept in the problem.toml that is saved for a problem given by flags
+    short: str = ""
+    help_in: Mapping[str, str] = {}  # a command's own help text; an empty one hides the flag
+
+
+class ProblemOptions(TypedDict, total=False):
+    """What the problem is, and how a solver is judged. A replay command repeats these."""
+
+    input: Annotated[
+        File,
+        Flag(SOURCE, "FORMAT", "The input format, or its file.", _AND_INIT, "input", saved=True),
+    ]
+    where: Annotated[
+        str | Sequence[str], Flag(TEXTS, "RULE", "One more rule, such as 'n <= 100'.", _AND_GEN)
+    ]
+    gen: Annotated[
+        File,
+        Flag(FILE, "FILE", "Gets a seed, and prints an input.", _AND_GEN, "generator", saved=True),
+    ]
+    validator: Annotated[
+        File,
+        Flag(FILE, "FILE", "Exits with 0 on a valid input.", _AND_GEN, "validator", saved=True),
+    ]
+    ref: Annotated[
+        File, Flag(SOURCE, "FILE", "The trusted solver.", _AND_INIT, "reference", saved=True)
+    ]
+    ref_only: Annotated[
+        str, Flag(TEXT, "RULE", "Where to trust it, such as 'n <= 20'.", _AND_GEN, "ref_only")
+    ]
+    samples: Annotated[File, Flag(FILE, "DIR", "Samples, as NAME.in and NAME.out.")]
+    time_limit: Annotated[
+        float, Flag(POSITIVE, "S", "CPU seconds. Default: the problem's, or 2.", key="time_limit")
+    ]
+    memory_limit: Annotated[
+        float, Flag(POSITIVE, "MB", "Default: the problem's, or 512.", key="memory_limit")
+    ]
+    checker: Annotated[
+        File,
+        Flag(FILE, "FILE", "Judges outputs, where several are right.", key="checker", saved=True),
+    ]
+    checker_style: Annotated[
+        str, Flag(STYLE, "NAME", "testlib, oj or kattis.", key="checker_style", saved=True)
+    ]
+    float_tol: Annotated[
+        float,
+        Flag(FROM_ZERO, "X", "Allow this absolute or relative error.", key="float_tol", saved=True),
+    ]
+    ignore_case: Annotated[
+        bool, Flag(SWITCH, "", "Treat YES, Yes and yes as equal.", key="ignore_case", saved=True)
+    ]
+    exact: Annotated[
+        bool, Flag(SWITCH, "", "Compare line by line: inner spaces count.", key="exact", saved=True)
+    ]
+    cflags: Annotated[
+        str, Flag(TEXT, "TEXT", "More compiler flags for C and C++.", _AND_GEN, "cflags")
+    ]
+    sanitize: Annotated[
+        bool, Flag(SWITCH, "", "Catch undefined behaviour and overflow in C, C++ and Rust.")
+    ]
+    io: Annotated[
+        tuple[str, str],
+        Flag(TWO_FILES, "IN OUT", "The solvers use these files, not stdin and stdout.", key="io"),
+    ]
+    corpus: Annotated[File, Flag(FOLDER, "DIR", "Where findings are kept. Default: ./corpora.")]
+
+
+# `report` runs one program at a time, and it and `replay` always start fresh processes. They
+# accept --jobs and --fresh all the same, but do not list them.
+class _CampaignOptions(ProblemOptions, total=False):
+    jobs: Annotated[
+        int | None,
+        Flag(WORKERS, "N", "Workers. Default: one a core.", short="-j", help_in={"report": ""}),
+    ]
+    keep_going: Annotated[
+        bool,
+        Flag(SWITCH, "", "Go on, and report each way of failing.", ("fuzz", "sweep", "replay")),
+    ]
+
+
+_TIME_HELP = {"report": "About how long to measure. Default: 20.", "sweep": "Pause after so long."}
+_CASES_HELP = {
+    "report": "The most inputs to use.",
+    "sweep": "Pause after so many more cases.",
+    "gen": "How many. Default: 10.",
+}
+_OUT_HELP = {
+    **dict.fromkeys(("report", "slowest"), "Write a report as .md, .csv, .json, .html or .svg."),
+    "gen": "Write NAME.in and NAME.out files in this folder.",
+}
+
+
+class FuzzOptions(_CampaignOptions, total=False):
+    """The keyword arguments of `stress.fuzz`."""
+
+    time: Annotated[
+        float | None,
+        Flag(FROM_ZERO, "S", "Default: 10 s, without --cases.", _GENERATING, help_in=_TIME_HELP),
+    ]
+    cases: Annotated[
+        int | None, Flag(COUNT, "N", "Cases to run.", (*_GENERATING, "gen"), help_in=_CASES_HELP)
+    ]
+    shrink_time: Annotated[
+        float, Flag(FROM_ZERO, "S", "Most seconds to shrink a finding. Default: 10.", _SHRINKING)
+    ]
+    seed: Annotated[
+        int | None,
+        Flag(INTEGER, "N", "Repeat a run. Default: a new seed.", (*_GENERATING, "minimize", "gen")),
+    ]
+    fresh: Annotated[
+        bool,
+        Flag(SWITCH, "", "Start a process for every case.", help_in={"replay": "", "report": ""}),
+    ]
+
+
+class ReplayOptions(_CampaignOptions, total=False):
+    """The keyword arguments of `stress.replay`."""
+
+    case: Annotated[
+        File | None, Flag(FILE, "FILE", "Run this input, and no other.", ("replay", "minimize"))
+    ]
+
+
+class Options(FuzzOptions, ReplayOptions, total=False):
+    """All the options. Those below exist only on the command line."""
+
+    cluster: Annotated[
+        str, Flag(TEXT, "ADDRESS", "Search on this Dask scheduler's workers.", ("fuzz", "sweep"))
+    ]
+    max: Annotated[
+        list[str],
+        Flag(TEXTS, "N", "The greatest value and length. NAME=N narrows one field.", ("sweep",)),
+    ]
+    out: Annotated[
+        list[str],
+        Flag(TEXTS, "PATH", "Write the result as .md, .json or .xml.", _AND_GEN, help_in=_OUT_HELP),
+    ]
+    json: Annotated[
+        bool, Flag(SWITCH, "", "Print one JSON object for each problem.", (*_AND_GEN, "list"))
+    ]
+
+
+FLAGS: dict[str, Flag] = {name: get_args(hint)[1] for name, hint in Options.__annotations__.items()}
+
+
+def flag_name(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def read_options(given: Mapping[str, object], label: Callable[[str], str] = str) -> Options:
+    """Convert and check what the user gave. None and False count as not given, and are left out."""
+    values = {
+        name: FLAGS[name].kind.read(value, label(name))
+        for name, value in given.items()
+        if value is not None and value is not False
+    }
+    return cast(Options, values)
 
 
 def usable_cores() -> int:
@@ -13,6 +257,8 @@ def usable_cores() -> int:
 
 @dataclass(frozen=True)
 class SearchOptions:
+    """How a campaign is to be run, with every default filled in."""
+
     seed: int = 0
     time: float | None = None  # None: no bound
     cases: int | None = None
@@ -20,5 +266,22 @@ class SearchOptions:
     jobs: int = field(default_factory=usable_cores)
     keep_going: bool = False
     fresh: bool = False
-    corpus: Path = Path("corpora")
+    corpus: Path = DEFAULT_CORPUS
     cluster: str | None = None  # the address of a Dask scheduler
+
+
+def search_options(command: str, options: Options, problems: int = 1) -> SearchOptions:
+    """The options of each campaign of a command. Several problems share the time equally."""
+    values: dict[str, Any] = {}
+    if command != "replay":
+        values["seed"] = random.SystemRandom().randrange(1, 1_000_000)
+    if command in ("fuzz", "slowest") and "cases" not in options:
+        values["time"] = 10
+    elif command == "report":
+        values["time"] = 20
+    elif command == "gen":
+        values |= {"cases": 10, "jobs": 1}
+    values |= {f.name: options.get(f.name) for f in fields(SearchOptions) if f.name in options}
+    if "time" in values:
+        values["time"] /= problems
+    return SearchOptions(**values)

@@ -1,9 +1,9 @@
-"""Making programs' text fit to show: harmless, and cut to what matters."""
+"""Preparing text for the screen: escaping control codes, and cutting long text short."""
 
 import re
 from collections.abc import Sequence
 
-# Control codes, marks that reverse the text, and the bytes of a file name that are no text.
+# Control codes, marks that reverse the text, and the bytes of a file name that are not UTF-8.
 UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 _WIDTH = 72  # characters of one line
@@ -32,7 +32,7 @@ def seconds(value: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(words: Sequence[str]) -> str:
@@ -51,7 +51,7 @@ def head(text: str) -> list[str]:
 def one_line_excerpt(text: bytes | str) -> str:
     """The first lines, with slashes between them."""
     lines = head(text if isinstance(text, str) else text[:1000].decode(errors="replace"))
-    return " / ".join(lines[:3]) + " …" * (len(lines) > 3)
+    return " / ".join(lines[:3]) + (" …" if len(lines) > 3 else "")
 
 
 def tail(text: str, count: int) -> list[str]:
@@ -102,4 +102,4 @@ def _cut(line: str, column: int = 0, width: int = _WIDTH) -> str:
     end = start + width
     if end < len(line):
         end = max(line.rfind(" ", max(column, end - width // 3), end), 0) or end
-    return "… " * (start > 0) + printable(line[start:end]) + " …" * (end < len(line))
+    return ("… " if start else "") + printable(line[start:end]) + (" …" if end < len(line) else "")

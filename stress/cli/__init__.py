@@ -1,1 +1,1 @@
-"""The command line: one file a command. Options are read here, and only this package prints."""
+"""The command line. `app.py` lists the commands, and only this package prints."""

@@ -1,60 +1,107 @@
-"""The `stress` command: its subcommands, and how it ends."""
+"""The `stress` command: its subcommands, and reading their arguments."""
 
+import inspect
+import pkgutil
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer.core import TyperCommand
 
-from stress.cli import fuzz, gen, init, listing, minimize, replay, report, slowest, sweep
 from stress.cli.console import Console, prepare_streams
 from stress.cli.status import USAGE
 from stress.errors import StressError
+from stress.options import FLAGS, flag_name, read_options
 
-_ONCE = ("--input", "--gen", "--ref", "--checker", "--validator", "--samples", "--case")
+
+class Subcommand(NamedTuple):
+    # The function takes the words and the options, and returns the exit status. It is given by
+    # name, so that only the command that runs is imported.
+    function: str
+    help: str
+    words: str = "[PROBLEM] [SOLVER]..."
+
+
+_ONE_SOLVER = "[PROBLEM] SOLVER"
+SUBCOMMANDS = {
+    "fuzz": Subcommand(
+        "campaigns:fuzz",
+        "Search for a failing input, shrink it, and save it.\n\n"
+        "With no SOLVER, the problem's own solvers run. With no arguments at all: the problem.toml "
+        "in this folder, or else every bundled problem.",
+    ),
+    "replay": Subcommand(
+        "campaigns:replay", "Run the samples and the saved cases, each in a fresh process."
+    ),
+    "minimize": Subcommand(
+        "campaigns:minimize", "Shrink and save the failing input that --case names.", _ONE_SOLVER
+    ),
+    "report": Subcommand("timings:report", "Compare the solvers' time, memory and growth."),
+    "slowest": Subcommand(
+        "timings:slowest", "Search for the input on which a solver takes longest.", _ONE_SOLVER
+    ),
+    "sweep": Subcommand(
+        "campaigns:sweep", "Run every valid input once. The same command goes on where it stopped."
+    ),
+    "gen": Subcommand("gen:gen", "Print valid inputs, or write them with answers.", "[PROBLEM]"),
+    "init": Subcommand("init:init", "Start a problem: write a problem.toml in FOLDER.", "FOLDER"),
+    "list": Subcommand("listing:show", "Show the bundled problems and the usable languages.", ""),
+}
+_GLOSSARY = {
+    "PROBLEM": "PROBLEM is a bundled name or number, or a folder with a problem.toml. Without "
+    "one, describe the input, as in --input 'n:1..9; a[n]:1..n'.",
+    "SOLVER": "A SOLVER is a source file, an executable, or a command in quotes.",
+}
+_TYPER_TYPES: dict[type, object] = {bool: bool, list: list[str], tuple: tuple[str, str]}
 
 
 class _Command(TyperCommand):
+    """Typer splits the arguments and writes the help, and `read_options` converts the values.
+
+    Typer's own conversion imports pydantic, which takes longer than importing typer does.
+    """
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Of a flag that is given twice, typer would keep the last and silently drop the first."""
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
-        for flag in _ONCE:
-            if sum(flag in parameter.opts for parameter in given) > 1:
+        texts, words, given = self.make_parser(ctx).parse_args(list(args))
+        flags = [flag for parameter in given for flag in parameter.opts]
+        if "--help" in flags:
+            return super().parse_args(ctx, ["--help"])
+        for name in texts:
+            if FLAGS[name].kind.once and flags.count(flag_name(name)) > 1:
                 remedy = "Keep one, and run the command again for the other."
-                raise StressError(f"{flag} is given more than once", remedy)
-        return super().parse_args(ctx, args)
+                raise StressError(f"{flag_name(name)} is given more than once", remedy)
+        usage = SUBCOMMANDS[ctx.info_name].words
+        if "SOLVER" not in usage and (extra := words[len(usage.split()) :]):
+            ctx.fail(f"Got unexpected extra arguments: {extra}")
+        ctx.args, ctx.params = words, read_options(texts, flag_name)
+        return words
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        """Typer would put brackets of its own around an argument's."""
-        arguments = [p.metavar or "" for p in self.params if p.param_type_name == "argument"]
-        return [*arguments, "[OPTIONS]"]
+        return [*SUBCOMMANDS[ctx.info_name].words.split(), "[OPTIONS]"]
 
     def invoke(self, ctx: Any) -> Any:
+        function = pkgutil.resolve_name(f"stress.cli.{SUBCOMMANDS[ctx.info_name].function}")
         try:
-            return super().invoke(ctx)
+            raise typer.Exit(function(ctx.args, ctx.params))
         except (EOFError, BrokenPipeError) as error:  # Typer would exit with 1, without a word
             raise RuntimeError("a pipe was closed") from error
 
 
-app = typer.Typer(
-    name="stress",
-    help="Find the smallest input on which a competitive-programming solution fails.",
-    epilog="Start with: stress fuzz mine.py --ref brute.py --input 'n:1..2e5; a[n]:-1e9..1e9'",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # formats are full of square brackets
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-_WORDS = (
-    "PROBLEM is a bundled name or number, or a folder with a problem.toml; with --input there is "
-    "none. A SOLVER is a source file, an executable, or a command in quotes."
-)
-for _module in (fuzz, replay, minimize, report, slowest, sweep):
-    app.command(_module.__name__.rpartition(".")[2], cls=_Command, epilog=_WORDS)(_module.command)
-app.command("gen", cls=_Command, epilog=_WORDS.partition(" A ")[0])(gen.command)
-app.command("init", cls=_Command)(init.command)
-app.command("list", cls=_Command)(listing.command)
+def _signature(command: str) -> Any:
+    """Typer learns a command's flags from a function's parameters. This one is never called."""
+    function: Any = lambda: None  # noqa: E731
+    parameters = []
+    for name, flag in FLAGS.items():
+        if command in flag.commands and command in sys.argv:  # only the named command needs them
+            text, names = flag.help_in.get(command, flag.help), filter(None, [flag.short])
+            option = typer.Option(
+                None, *names, flag_name(name), metavar=flag.metavar, help=text, hidden=not text
+            )
+            function.__annotations__[name] = _TYPER_TYPES.get(flag.kind.type, str)
+            kind = inspect.Parameter.KEYWORD_ONLY
+            parameters.append(inspect.Parameter(name, kind, default=option))
+    function.__signature__ = inspect.Signature(parameters)
+    return function
 
 
 def _show_version(asked: bool) -> None:
@@ -65,18 +112,29 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     _version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    pass
+    """Find the smallest input on which a competitive-programming solution fails."""
 
 
 def main() -> None:
     prepare_streams()
+    app = typer.Typer(
+        callback=_root,
+        epilog="Start with: stress fuzz mine.py --ref brute.py --input 'n:1..2e5; a[n]:-1e9..1e9'",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # formats are full of square brackets
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, command in SUBCOMMANDS.items():
+        epilog = " ".join(text for word, text in _GLOSSARY.items() if word in command.words)
+        app.command(name, cls=_Command, help=command.help, epilog=epilog)(_signature(name))
     try:
         app(prog_name="stress")
     except StressError as error:

@@ -1,55 +1,79 @@
-"""What fuzz, sweep, replay and minimize share: run each campaign and show how it went."""
+"""The commands that look for failures: fuzz, sweep, replay and minimize."""
 
+import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
-import typer
-
-from stress.campaign import Listener, Result
-from stress.cli.status import CLEAN, FOUND, INTERRUPTED
-from stress.cli.target import Target, need_solvers
-from stress.cli.watcher import Display, Watcher
-from stress.report import CAMPAIGN_WRITERS, check_paths, write_reports
-from stress.report.account import Account
+from stress import campaign
+from stress.cli.console import Console
+from stress.cli.watcher import Watcher, run_each
+from stress.errors import StressError
+from stress.inputs import Cap
+from stress.options import Options
 from stress.report.documents import result_document
+from stress.report.files import CAMPAIGN_WRITERS
 from stress.report.result import result_lines
+from stress.target import Target, resolve
 
 _SANITIZABLE = ("c", "cpp", "rust")
 
 
-def run_campaigns(
-    targets: Sequence[Target], display: Display, run: Callable[[Target, Listener], Result]
-) -> None:
-    check_paths(display.out or (), CAMPAIGN_WRITERS)
-    accounts = []
-    for target in targets:
-        need_solvers(target)
-        problem, watcher = target.problem, Watcher(target, display)
-        if len(targets) > 1 and not display.json:
-            gap = "\n" * (target is not targets[0])
-            watcher.say(gap + watcher.paint(problem.heading, bold=True))
-        try:
-            result = run(target, watcher)
-        except KeyboardInterrupt:
-            watcher.note("interrupted")
-            raise
-        finally:
-            watcher.clear()
-        accounts.append(Account(problem, result, watcher.command, display.seed is not None))
-        _show(watcher, accounts[-1], display)
-        if result.interrupted:
-            break
-    write_reports(display.out or (), CAMPAIGN_WRITERS, accounts)
-    if accounts[-1].result.interrupted:
-        raise typer.Exit(INTERRUPTED)
-    raise typer.Exit(CLEAN if all(account.result.ok for account in accounts) else FOUND)
+def fuzz(words: list[str], options: Options) -> int:
+    targets = resolve("fuzz", words, options, Console().note)
+    return _run(targets, lambda t, watcher: campaign.fuzz(t.problem, t.solvers, t.search, watcher))
 
 
-def _show(watcher: Watcher, account: Account, display: Display) -> None:
-    result = account.result
-    if display.json:
-        watcher.say(result_document(account))
-    elif lines := result_lines(account, watcher.paint):
-        watcher.say(*lines)
-    unchecked = any(s.language in _SANITIZABLE and not s.sanitized for s in result.solvers)
-    if unchecked and account.searched and not (result.interrupted or result.findings):
-        watcher.note("to catch an index out of range or an overflow too, add --sanitize")
+def sweep(words: list[str], options: Options) -> int:
+    caps = tuple(map(_cap, options.get("max", ())))
+    return _run(
+        resolve("sweep", words, options, Console().note),
+        lambda t, watcher: campaign.sweep(t.problem, t.solvers, t.search, watcher, caps),
+    )
+
+
+def replay(words: list[str], options: Options) -> int:
+    def run(t: Target, watcher: Watcher) -> campaign.Result:
+        result = campaign.replay(t.problem, t.solvers, t.search, watcher, t.case)
+        if not (result.cases or result.findings or result.interrupted):
+            watcher.note("there is no sample and no saved case: `stress fuzz` saves what it finds")
+        return result
+
+    return _run(resolve("replay", words, options, Console().note, only_one="case" in options), run)
+
+
+def minimize(words: list[str], options: Options) -> int:
+    if not (case := options.get("case")):
+        raise StressError("--case is missing", "Add --case FILE: an input on which a solver fails.")
+
+    def run(t: Target, watcher: Watcher) -> campaign.Result:
+        result = campaign.minimize(t.problem, t.solvers, t.search, watcher, Path(case))
+        if not (result.findings or result.interrupted):
+            watcher.note(f"nothing was seen to fail on {case}, so there is nothing to minimize")
+        return result
+
+    return _run(resolve("minimize", words, options, Console().note, only_one=True), run)
+
+
+def _run(targets: Sequence[Target], run: Callable[[Target, Watcher], campaign.Result]) -> int:
+    def run_and_show(target: Target, watcher: Watcher) -> campaign.Result:
+        if len(targets) > 1 and "json" not in target.options:
+            watcher.say(watcher.paint(target.problem.heading, bold=True))
+        result = run(target, watcher)
+        if "json" in target.options:
+            watcher.say(result_document(target, result))
+        elif lines := result_lines(target, result, watcher.paint):
+            watcher.say(*lines)
+        unchecked = any(s.language in _SANITIZABLE and not s.sanitized for s in result.solvers)
+        if unchecked and target.searches and not (result.interrupted or result.findings):
+            watcher.note("to catch an index out of range or an overflow too, add --sanitize")
+        return result
+
+    return run_each(targets, CAMPAIGN_WRITERS, run_and_show)
+
+
+def _cap(word: str) -> Cap:
+    found = re.fullmatch(r"(?:(\w+)=)?([0-9]{1,30})(?:e([0-9]{1,2}))?", word.replace(" ", ""))
+    if found is None:
+        remedy = "Give a whole number, such as --max 300, or a field's: --max n=5."
+        raise StressError(f"--max cannot be {word}", remedy)
+    return Cap(found[1] or "", int(found[2]) * 10 ** int(found[3] or 0))

@@ -10,17 +10,15 @@ from typing import TextIO
 
 import typer
 
-from stress.campaign import Listener, Progress
 from stress.errors import StressError
-from stress.generate import ASTRONOMICAL
-from stress.text import UNSAFE, printable, seconds
+from stress.text import UNSAFE, printable
 
 _REDRAW = 0.1  # seconds
 _COLOUR = re.compile(r"(\x1b\[(?:[012]|3[0-7])m)")  # all that paint() writes
 
 
 def prepare_streams() -> None:
-    """No locale, no file name and no closed stream may make printing fail."""
+    """Make printing safe with a closed stream, and with letters that the locale lacks."""
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
@@ -31,7 +29,7 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="replace")
 
 
-def _is_fancy(stream: TextIO) -> bool:
+def _shows_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
@@ -44,11 +42,11 @@ def _write(stream: TextIO, text: str) -> OSError | None:
     return None
 
 
-class Console(Listener):
+class Console:
     def __init__(self) -> None:
-        self.unread = False  # stdout is a pipe that its reader has closed
-        self._coloured = _is_fancy(sys.stdout)
-        self._live = _is_fancy(sys.stderr)
+        self.pipe_closed = False  # the reader of stdout has gone
+        self._coloured = _shows_colour(sys.stdout)
+        self._live = _shows_colour(sys.stderr)
         self._drawn_at: float | None = None  # when the progress line was drawn, if it is showing
 
     def paint(self, text: str, colour: str | None = None, bold: bool = False) -> str:
@@ -59,52 +57,42 @@ class Console(Listener):
         return typer.style(text, fg=colour, bold=bold or None)
 
     def say(self, *lines: str) -> None:
-        """Whatever the lines hold, be it a file's name, only our colours reach the terminal."""
+        """Print to stdout. Control codes are escaped, except for our own colours."""
         self.clear()
         text = "\n".join(lines)
         parts = _COLOUR.split(text) if self._coloured else [text]
         parts[::2] = [UNSAFE.sub(lambda found: printable(found[0]), part) for part in parts[::2]]
         error = _write(sys.stdout, "".join(parts) + "\n")
         if isinstance(error, BrokenPipeError):
-            self.unread = True
+            self.pipe_closed = True
         elif error:
             cause = f"cannot write to stdout: {error.strerror}"
             raise StressError(cause, "Send it somewhere else.", detail=text[:2000])
 
     def note(self, text: str) -> None:
-        self._aside("note:", "yellow", text)
+        self._tell("note:", "yellow", text)
 
     def error(self, error: StressError) -> None:
         head = f"{error.place}: {error.cause}" if error.place else error.cause
         detail = [f"    {line}" for line in error.detail.split("\n")] if error.detail else []
         remedy = [f"  {line}" for line in error.remedy.split("\n")] if error.remedy else []
-        self._aside("error:", "red", "\n".join([head, *detail, *remedy]))
-
-    def progress(self, progress: Progress) -> None:
-        if self._drawn_at is None or time.monotonic() - self._drawn_at >= _REDRAW:
-            rate = progress.cases / max(progress.seconds, 1e-3)
-            left = "" if progress.seconds_left is None else seconds(progress.seconds_left)
-            total, done = progress.total, f"{progress.cases:,}"
-            if total and total.most < ASTRONOMICAL:
-                done += f" of {'' if total.exact else 'at most '}{total.most:,}"
-            self._draw(f"{done} cases, {rate:,.0f} a second{left and f', {left} left'}")
-
-    def working(self, activity: str) -> None:
-        self._draw(f"{printable(activity)}…")
+        self._tell("error:", "red", "\n".join([head, *detail, *remedy]))
 
     def clear(self) -> None:
         if self._drawn_at is not None:
             _write(sys.stderr, "\r\x1b[K")
             self._drawn_at = None
 
-    def _draw(self, text: str) -> None:
-        if self._live:
+    def show_status(self, text: str, urgent: bool) -> None:
+        """Replace the progress line. Unless it is urgent, not too soon after the last time."""
+        due = urgent or self._drawn_at is None or time.monotonic() - self._drawn_at >= _REDRAW
+        if self._live and due:
             # With wrapping off, a line that is too long cannot leave a row behind.
             line = typer.style(text[: shutil.get_terminal_size().columns - 1], dim=True)
             _write(sys.stderr, f"\r\x1b[?7l{line}\x1b[K\x1b[?7h")
             self._drawn_at = time.monotonic()
 
-    def _aside(self, label: str, colour: str, text: str) -> None:
+    def _tell(self, label: str, colour: str, text: str) -> None:
         self.clear()
         label = typer.style(label, fg=colour, bold=True) if self._live else label
         _write(sys.stderr, f"{label} {printable(text)}\n")

@@ -4,62 +4,51 @@ import time
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
 
 from stress import campaign
-from stress.cli import flags
 from stress.cli.console import Console
-from stress.cli.groups import grouped
-from stress.cli.target import one_problem, resolve
+from stress.cli.status import CLEAN
+from stress.cli.watcher import Watcher
 from stress.errors import StressError
 from stress.inputs import Case
+from stress.options import Options, SearchOptions
 from stress.report.documents import document
+from stress.target import resolve
 from stress.text import counted
 
 
-@grouped
-def command(
-    inputs: flags.InputFlags,
-    word: flags.ProblemWord = None,
-    cases: Annotated[int, flags.option("--cases", "N", "How many. Default: 10.", min=1)] = 10,
-    out: Annotated[
-        Path | None, flags.option("--out", "DIR", "Write NAME.in and NAME.out files there.")
-    ] = None,
-    cflags: flags.Cflags = None,
-    seed: flags.Seed = None,
-    json: flags.Json = False,
-) -> None:
-    """Print valid inputs, or write them with their answers."""
-    console, began = Console(), time.monotonic()
-    judging = flags.JudgeFlags(cflags=cflags)
-    target = one_problem(resolve([word] if word else [], inputs, judging, console.note))
-    settings = campaign.SearchOptions(seed=flags.chosen_seed(seed), cases=cases, jobs=1)
-    if seed is None and not json:
-        console.note(f"seed {settings.seed}")
-    with closing(campaign.export(target.problem, settings, console, out is not None)) as exported:
-        if out is None and not json:
-            for number, (case, _) in enumerate(exported):
-                console.say("\n" * (number > 0) + case.text.decode().removesuffix("\n"))
-                if console.unread:
-                    break
-            return
-        if out is None:
+def gen(words: list[str], options: Options) -> int:
+    began = time.monotonic()
+    (target,) = resolve("gen", words, options, Console().note, only_one=True)
+    console, search, json = Watcher(target), target.search, "json" in options
+    out = Path(options["out"][-1]) if "out" in options else None
+    if "seed" not in options and not json:
+        console.note(f"seed {search.seed}")
+    with closing(campaign.export(target.problem, search, console, out is not None)) as exported:
+        if out is not None:
+            key, values = "files", _write(console, exported, out, search)
+        elif json:
             key, values = "inputs", [case.text.decode() for case, _ in exported]
         else:
-            key, values = "files", _write(console, exported, out, settings.seed, len(str(cases)))
+            for number, (case, _) in enumerate(exported):
+                console.say(("\n" if number else "") + case.text.decode().removesuffix("\n"))
+                if console.pipe_closed:
+                    break
+            return CLEAN
     if json:
         name, seconds = target.problem.name, time.monotonic() - began
-        console.say(document(name, settings.seed, len(values), seconds, **{key: values}))
+        console.say(document(name, search.seed, len(values), seconds, **{key: values}))
     else:
         console.say(f"wrote {counted(len(values), 'case')} to {out}")
+    return CLEAN
 
 
 def _write(
-    console: Console, cases: Iterable[tuple[Case, bytes | None]], out: Path, seed: int, digits: int
+    console: Console, cases: Iterable[tuple[Case, bytes | None]], out: Path, search: SearchOptions
 ) -> list[str]:
     paths, unanswered = [], 0
     for number, (case, expected) in enumerate(cases, 1):
-        path = out / f"{seed}-{number:0{digits}}.in"
+        path = out / f"{search.seed}-{number:0{len(str(search.cases))}}.in"
         _create(path, case.text)
         if expected is None:
             unanswered += 1

@@ -2,23 +2,19 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from stress.cli import flags
 from stress.cli.console import Console
-from stress.cli.target import read_format
-from stress.problem import write_template
+from stress.cli.status import CLEAN
+from stress.errors import StressError
+from stress.options import Options
+from stress.problem import read_format, write_template
 
 
-def command(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", hidden=True)],
-    text: Annotated[str | None, flags.option("--input", "FORMAT", "Its input format.")] = None,
-    ref: Annotated[Path | None, flags.option("--ref", "FILE", "Its trusted solver.")] = None,
-) -> None:
-    """Start a problem: write a commented problem.toml in FOLDER."""
-    path = write_template(folder, text and read_format(text).text, ref)
+def init(words: list[str], options: Options) -> int:
+    if not words:
+        raise StressError("FOLDER is missing", "Name the new problem's folder: stress init FOLDER")
+    folder, text, ref = Path(words[0]), options.get("input"), options.get("ref")
+    path = write_template(folder, read_format(text) if text else None, Path(ref) if ref else None)
     word = shlex.quote(str(folder))
     steps = [
         None if text else f"Describe the input under `input` in {path}.",
@@ -28,3 +24,4 @@ def command(
     ]
     numbered = (f"  {n}. {step}" for n, step in enumerate(filter(None, steps), 1))
     Console().say(f"wrote {path}. Next:", *numbered)
+    return CLEAN

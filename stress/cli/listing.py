@@ -3,24 +3,25 @@
 from collections.abc import Iterator
 from json import dumps
 
-from stress.cli import flags
+from tabulate import tabulate
+
 from stress.cli.console import Console
-from stress.problem import Problem, bundled_folders, load_bundled
+from stress.cli.status import CLEAN
+from stress.options import Options
+from stress.problem import Problem, bundled_problems
 from stress.run import LANGUAGES, BuildSettings, missing_tool
 
 
-def command(json: flags.Json = False) -> None:
-    """Show the bundled problems, and the languages that work here."""
-    console, problems = Console(), [load_bundled(folder) for folder in bundled_folders()]
-    if json:
+def show(_words: list[str], options: Options) -> int:
+    console, problems = Console(), bundled_problems()
+    if "json" in options:
         console.say(*map(_document, problems))
-        return
-    from tabulate import tabulate
-
+        return CLEAN
     headers = ("number", "name", "input", "limits", "solvers")
     console.say(tabulate(map(_row, problems), headers, disable_numparse=True), "")
     rows = [(name, " ".join(LANGUAGES[name].suffixes), state) for name, state in _languages()]
     console.say(tabulate(rows, ("language", "files", "on this machine")))
+    return CLEAN
 
 
 def _languages() -> Iterator[tuple[str, str]]:

@@ -1,55 +1,103 @@
-"""What report and slowest share: measure each problem and show the figures."""
+"""The commands that measure time and memory: report and slowest."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
-import typer
-
-from stress.campaign import Listener
+from stress import text, timing
 from stress.cli.console import Console
-from stress.cli.status import CLEAN, FOUND, INTERRUPTED
-from stress.cli.target import Target, need_solvers
-from stress.cli.watcher import Display, Watcher
-from stress.report import TIMING_WRITERS, check_paths, write_reports
-from stress.report.account import TimingAccount
-from stress.report.documents import timings_document
+from stress.cli.watcher import Watcher, run_each
+from stress.errors import StressError
+from stress.inputs import read_text
+from stress.options import Options
+from stress.problem import Solver
+from stress.report import table
+from stress.report.documents import result_document
+from stress.report.files import TIMING_WRITERS
+from stress.report.finding import labelled_lines
+from stress.target import Target, resolve
+from stress.timing import Timings
 
-if TYPE_CHECKING:
-    from stress.timing import Timings
+_SHOWN_LINES = 4
 
 
-def run_timings(
+def report(words: list[str], options: Options) -> int:
+    return _run(
+        resolve("report", words, _unsanitized(options), Console().note),
+        lambda t, watcher: timing.compare(t.problem, _with_reference(t), t.search, watcher),
+        _show_table,
+    )
+
+
+def slowest(words: list[str], options: Options) -> int:
+    (target,) = resolve("slowest", words, _unsanitized(options), Console().note, only_one=True)
+    if len(target.solvers) > 1:
+        remedy = f"Name one, such as {target.solvers[0].name}. `stress report` compares several."
+        raise StressError("which solver?", remedy)
+    return _run(
+        [target],
+        lambda t, watcher: timing.slowest(t.problem, t.solvers[0], t.search, watcher),
+        _show_slowest,
+    )
+
+
+def _unsanitized(options: Options) -> Options:
+    if options.pop("sanitize", False):
+        Console().note("times are those of the judge's build, so --sanitize is left out")
+    return options
+
+
+def _with_reference(target: Target) -> tuple[Solver, ...]:
+    """Unless the user named the solvers, the reference is timed too."""
+    reference = target.problem.reference
+    if reference is None or target.solvers_named:
+        return target.solvers
+    return reference, *(solver for solver in target.solvers if solver.name != reference.name)
+
+
+def _run(
     targets: Sequence[Target],
-    display: Display,
-    measure: Callable[[Target, Listener], "Timings"],
-    show: Callable[[Console, "Timings"], None],
-) -> None:
-    check_paths(display.out or (), TIMING_WRITERS)
-    accounts = []
-    for target in targets:
-        need_solvers(target)
-        if target.problem.sanitize:
-            Console().note("times are those of the judge's build, so --sanitize is left out")
-            problem, judging = target.problem, replace(target.judging, sanitize=False)
-            target = replace(target, problem=replace(problem, sanitize=False), judging=judging)
-        watcher = Watcher(target, display)
-        try:
-            timings = measure(target, watcher)
-        finally:
-            watcher.clear()
-        accounts.append(TimingAccount(timings, watcher.command))
-        if display.json:
-            watcher.say(timings_document(accounts[-1]))
+    measure: Callable[[Target, Watcher], Timings],
+    show: Callable[[Console, Timings], None],
+) -> int:
+    def measure_and_show(target: Target, watcher: Watcher) -> Timings:
+        timings = measure(target, watcher)
+        if "json" in target.options:
+            watcher.say(result_document(target, timings))
         else:
-            if target is not targets[0]:
-                watcher.say("")
             show(watcher, timings)
         for warning in timings.warnings:
             watcher.note(warning)
-        if timings.interrupted:
-            break
-    write_reports(display.out or (), TIMING_WRITERS, accounts)
-    if accounts[-1].timings.interrupted:
-        raise typer.Exit(INTERRUPTED)
-    raise typer.Exit(FOUND if any(account.timings.findings for account in accounts) else CLEAN)
+        return timings
+
+    return run_each(targets, TIMING_WRITERS, measure_and_show)
+
+
+def _show_table(console: Console, timings: Timings) -> None:
+    details = [table.caption(timings), *table.remarks(timings), *table.slowest_files(timings)]
+    console.say(console.paint(timings.title, bold=True), "", table.text_table(timings), "")
+    console.say(*(console.paint(f"  {detail}", "dim") for detail in details))
+
+
+def _show_slowest(console: Console, timings: Timings) -> None:
+    (figures,) = timings.solvers
+    solver, path = figures.solver, figures.slowest_file
+    ending = f"  {text.counted(timings.cases, 'case')} {table.time_spent(timings)}"
+    if figures.slowest is None or timings.findings:
+        console.say(console.paint(ending, "dim"))
+        return
+    cost = f"{'>' if figures.stopped else ''}{table.milliseconds(figures.worst)} ms"
+    limit = f"{table.share(figures.time_share)} of its limit of {solver.limits.seconds:g} s"
+    title = f"{solver.name} takes {cost} on the slowest input found: {limit}"
+    memory = f"{table.share(figures.memory_share)} of {solver.limits.memory_mb:g} MB"
+    lines = text.head(read_text(path)) if path else []
+    if len(lines) > _SHOWN_LINES:
+        lines[_SHOWN_LINES:] = ["…"]
+    console.say(
+        console.paint(title, "yellow" if figures.time_share > 0.5 else None, bold=True),
+        "",
+        *labelled_lines("input", lines, console.paint),
+        *labelled_lines("size", [f"{figures.slowest.size:,} ({timings.size_unit})"], console.paint),
+        *labelled_lines("memory", [f"{figures.peak_mb:,.0f} MB, {memory}"], console.paint),
+        *labelled_lines("saved", [str(path)] if path else [], console.paint),
+        "",
+        console.paint(f"{ending}; a slower input may exist", "dim"),
+    )

@@ -1,43 +1,70 @@
-"""Showing each finding as soon as it is final."""
+"""Running a command on each of its problems, and showing its progress and its findings."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
-from stress.campaign import Finding
-from stress.cli.command_line import fuzz_command, replay_command, typable
+from stress.campaign import Finding, Listener, Progress, Result
 from stress.cli.console import Console
-from stress.cli.target import Target
+from stress.cli.status import CLEAN, FOUND, INTERRUPTED
+from stress.generate import ASTRONOMICAL
+from stress.report.files import check_paths, write_reports
 from stress.report.finding import finding_lines
+from stress.target import Target, need_solvers
+from stress.text import printable, seconds
+
+if TYPE_CHECKING:
+    from stress.timing import Timings
+
+R = TypeVar("R", Result, "Timings")
 
 
-@dataclass(frozen=True)
-class Display:
-    json: bool
-    out: list[Path] | None = None
-    seed: int | None = None  # of a search; None where only known cases run
-    case: Path | None = None  # the one file that is run
-
-
-def command_for(target: Target, display: Display, finding: Finding) -> str:
-    """The command that shows a finding again."""
-    seed, case = display.seed, display.case
-    if case is not None and finding.file in (None, case):
-        return replay_command(target, finding, "--case", str(case))
-    if seed is not None and finding.file is None:
-        return fuzz_command(target, finding, seed)
-    return replay_command(target, finding)
-
-
-class Watcher(Console):
-    def __init__(self, target: Target, display: Display) -> None:
+class Watcher(Console, Listener):
+    def __init__(self, target: Target) -> None:
         super().__init__()
         self._target = target
-        self._display = display
 
-    def command(self, finding: Finding) -> str:
-        return command_for(self._target, self._display, finding)
+    def progress(self, progress: Progress) -> None:
+        total, text = progress.total, f"{progress.cases:,}"
+        if total and total.most < ASTRONOMICAL:
+            text += f" of {'' if total.exact else 'at most '}{total.most:,}"
+        text += f" cases, {progress.cases / max(progress.seconds, 1e-3):,.0f} a second"
+        if progress.seconds_left is not None:
+            text += f", {seconds(progress.seconds_left)} left"
+        self.show_status(text, urgent=False)
+
+    def working(self, activity: str) -> None:
+        self.show_status(f"{printable(activity)}…", urgent=True)
 
     def found(self, finding: Finding) -> None:
-        if not self._display.json:
-            replay, searched = typable(self.command(finding)), self._display.seed is not None
-            self.say(*finding_lines(finding, self._target.problem, replay, searched, self.paint))
+        if "json" not in self._target.options:
+            self.say(*finding_lines(self._target, finding, self.paint))
+
+
+def run_each(
+    targets: Sequence[Target], writers: Mapping[str, str], run: Callable[[Target, Watcher], R]
+) -> int:
+    """Call `run` on each target, write the reports that --out asks for, and return the status."""
+    paths = [Path(name) for name in targets[0].options.get("out", ())]
+    check_paths(paths, writers)
+    results, status = [], CLEAN
+    for target in targets:
+        need_solvers(target)
+        watcher = Watcher(target)
+        if target is not targets[0] and "json" not in target.options:
+            watcher.say("")
+        try:
+            result = run(target, watcher)
+        except KeyboardInterrupt:
+            watcher.note("interrupted")
+            raise
+        finally:
+            watcher.clear()
+        results.append((target, result))
+        if result.interrupted:
+            status = INTERRUPTED
+            break
+        if not (result.ok if isinstance(result, Result) else not result.findings):
+            status = FOUND
+    write_reports(paths, writers, results)
+    return status

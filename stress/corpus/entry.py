@@ -61,8 +61,10 @@ class Notes(NamedTuple):
 
 
 def checksum(text: str, expected: bytes | None) -> str:
-    """An editor or git may change the line endings, but not the spaces of an input that has more
-    than one between its tokens, or any around them: those may be data."""
+    """A hash of a case and its answer that still matches after git changes the line endings.
+
+    Spaces count only in an input with unusual spacing, since there they may be data.
+    """
     lines = plain(text).rstrip("\n").split("\n")
     if all(line == " ".join(line.split()) for line in lines):
         return _token_checksum(text, expected)
@@ -134,7 +136,7 @@ def load_entry(path: Path) -> Entry:
 
 
 def _stored_output(path: Path) -> bytes:
-    """A reference's output is kept byte for byte, unless an editor has since marked it."""
+    """A reference's output is kept byte for byte, unless an editor has added a byte order mark."""
     data = _read(path, MAX_CASE_BYTES)
     return read_text(path).encode() if has_byte_order_mark(data) else data
 

@@ -14,8 +14,8 @@ def corpus_of(problem: Problem, root: Path) -> Corpus:
     if problem.folder is not None and problem.bundled_corpus is None:
         real_root = Path(os.path.realpath(root))
         name = _name_of(problem.folder.resolve(), real_root)
-        # Corpora were once named by the last folder alone. Such a one is read too, unless a
-        # problem nearby still goes by that name.
+        # Earlier versions named a corpus by the last folder alone. That corpus is read too, unless
+        # it belongs to a problem nearby that has the same name.
         home = real_root.parent
         nearby = [home / problem.name, *([home] if home.name == problem.name else [])]
         if not any(os.path.exists(folder / FILE_NAME) for folder in nearby):
@@ -25,7 +25,7 @@ def corpus_of(problem: Problem, root: Path) -> Corpus:
 
 
 def _name_of(folder: Path, root: Path) -> str:
-    """The way from `root` to the problem, so that `abc1/A` and `abc2/A` differ on any machine."""
+    """The path from `root` to the problem, so that `abc1/A` and `abc2/A` differ on any machine."""
     if folder.parent == root or root.is_relative_to(folder):
         return folder.name  # a problem that is saved in its corpus, or a corpus in its problem
     if folder.is_relative_to(root.parent):

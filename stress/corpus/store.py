@@ -1,4 +1,4 @@
-"""The folder of saved cases. It opens whole whenever a writer is killed."""
+"""The folder of saved cases. It stays readable even if a writer is killed at any moment."""
 
 import fcntl
 import hashlib
@@ -60,7 +60,7 @@ class Corpus:
         return path
 
     def hold(self, record: Record, generator: str | None = None) -> Path:
-        """Keep a finding safe while it is shrunk."""
+        """Save a finding before it is shrunk, in case the campaign is killed meanwhile."""
         key = os.fsencode(f"{record.solver}\n{record.first_input}")
         path = self.folder / (hashlib.sha256(key).hexdigest()[:_NAME_LENGTH] + PENDING)
         with self._locked():
@@ -80,9 +80,9 @@ class Corpus:
         *new: Record,
         generator: str | None = None,
     ) -> Path:
-        """Save a case, or add to the entry that has it. A file that would not change is left.
+        """Save a case, or add to the entry that has it. Unchanged files are not rewritten.
 
-        `reference` is None for an output from a sample or the user, which no reference's replaces.
+        `reference` is None if a sample or the user gave the output. A reference never replaces it.
         """
         with self._locked():
             path, old = self._place(text)
@@ -96,7 +96,7 @@ class Corpus:
                     reference=reference, checksum=checksum(text.decode(), expected)
                 )
                 if old.records and old.checksum != notes.checksum:
-                    # True of either output, in case we are killed between the two.
+                    # These notes fit the old output and the new, in case we are killed in between.
                     either = notes._replace(reference=reference or old.reference, checksum=None)
                     _write(beside, dump_notes(either))
                 _write(output, expected)
@@ -154,7 +154,7 @@ def _listing(folder: Path, suffix: str) -> list[Path]:
 def _write(path: Path, data: bytes) -> None:
     if path.exists() and path.read_bytes() == data:
         return
-    # Under the lock one name serves, so what killed writers leave cannot pile up.
+    # Writers hold the lock, so they can share one name, and killed ones leave one file at most.
     draft = path.with_name(".draft")
     try:
         with draft.open("wb") as file:

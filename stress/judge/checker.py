@@ -40,7 +40,7 @@ class Checker:
         with ExitStack() as stack:
             folders: list[Path | None] = [None] * len(answers)
             if style is CheckerStyle.KATTIS:
-                # A run's own folder is emptied as it ends, and we read what it writes here.
+                # A run's own folder is emptied when it ends, so its feedback goes elsewhere.
                 parent = stack.enter_context(scratch_folder())
                 folders = [_new_folder(parent / str(number)) for number in range(len(answers))]
             calls = [_call(style, *pair) for pair in zip(answers, folders, strict=True)]
@@ -61,7 +61,7 @@ class Checker:
         message = _feedback(feedback) or outcome.stderr.strip() or outcome.stdout.strip()
         said = message[-2000:].decode(errors="replace")
         if outcome.exceeded is not None:
-            how = f"passed its {outcome.exceeded.name.lower()} limit"
+            how = f"exceeded its {outcome.exceeded.name.lower()} limit"
         elif outcome.exit >= 0 and _TESTLIB_PARTIAL.search(outcome.stderr):
             return said.rpartition("\n")[2]
         elif outcome.exit == (_KATTIS_OK if style is CheckerStyle.KATTIS else 0):
@@ -74,7 +74,7 @@ class Checker:
         shown = [part[:200].decode(errors="replace").rstrip() for part in answer]
         raise StressError(
             f"the checker {self._program.name} failed ({how})",
-            f"Mend the checker. {_STATUSES[style]}",
+            f"Fix the checker. {_STATUSES[style]}",
             detail="input:\n{}\noutput:\n{}\nanswer:\n{}\n{}".format(*shown, said).rstrip(),
         )
 

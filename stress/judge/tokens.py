@@ -53,7 +53,7 @@ def _folded(token: bytes) -> str:
 
 
 def spacing_difference(actual: bytes, expected: bytes) -> int | None:
-    """The first line, from 0, that is spaced otherwise, whatever its tokens say.
+    """The first line, from 0, whose spacing differs, whatever its tokens are.
 
     Spaces at the end of a line and blank lines at the end of an output do not count.
     """
@@ -69,7 +69,7 @@ def spacing_difference(actual: bytes, expected: bytes) -> int | None:
 
 
 def first_difference(comparison: TokenComparison, actual: bytes, expected: bytes) -> int:
-    """How many tokens agree before the outputs part."""
+    """How many tokens agree before the outputs first differ."""
     got, wanted = actual.split(), expected.split()
     differing = (i for i, same in enumerate(map(comparison.same, got, wanted)) if not same)
     return next(differing, min(len(got), len(wanted)))

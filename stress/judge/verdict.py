@@ -42,7 +42,7 @@ _DELIBERATE = re.compile(r"exit \d+|AssertionError|assert\(.*|assertion .*|panic
 
 
 def is_deliberate(crash: Crash) -> bool:
-    """Whether a checker or a validator that ended this way meant to say no."""
+    """Whether a checker or a validator that ended this way meant to reject what it was given."""
     return _DELIBERATE.fullmatch(crash.kind) is not None
 
 

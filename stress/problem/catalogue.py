@@ -15,18 +15,22 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 
-def bundled_folders() -> list[Path]:
+def bundled_problems() -> list[Problem]:
+    return [_load_bundled(folder) for folder in _bundled_folders()]
+
+
+def _bundled_folders() -> list[Path]:
     return sorted(path.parent for path in (_ROOT / "solvers").glob(f"*/{FILE_NAME}"))
 
 
-def load_bundled(folder: Path) -> Problem:
+def _load_bundled(folder: Path) -> Problem:
     return replace(load_problem(folder), bundled_corpus=_ROOT / "corpora" / folder.name)
 
 
 def _bundled_by_word() -> dict[str, Path]:
     """Each bundled folder under its name and its judge number."""
     words = {}
-    for folder in bundled_folders():
+    for folder in _bundled_folders():
         number = tomllib.loads((folder / FILE_NAME).read_text("utf-8"))["number"]
         words[folder.name] = words[str(number)] = folder
     return words
@@ -39,11 +43,11 @@ def find_problem(word: str) -> Problem | None:
     if (folder / FILE_NAME).is_file():
         return load_problem(folder)
     bundled = _bundled_by_word().get(word)
-    return load_bundled(bundled) if bundled else None
+    return _load_bundled(bundled) if bundled else None
 
 
 def number_in_path(*paths: str) -> str | None:
-    """The bundled judge number in the paths, if exactly one stands there."""
+    """The bundled judge number in the paths, if they hold exactly one."""
     numbers = {run.lstrip("0") for path in paths for run in re.findall(r"[0-9]+", path)}
     numbers &= _bundled_by_word().keys()
     return numbers.pop() if len(numbers) == 1 else None

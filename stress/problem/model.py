@@ -1,21 +1,12 @@
 """A problem as a value."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from stress.errors import StressError
 from stress.inputs import Case, Condition, Format
 from stress.inputs.text import plain
-
-
-class CheckerStyle(StrEnum):
-    """How a checker is called, and what its exit status means."""
-
-    TESTLIB = "testlib"
-    OJ = "oj"
-    KATTIS = "kattis"
+from stress.options import CheckerStyle
 
 
 @dataclass(frozen=True)
@@ -47,12 +38,6 @@ class Recipe:
     run: tuple[str, ...] = ()
 
 
-def is_io(names: Sequence[str]) -> bool:
-    """Whether these are two plain file names, to stand in for stdin and stdout."""
-    plain = all(name.strip(".") and "/" not in name and "\0" not in name for name in names)
-    return plain and len(names) == len(set(names)) == 2
-
-
 @dataclass(frozen=True)
 class Problem:
     name: str
@@ -82,7 +67,7 @@ class Problem:
     subtask: Format | None = None  # the format, narrowed by further conditions
     folder: Path | None = None  # None for a problem given by flags
     bundled_corpus: Path | None = None
-    former_name: str | None = None  # of its corpus, if earlier versions named that otherwise
+    former_name: str | None = None  # the name that earlier versions gave its corpus
 
     @property
     def inputs(self) -> Format | None:
@@ -91,7 +76,7 @@ class Problem:
 
     @property
     def heading(self) -> str:
-        """What a person calls it."""
+        """The title to print above its results."""
         if self.title:
             return self.title if self.number is None else f"{self.number} {self.title}"
         if self.format is None or self.folder is not None:

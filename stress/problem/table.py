@@ -1,24 +1,25 @@
 """Typed access to a TOML table, with errors that name the file and the line."""
 
 import difflib
-import math
 import os
 import re
 import shlex
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from enum import EnumType
 from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 from stress.errors import StressError
 from stress.inputs.text import plain
+from stress.options import FLAGS
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     values: Mapping[str, Any]
     path: Path
     lines: list[str]
@@ -56,21 +57,25 @@ class Table:
             raise StressError(f"`{key}` is missing here", f'Add {key} = "…".', place)
         return value
 
-    def switch(self, key: str) -> bool:
-        return bool(self._get(key, (bool,), "true or false", "true"))
-
     def label(self, key: str) -> int | str | None:
         kinds: tuple[type[int | str], ...] = (int, str)
         return self._get(key, kinds, "a whole number or text", "1000")
 
-    def amount(self, key: str, zero: bool = False) -> float | None:
-        """A finite number above zero, or with `zero`, from zero on."""
-        kinds: tuple[type[float], ...] = (int, float)
-        value = self._get(key, kinds, "a number", "2, with no quotes and no unit")
-        if value is not None and not (0 < value < math.inf or (zero and value == 0)):
-            remedy = "Give zero or a number above it." if zero else "Give a number above zero."
-            raise self.error(key, f"`{key}` is {value}", remedy)
-        return value
+    def option(self, name: str) -> Any:
+        """The value of an option that `stress.options` declares, or None if it is not set."""
+        key, kind = FLAGS[name].key, FLAGS[name].kind
+        value: object
+        if kind.type is Path:
+            value = self.file(key)
+        elif kind.type is bool:
+            value = self._get(key, (bool,), "true or false", "true")
+        elif kind.type in (int, float):
+            value = self._get(key, (int, kind.type), "a number", "2, with no quotes and no unit")
+        elif isinstance(kind.type, EnumType):
+            value = next(iter(self.words(key, list(kind.type))), None)
+        else:
+            value = self.text(key) if kind.type is str else self.command(key)
+        return None if value is None else kind.read(value, f"`{key}`", self.place(key))
 
     def words(self, key: str, known: Collection[str]) -> list[str]:
         """One word or a list of them, each from `known`."""
@@ -93,7 +98,7 @@ class Table:
         except ValueError:
             raise self.error(key, f"a quote in `{key}` is not closed", "Close it.") from None
 
-    def named(self, key: str) -> dict[str, "Table"]:
+    def named(self, key: str) -> dict[str, "TomlTable"]:
         """The tables [key.NAME]."""
         items = self.values.get(key, {})
         if not isinstance(items, dict) or not all(isinstance(v, dict) for v in items.values()):
@@ -103,7 +108,7 @@ class Table:
             headers = (i for i, line in enumerate(self.lines) if line.lstrip().startswith("["))
             return next((i for i in headers if key in self.lines[i] and name in self.lines[i]), 0)
 
-        return {n: Table(item, self.path, self.lines, start(n)) for n, item in items.items()}
+        return {n: TomlTable(item, self.path, self.lines, start(n)) for n, item in items.items()}
 
     def file(self, key: str) -> Path | None:
         """A file that exists, named relative to this one."""
@@ -116,7 +121,7 @@ class Table:
             raise self.error(key, f"there is no file {name}", remedy)
         return path
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         items = self.values.get(key, [])
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
             remedy = f"Start each with a line [[{key}]]."
@@ -125,11 +130,11 @@ class Table:
         starts = [i for i, line in enumerate(self.lines) if header.match(line)]
         starts += [self.start] * len(items)  # inline tables have no header
         pairs = zip(items, starts, strict=False)
-        return [Table(item, self.path, self.lines, start) for item, start in pairs]
+        return [TomlTable(item, self.path, self.lines, start) for item, start in pairs]
 
 
 def _as_on_disk(folder: Path, name: str) -> Path:
-    """A name's odd spaces were made plain on reading, and the locale may not know its letters."""
+    """Find a file even if reading the TOML changed its name's spaces, or the locale its letters."""
     if os.path.lexists(folder / name) or not os.access(folder, os.R_OK) or not folder.is_dir():
         return folder / name
     as_read = {plain(os.fsencode(p.name).decode(errors="replace")): p for p in folder.iterdir()}

@@ -8,50 +8,43 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.inputs import Condition, Format, parse_format, read_text
 from stress.inputs.text import plain
-from stress.problem.model import CheckerStyle, Problem, Recipe, Sample, Solver, is_io
-from stress.problem.table import Table
+from stress.options import FLAGS
+from stress.problem.model import Problem, Recipe, Sample, Solver
+from stress.problem.table import TomlTable
 
 FILE_NAME = "problem.toml"
 
-_KEYS = (
-    *("title", "judge", "number", "input", "time_limit", "memory_limit"),
-    *("reference", "ref_only", "explain", "generator", "validator"),
-    *("checker", "checker_style", "float_tol", "ignore_case", "exact", "samples", "solvers"),
-    *("cflags", "io", "languages"),
-)
+_OPTIONS = {flag.key: name for name, flag in FLAGS.items() if flag.key}
+_KEYS = ("title", "judge", "number", *_OPTIONS, "explain", "samples", "solvers", "languages")
+# These options have code of their own here and in `stress.target`. The value of any other simply
+# becomes the attribute of `Problem` that is named like its key.
+_SPECIAL_KEYS = ("input", "reference", "ref_only", "time_limit", "memory_limit", "cflags")
+PLAIN_KEYS = {key: name for key, name in _OPTIONS.items() if key not in _SPECIAL_KEYS}
 _FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
 
 
 def load_problem(folder: Path) -> Problem:
     table = _read(folder / FILE_NAME)
     table.allow(_KEYS)
-    generator = table.file("generator")
-    text = table.text("input") if generator else table.required("input")
+    options = {key: table.option(name) for key, name in PLAIN_KEYS.items()}
+    text = table.text("input") if options["generator"] else table.required("input")
     fmt = None if text is None else parse_format(text, f"{table.place('input')}, input")
-    style = table.words("checker_style", list(CheckerStyle))
     return Problem(
         name=folder.resolve().name,
         format=fmt,
         title=table.text("title") or "",
         judge=table.text("judge"),
         number=table.label("number"),
-        time_limit=table.amount("time_limit") or Problem.time_limit,
-        memory_limit=table.amount("memory_limit") or Problem.memory_limit,
+        time_limit=table.option("time_limit") or Problem.time_limit,
+        memory_limit=table.option("memory_limit") or Problem.memory_limit,
         reference=_reference(table, fmt),
         explain=table.file("explain"),
-        checker=table.file("checker"),
-        checker_style=CheckerStyle(style[0]) if style else None,
-        float_tol=table.amount("float_tol", zero=True),
-        ignore_case=table.switch("ignore_case"),
-        exact=table.switch("exact"),
-        generator=generator,
-        validator=table.file("validator"),
         samples=tuple(_sample(item, n) for n, item in enumerate(table.tables("samples"), 1)),
         solvers=tuple(_solver(item, fmt) for item in table.tables("solvers")),
         recipes=tuple(_recipe(name, item) for name, item in table.named("languages").items()),
         cflags=table.command("cflags") or (),
-        io=_io(table),
         folder=folder,
+        **{key: value for key, value in options.items() if value is not None},
     )
 
 
@@ -59,22 +52,18 @@ def dump_problem(problem: Problem, folder: Path) -> str:
     """The problem.toml, to be kept in `folder`, that says what is valid and what is right."""
     import tomli_w
 
-    def relative(path: Path | None) -> str | None:
-        return relative_path(path, folder) if path and can_name(path, folder) else None
-
-    reference = problem.reference
+    # The corpus is named by a hash of this text, so the order of the keys must not change.
     values = {
         "input": problem.format and problem.format.text,
-        "reference": relative(reference.path if reference else None),
-        "generator": relative(problem.generator),
-        "validator": relative(problem.validator),
-        "checker": relative(problem.checker),
-        "checker_style": problem.checker_style and problem.checker_style.value,
-        "float_tol": problem.float_tol,
-        "ignore_case": problem.ignore_case or None,
-        "exact": problem.exact or None,
+        "reference": problem.reference and problem.reference.path,
+        **{key: getattr(problem, key) for key, name in PLAIN_KEYS.items() if FLAGS[name].saved},
     }
-    given = {key: value for key, value in values.items() if value is not None}
+    given = {}
+    for key, value in values.items():
+        if isinstance(value, Path):
+            value = relative_path(value, folder) if can_name(value, folder) else None
+        if value is not None and value is not False:
+            given[key] = value
     return tomli_w.dumps(given, multiline_strings=True)
 
 
@@ -91,11 +80,11 @@ def relative_path(path: Path, folder: Path) -> str:
     return os.path.relpath(path.parent.resolve() / path.name, folder.resolve())
 
 
-def _read(path: Path) -> Table:
+def _read(path: Path) -> TomlTable:
     text = read_text(path)
     lines = text.split("\n")
     try:
-        return Table(tomllib.loads(text), path, lines)
+        return TomlTable(tomllib.loads(text), path, lines)
     except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).partition(" (at ")
         line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else len(lines)
@@ -107,7 +96,7 @@ def _read(path: Path) -> Table:
         ) from None
 
 
-def _condition(table: Table, key: str, fmt: Format | None) -> Condition | None:
+def _condition(table: TomlTable, key: str, fmt: Format | None) -> Condition | None:
     rule = table.text(key)
     if rule is None:
         return None
@@ -116,23 +105,14 @@ def _condition(table: Table, key: str, fmt: Format | None) -> Condition | None:
     return fmt.condition(rule, f"{table.place(key)}, {key}")
 
 
-def _reference(table: Table, fmt: Format | None) -> Solver | None:
+def _reference(table: TomlTable, fmt: Format | None) -> Solver | None:
     path = table.file("reference")
     if path is None:
         return None
     return Solver(table.required("reference"), path, _condition(table, "ref_only", fmt))
 
 
-def _io(table: Table) -> tuple[str, str] | None:
-    names = table.command("io")
-    if names is None:
-        return None
-    if not is_io(names):
-        raise table.error("io", "`io` must be two file names", 'Write io = ["a.in", "a.out"].')
-    return names[0], names[1]
-
-
-def _recipe(name: str, table: Table) -> Recipe:
+def _recipe(name: str, table: TomlTable) -> Recipe:
     table.allow(("extensions", "tool", "flags", "build", "run"))
     if "build" in table.values and not table.command("run"):
         raise table.error("build", "`build` needs `run`", 'Add run = "{out}".')
@@ -146,16 +126,15 @@ def _recipe(name: str, table: Table) -> Recipe:
     )
 
 
-def _sample(table: Table, number: int) -> Sample:
+def _sample(table: TomlTable, number: int) -> Sample:
     table.allow(("input", "output"))
     origin = f"{table.place('input')}, sample {number}"
     return Sample(table.required("input"), table.required("output"), origin)
 
 
-def _solver(table: Table, fmt: Format | None) -> Solver:
+def _solver(table: TomlTable, fmt: Format | None) -> Solver:
     table.allow(("file", "only", "expect"))
-    name = table.required("file")
-    path = table.file("file")
+    name, path = table.required("file"), table.file("file")
     assert path is not None
     expect = frozenset(table.words("expect", _FAILING_VERDICTS))
     return Solver(name, path, _condition(table, "only", fmt), expect)

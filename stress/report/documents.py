@@ -4,13 +4,19 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from stress.campaign import Finding, SweepSummary
-from stress.report.account import Account, TimingAccount
+from stress.campaign import Finding, Result
+from stress.report.command import replay_command
+from stress.target import Target
 
 if TYPE_CHECKING:
-    from stress.timing import Figures
+    from stress.timing import Figures, Timings
 
 _VERSION = 1
+_FINDING_KEYS = (  # the attributes that need no conversion
+    *("solver", "verdict", "input", "expected", "actual", "proven_smallest", "as_declared"),
+    *("found_after", "failed_runs", "total_runs", "source", "stderr", "notes", "answers"),
+    "disputed",
+)
 
 
 def document(problem: str, seed: int, cases: int, seconds: float, **more: Any) -> str:
@@ -18,48 +24,40 @@ def document(problem: str, seed: int, cases: int, seconds: float, **more: Any) -
     return json.dumps({"version": _VERSION, **values, "findings": [], **more})
 
 
-def campaigns_lines(accounts: Sequence[Account]) -> str:
-    return "".join(f"{result_document(account)}\n" for account in accounts)
+def json_lines(results: Sequence[tuple[Target, "Result | Timings"]]) -> str:
+    return "".join(f"{result_document(*pair)}\n" for pair in results)
 
 
-def timings_lines(accounts: Sequence[TimingAccount]) -> str:
-    return "".join(f"{timings_document(account)}\n" for account in accounts)
+def result_document(target: Target, result: "Result | Timings") -> str:
+    values = {
+        "findings": [_finding(target, finding) for finding in result.findings],
+        "warnings": result.warnings,
+        "interrupted": result.interrupted,
+    }
+    if isinstance(result, Result):
+        more = _campaign_values(result)
+    else:
+        more = {"solvers": list(map(solver_values, result.solvers)), "size_unit": result.size_unit}
+    return document(result.problem, result.seed, result.cases, result.seconds, **values, **more)
 
 
-def result_document(account: Account) -> str:
-    result, replay = account.result, account.replay
-    coverage = result.tally
-    return document(
-        result.problem,
-        result.seed,
-        result.cases,
-        result.seconds,
-        findings=[_finding(finding, replay(finding)) for finding in result.findings],
-        missed=[solver.name for solver in result.missed],
-        compared=coverage.cases - coverage.uncompared.total(),
-        sources=coverage.sources,
-        rungs={solver.name: solver.mode for solver in result.solvers},
-        exhausted=result.exhausted,
-        interrupted=result.interrupted,
-        unsettled=result.unsettled,
-        warnings=result.warnings,
-        **_sweep(result.sweep) if result.sweep else {},
-    )
-
-
-def timings_document(account: TimingAccount) -> str:
-    timings = account.timings
-    return document(
-        timings.problem,
-        timings.seed,
-        timings.cases,
-        timings.seconds,
-        findings=[_finding(finding, account.replay(finding)) for finding in timings.findings],
-        solvers=list(map(solver_values, timings.solvers)),
-        size_unit=timings.size_unit,
-        warnings=timings.warnings,
-        interrupted=timings.interrupted,
-    )
+def _campaign_values(result: Result) -> dict[str, Any]:
+    values = {
+        "missed": [solver.name for solver in result.missed],
+        "compared": result.tally.cases - result.tally.uncompared.total(),
+        "sources": result.tally.sources,
+        "rungs": {solver.name: solver.mode for solver in result.solvers},
+        "exhausted": result.exhausted,
+        "unsettled": result.unsettled,
+    }
+    if not (sweep := result.sweep):
+        return values
+    return values | {
+        "total": sweep.total.most,
+        "total_exact": sweep.total.exact,
+        "resumed_after": sweep.resumed_after,
+        "record": sweep.file and str(sweep.file),
+    }
 
 
 def solver_values(figures: "Figures") -> dict[str, Any]:
@@ -97,33 +95,9 @@ def _ms(seconds: float | None) -> float | None:
     return None if seconds is None else round(1000 * seconds, 2)
 
 
-def _sweep(sweep: SweepSummary) -> dict[str, Any]:
-    return {
-        "total": sweep.total.most,
-        "total_exact": sweep.total.exact,
-        "resumed_after": sweep.resumed_after,
-        "record": sweep.file and str(sweep.file),
-    }
-
-
-def _finding(finding: Finding, replay: str) -> dict[str, Any]:
-    return {
-        "solver": finding.solver,
-        "verdict": finding.verdict,
-        "input": finding.input,
-        "expected": finding.expected,
-        "actual": finding.actual,
+def _finding(target: Target, finding: Finding) -> dict[str, Any]:
+    return {key: getattr(finding, key) for key in _FINDING_KEYS} | {
         "file": finding.file and str(finding.file),
-        "proven_smallest": finding.proven_smallest,
-        "as_declared": finding.as_declared,
-        "found_after": finding.found_after,
-        "failed_runs": finding.failed_runs,
-        "total_runs": finding.total_runs,
-        "replay": replay,
-        "source": finding.source,
-        "stderr": finding.stderr,
+        "replay": replay_command(target, finding),
         "crash": finding.crash and {"kind": finding.crash.kind, "line": finding.crash.line},
-        "notes": finding.notes,
-        "answers": finding.answers,
-        "disputed": finding.disputed,
     }

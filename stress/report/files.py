@@ -7,18 +7,19 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.text import listed
 
-# Named and not imported: the plotting library alone takes longer to load than most campaigns run.
+# Each writer takes a list of pairs of a target and its result. The writers are given by name, since
+# importing the plotting library takes longer than most campaigns do.
 TIMING_WRITERS = {
     ".md": "stress.report.markdown:timings_page",
     ".csv": "stress.report.spreadsheet:timings_sheet",
-    ".json": "stress.report.documents:timings_lines",
+    ".json": "stress.report.documents:json_lines",
     ".html": "stress.report.page:timings_page",
     ".svg": "stress.report.plots:timings_picture",
 }
 CAMPAIGN_WRITERS = {
     ".md": "stress.report.markdown:campaigns_page",
     ".xml": "stress.report.junit:campaigns_suite",
-    ".json": "stress.report.documents:campaigns_lines",
+    ".json": "stress.report.documents:json_lines",
 }
 
 

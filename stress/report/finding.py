@@ -3,8 +3,9 @@
 from stress import text
 from stress.campaign import Finding
 from stress.judge import TokenComparison, Verdict, first_difference, spacing_difference
-from stress.problem import Problem
+from stress.report.command import replay_command, typable
 from stress.report.paint import Paint, plain
+from stress.target import Target
 
 _LABEL = 11
 _STDERR_LINES = 6
@@ -36,25 +37,23 @@ def headline(finding: Finding) -> str:
     return _WORDS[finding.verdict] + (f" ({text.printable(detail)})" if detail else "")
 
 
-def finding_lines(
-    finding: Finding, problem: Problem, replay: str, searched: bool, paint: Paint = plain
-) -> list[str]:
+def finding_lines(target: Target, finding: Finding, paint: Paint = plain) -> list[str]:
     if finding.as_declared:
         case = text.one_line_excerpt(finding.input)
         return [
             f"{paint('✓', 'green')} {finding.solver}: {headline(finding)} on {case}, as declared"
         ]
     title = f"✗ {'' if finding.disputed else f'{finding.solver}: '}{headline(finding)}"
-    when = f", found at case {finding.found_after:,} ({finding.source})" if searched else ""
-    tokens = TokenComparison.of(problem)
+    when = f", found at case {finding.found_after:,} ({finding.source})" if target.searches else ""
+    tokens = TokenComparison.of(target.problem)
     ending: list[Row] = [("saved", [str(finding.file)], "")] if finding.file else []
-    ending.append(("replay", [replay], ""))
+    ending.append(("replay", [typable(replay_command(target, finding))], ""))
     return [
         paint(title, "red", bold=True) + when,
         "",
-        *_table(paint, _values(finding, tokens) + _circumstances(finding)),
+        *_aligned(paint, _values(finding, tokens) + _details(finding)),
         "",
-        *_table(paint, ending),
+        *_aligned(paint, ending),
         "",
     ]
 
@@ -105,8 +104,8 @@ def _spacing(tokens: TokenComparison, actual: str, expected: str) -> list[Row]:
 def _answers(finding: Finding, tokens: TokenComparison) -> list[Row]:
     """Each solver's output. Long ones are cut to where two of them first differ."""
     own, outputs = finding.actual, finding.answers.values()
-    rival = next((o for o in outputs if not tokens.matches(own.encode(), o.encode())), own)
-    token = first_difference(tokens, own.encode(), rival.encode())
+    other = next((o for o in outputs if not tokens.matches(own.encode(), o.encode())), own)
+    token = first_difference(tokens, own.encode(), other.encode())
     short = all(map(text.is_short, outputs))
     return [
         (
@@ -118,7 +117,7 @@ def _answers(finding: Finding, tokens: TokenComparison) -> list[Row]:
     ]
 
 
-def _circumstances(finding: Finding) -> list[Row]:
+def _details(finding: Finding) -> list[Row]:
     rows: list[Row] = []
     notes = list(finding.notes)
     if crash := finding.crash:
@@ -134,7 +133,7 @@ def _circumstances(finding: Finding) -> list[Row]:
     return rows + [("note", [text.printable(note)], "") for note in notes]
 
 
-def _table(paint: Paint, rows: list[Row]) -> list[str]:
+def _aligned(paint: Paint, rows: list[Row]) -> list[str]:
     widths = [len(line) for label, lines, _ in rows[:3] for line in lines[:1]]
     column = max((width for width in widths if width <= _ROOM_FOR_REMARKS), default=0) + _GAP
     shown = []
@@ -144,6 +143,11 @@ def _table(paint: Paint, rows: list[Row]) -> list[str]:
             lines[0] = lines[0].ljust(column) + paint(remark, "dim")
         elif remark:
             lines.append(paint(remark, "dim"))
-        shown.append(f"  {paint(label.ljust(_LABEL), 'cyan')}{lines[0]}")
-        shown += [f"  {'':{_LABEL}}{line}" for line in lines[1:]]
+        shown += labelled_lines(label, lines, paint)
     return shown
+
+
+def labelled_lines(label: str, lines: list[str], paint: Paint) -> list[str]:
+    """The lines, indented, with the label beside the first."""
+    first = [f"  {paint(label.ljust(_LABEL), 'cyan')}{line}" for line in lines[:1]]
+    return first + [f"  {'':{_LABEL}}{line}" for line in lines[1:]]

@@ -3,43 +3,37 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from stress.campaign import SolverSummary
-from stress.report.account import Account
+from stress.campaign import Result, SolverSummary
 from stress.report.finding import finding_lines, headline
 from stress.report.result import result_lines
+from stress.target import Target
 from stress.text import printable
 
 
-def campaigns_suite(accounts: Sequence[Account]) -> str:
+def campaigns_suite(results: Sequence[tuple[Target, Result]]) -> str:
     root = Element("testsuites", name="stress")
-    root.extend(map(_suite, accounts))
+    root.extend(_suite(*pair) for pair in results)
     _count(root)
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _suite(account: Account) -> Element:
-    result = account.result
+def _suite(target: Target, result: Result) -> Element:
     suite = Element("testsuite", name=printable(result.problem), time=f"{result.seconds:.3f}")
-    suite.extend(_test(account, solver) for solver in result.solvers)
-    SubElement(suite, "system-out").text = printable("\n".join(result_lines(account)))
+    suite.extend(_test(target, result, solver) for solver in result.solvers)
+    SubElement(suite, "system-out").text = printable("\n".join(result_lines(target, result)))
     _count(suite)
     return suite
 
 
-def _test(account: Account, solver: SolverSummary) -> Element:
-    result = account.result
+def _test(target: Target, result: Result, solver: SolverSummary) -> Element:
     test = Element("testcase", classname=printable(result.problem), name=printable(solver.name))
     findings = [f for f in result.findings if solver.name in f.accused and not f.as_declared]
     usage = result.tally.usage.get(solver.name)
     if findings:
-        failure = SubElement(
-            test, "failure", type=findings[0].verdict, message=headline(findings[0])
-        )
-        shown = (
-            finding_lines(f, account.problem, account.replay(f), account.searched) for f in findings
-        )
-        failure.text = printable("\n".join(line for lines in shown for line in lines))
+        kind, message = findings[0].verdict, headline(findings[0])
+        lines = [line for finding in findings for line in finding_lines(target, finding)]
+        SubElement(test, "failure", type=kind, message=message).text = printable("\n".join(lines))
     elif result.interrupted:
         SubElement(test, "skipped", message="interrupted")
     elif solver in result.missed:

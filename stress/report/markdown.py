@@ -1,51 +1,50 @@
-"""Reports as Markdown, for a repository or a CI summary. Names and outputs stay text."""
+"""Reports as Markdown, for a repository or a CI summary. Names and outputs are escaped."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from stress.campaign import SolverSummary, SweepSummary
+from stress.campaign import Result, SolverSummary, SweepSummary
 from stress.report import table
-from stress.report.account import Account, TimingAccount
 from stress.report.finding import finding_lines
 from stress.report.result import result_lines
+from stress.target import Target
 from stress.text import printable
+from stress.timing import Timings
 
-# An underscore inside a word marks nothing, and file names are full of them.
+# An underscore inside a word is not markup, and file names are full of them.
 _SPECIAL = re.compile(r"[\\`*\[\]|#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def timings_page(accounts: Sequence[TimingAccount]) -> str:
-    blocks = [block for account in accounts for block in _timings(account)]
+def timings_page(results: Sequence[tuple[Target, Timings]]) -> str:
+    blocks = [block for _, timings in results for block in _timings(timings)]
     return "\n\n".join([*blocks, table.LEGEND]) + "\n"
 
 
-def campaigns_page(accounts: Sequence[Account]) -> str:
-    return "\n\n".join(block for account in accounts for block in _campaign(account)) + "\n"
+def campaigns_page(results: Sequence[tuple[Target, Result]]) -> str:
+    return "\n\n".join(block for pair in results for block in _campaign(*pair)) + "\n"
 
 
-def _timings(account: TimingAccount) -> Iterator[str]:
-    timings = account.timings
+def _timings(timings: Timings) -> Iterator[str]:
     yield f"# {_escaped(timings.title)}"
     yield table.caption(timings)
     rows = [(_escaped(name), *rest) for name, *rest in map(table.row, timings.solvers)]
     yield tabulate(rows, table.HEADERS, "pipe", disable_numparse=True, colalign=table.ALIGNMENT)
-    notes = [*table.remarks(timings), *timings.warnings, *table.whereabouts(timings)]
+    notes = [*table.remarks(timings), *timings.warnings, *table.slowest_files(timings)]
     if notes:
         yield "\n".join(f"- {_escaped(note)}" for note in notes)
 
 
-def _campaign(account: Account) -> Iterator[str]:
-    problem, result = account.problem, account.result
+def _campaign(target: Target, result: Result) -> Iterator[str]:
     state = "interrupted" if result.interrupted else "passed" if result.ok else "failed"
     if state == "passed" and result.warnings:
         state += ", with warnings"
-    yield f"# {_escaped(problem.heading)}: {state}"
+    yield f"# {_escaped(target.problem.heading)}: {state}"
     for finding in result.findings:
-        yield _fenced(finding_lines(finding, problem, account.replay(finding), account.searched))
-    if lines := result_lines(account):
+        yield _fenced(finding_lines(target, finding))
+    if lines := result_lines(target, result):
         yield _fenced(lines)
     if result.sweep:
         yield _programs(result.solvers, result.sweep)

@@ -6,10 +6,11 @@ from pathlib import Path
 import jinja2
 
 from stress.report import plots, table
-from stress.report.account import TimingAccount
+from stress.target import Target
+from stress.timing import Timings
 
 
-def timings_page(accounts: Sequence[TimingAccount]) -> str:
+def timings_page(results: Sequence[tuple[Target, Timings]]) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -20,5 +21,5 @@ def timings_page(accounts: Sequence[TimingAccount]) -> str:
     )
     environment.filters["shown"] = lambda value: table.one_line(str(value))
     return environment.get_template("page.html").render(
-        problems=[account.timings for account in accounts], table=table, plots=plots
+        problems=[timings for _, timings in results], table=table, plots=plots
     )

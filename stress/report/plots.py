@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from stress.report.account import TimingAccount
 from stress.report.table import one_line
 from stress.run import Limits
+from stress.target import Target
 from stress.timing import Kind, Run, Timings
 from stress.timing.figures import median_cpu
 
@@ -67,22 +67,19 @@ def inline_plot(timings: Timings, measure: Measure) -> str:
     return svg[svg.index("<svg") :]
 
 
-def timings_picture(accounts: Sequence[TimingAccount]) -> str:
+def timings_picture(results: Sequence[tuple[Target, Timings]]) -> str:
     """Both plots of each problem, in one picture."""
 
-    def panel(figure: SubFigure, timings: Timings) -> None:
-        figure.suptitle(one_line(timings.title), fontweight="bold")
-        for measure, axes in zip(MEASURES, figure.subplots(1, len(MEASURES)), strict=True):
-            lines = _draw(axes, timings, measure)
-        names = [one_line(figures.solver.name) for figures in timings.solvers]
-        figure.legend(lines, names, loc="outside lower center", ncols=4, frameon=False)
+    def draw(figure: Figure) -> None:
+        rows = figure.subfigures(len(results), squeeze=False).flat
+        for row, (_, timings) in zip(rows, results, strict=True):
+            row.suptitle(one_line(timings.title), fontweight="bold")
+            for measure, axes in zip(MEASURES, row.subplots(1, len(MEASURES)), strict=True):
+                lines = _draw(axes, timings, measure)
+            names = [one_line(figures.solver.name) for figures in timings.solvers]
+            row.legend(lines, names, loc="outside lower center", ncols=4, frameon=False)
 
-    def panels(figure: Figure) -> None:
-        rows = figure.subfigures(len(accounts), squeeze=False).flat
-        for row, account in zip(rows, accounts, strict=True):
-            panel(row, account.timings)
-
-    return _svg((2 * _SIZE[0], (_SIZE[1] + 0.7) * len(accounts)), panels)
+    return _svg((2 * _SIZE[0], (_SIZE[1] + 0.7) * len(results)), draw)
 
 
 def _svg(size: tuple[float, float], draw: Callable[[Figure], object]) -> str:
@@ -96,18 +93,19 @@ def _svg(size: tuple[float, float], draw: Callable[[Figure], object]) -> str:
 
 
 def _draw(axes: Axes, timings: Timings, measure: Measure) -> list[Line2D]:
-    """The ladder is a line, other inputs are faint dots, and a cross marks a stopped run."""
+    """A line joins inputs that differ only in size. Others are dots; stopped runs are crosses."""
     lines = []
     for position, figures in enumerate(timings.solvers):
         colour, marker, _ = style_of(position)
-        ladder: list[tuple[float, float]] = []
+        growing: list[tuple[float, float]] = []
         others: list[tuple[float, float]] = []
         stops: list[tuple[float, float]] = []
         for case, runs in sorted(figures.runs.items(), key=lambda item: item[0].size):
             point = max(1.0, float(min(case.size, 10**300))), max(0.01, measure.of_runs(runs))
-            (ladder if case.kind in (Kind.SMALLEST, Kind.LADDER) else others).append(point)
-            stops += [point] * any(run.stopped for run in runs)
-        lines += axes.plot(*_axes(ladder), color=colour, marker=marker, ms=3.5, lw=1.4)
+            (growing if case.kind in (Kind.SMALLEST, Kind.LADDER) else others).append(point)
+            if any(run.stopped for run in runs):
+                stops.append(point)
+        lines += axes.plot(*_axes(growing), color=colour, marker=marker, ms=3.5, lw=1.4)
         axes.plot(*_axes(others), color=colour, marker=marker, ms=3, ls="", alpha=0.3, mew=0)
         axes.plot(*_axes(stops), color=colour, marker="x", ms=8, ls="", mew=1.8)
     _draw_limits(axes, timings, measure)
@@ -124,11 +122,10 @@ def _draw(axes: Axes, timings: Timings, measure: Measure) -> list[Line2D]:
 
 
 def _draw_limits(axes: Axes, timings: Timings, measure: Measure) -> None:
-    """One line for each allowance. Those that lie close together share a label."""
+    """One line for each limit. Those that lie close together share a label."""
     languages: dict[float, dict[str, None]] = {}
-    for solver in sorted(
-        (f.solver for f in timings.solvers), key=lambda s: measure.of_limits(s.limits)
-    ):
+    solvers = [figures.solver for figures in timings.solvers]
+    for solver in sorted(solvers, key=lambda solver: measure.of_limits(solver.limits)):
         languages.setdefault(measure.of_limits(solver.limits), {})[solver.language] = None
     labels: list[str] = []
     for limit, above in zip_longest(languages, list(languages)[1:]):

@@ -1,9 +1,11 @@
-"""What a campaign covered. It never says "correct"."""
+"""The lines that sum up a campaign. They say what was covered, and never "correct"."""
+
+from collections.abc import Sequence
 
 from stress.campaign import Result, Size, SolverSummary, SweepSummary, Uncompared, Usage
 from stress.problem import Problem
-from stress.report.account import Account
 from stress.report.paint import Paint, plain
+from stress.target import Target
 from stress.text import counted, listed, seconds
 
 _WHY = {
@@ -13,15 +15,14 @@ _WHY = {
 }
 
 
-def result_lines(account: Account, paint: Paint = plain) -> list[str]:
-    problem, result, searched = account.problem, account.result, account.searched
-    clean = result.clean
-    spent = f"in {seconds(result.seconds)}" + f" (seed {result.seed})" * (
-        searched and not result.sweep
-    )
+def result_lines(target: Target, result: Result, paint: Paint = plain) -> list[str]:
+    problem, searched, clean = target.problem, target.searches, result.clean
+    spent = f"in {seconds(result.seconds)}"
+    if searched and not result.sweep:
+        spent += f" (seed {result.seed})"
     lines = []
     for solver in clean:
-        verdict = _clean(paint, problem, result, solver, searched)
+        verdict = _passed_line(paint, problem, result, solver, searched)
         lines.append(f"{verdict} {spent}" if len(result.solvers) == 1 else verdict)
     for solver in () if result.interrupted else result.missed:
         declared = " or ".join(sorted(solver.expect))
@@ -41,17 +42,17 @@ def result_lines(account: Account, paint: Paint = plain) -> list[str]:
     return lines + [paint(f"  {detail}", "dim") for detail in details]
 
 
-def _clean(
+def _passed_line(
     paint: Paint, problem: Problem, result: Result, solver: SolverSummary, searched: bool
 ) -> str:
-    coverage = result.tally
-    usage = coverage.usage.get(solver.name, Usage())
+    tally = result.tally
+    usage = tally.usage.get(solver.name, Usage())
     where = f" where {solver.only}" if solver.only and not solver.expect else ""
     if not usage.cases:
         return f"- {solver.name} ran on no case{where}"
     cases = counted(usage.cases, "case") + where
-    if coverage.repeats > coverage.cases / 10:
-        cases += f" ({coverage.cases - coverage.repeats:,} different)"
+    if tally.repeats > tally.cases / 10:
+        cases += f" ({tally.cases - tally.repeats:,} different)"
     mark = paint("!", "yellow", bold=True) if result.warnings else paint("✓", "green")
     some = f"{usage.compared:,} of " if usage.compared < usage.cases else ""
     if problem.checker and problem.reference is None:
@@ -72,18 +73,18 @@ def _compared_with_peers(result: Result) -> bool:
 def _covered(
     problem: Problem, result: Result, clean: list[SolverSummary], searched: bool
 ) -> list[str]:
-    coverage, reference = result.tally, problem.reference
-    usages = [coverage.usage.get(solver.name, Usage()) for solver in clean]
+    tally, reference = result.tally, problem.reference
+    usages = [tally.usage.get(solver.name, Usage()) for solver in clean]
     cpu, peak = max(u.cpu for u in usages), max(u.peak_mb for u in usages)
     cost = f"(at most {seconds(max(cpu, 0.01))}, {peak:,.0f} MB)"
-    largest = _size(problem, coverage.largest)
+    largest = _size(problem, tally.largest)
     lines = ["that is every valid input"] if result.exhausted else []
     if result.sweep:
         lines = [_swept(result, result.sweep)]
     if not searched:
-        if count := coverage.uncompared.total():
+        if count := tally.uncompared.total():
             lines.append(f"no expected output for {count:,}: only crashes and limits were checked")
-    elif reference is None or coverage.largest_compared == Size():
+    elif reference is None or tally.largest_compared == Size():
         lines.append(f"run up to {largest} {cost}")
         if reference is None and problem.checker:
             lines.append(
@@ -91,32 +92,32 @@ def _covered(
             )
         elif reference is None and _compared_with_peers(result):
             lines.append("there is no reference, so a fault that the solvers share cannot be found")
-    elif not coverage.uncompared:
+    elif not tally.uncompared:
         lines.append(f"compared up to {largest} {cost}")
     else:
         only = reference.only and reference.only.text
-        reasons = (_WHY[why] for why, _ in coverage.uncompared.most_common())
+        reasons = (_WHY[why] for why, _ in tally.uncompared.most_common())
         why = " and ".join(r.format(reference=reference.name, only=only) for r in reasons)
-        compared = _size(problem, coverage.largest_compared)
+        compared = _size(problem, tally.largest_compared)
         if compared == largest:
             lines.append(f"compared up to {largest} {cost}, except {why}")
         else:
             lines.append(f"compared up to {compared}, {why}; run alone up to {largest} {cost}")
-    sources = ", ".join(f"{count:,} {source}" for source, count in coverage.sources.items())
+    sources = ", ".join(f"{count:,} {source}" for source, count in tally.sources.items())
     if result.sweep:
         file = result.sweep.file if result.exhausted else None
-        return [*lines, _modes(clean) + f"; the record is {file}" * bool(file)]
+        return [*lines, f"{_modes(clean)}; the record is {file}" if file else _modes(clean)]
     return [*lines, f"{sources}; {_modes(clean)}"]
 
 
 def _swept(result: Result, sweep: SweepSummary) -> str:
     if result.exhausted:
         return f"that is every valid input of {sweep.scope}"
-    resumable = ": the same command goes on from there" * bool(sweep.file)
+    resumable = ": the same command goes on from there" if sweep.file else ""
     return f"the sweep is not finished, with {result.cases:,} of {sweep.total_in_words}{resumable}"
 
 
-def _modes(solvers: list[SolverSummary] | tuple[SolverSummary, ...]) -> str:
+def _modes(solvers: Sequence[SolverSummary]) -> str:
     modes = dict.fromkeys(solver.mode for solver in solvers)
     if len(modes) == 1:
         return f"run mode: {solvers[0].mode}"

@@ -4,18 +4,19 @@ import csv
 import io
 from collections.abc import Sequence
 
-from stress.report.account import TimingAccount
 from stress.report.documents import solver_values
 from stress.report.table import one_line
+from stress.target import Target
+from stress.timing import Timings
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def timings_sheet(accounts: Sequence[TimingAccount]) -> str:
+def timings_sheet(results: Sequence[tuple[Target, Timings]]) -> str:
     rows = [
-        solver_values(figures) | {"problem": account.timings.problem}
-        for account in accounts
-        for figures in account.timings.solvers
+        solver_values(figures) | {"problem": timings.problem}
+        for _, timings in results
+        for figures in timings.solvers
     ]
     sheet, columns = io.StringIO(), [key for row in rows[:1] for key in row if key != "samples"]
     csv.writer(sheet).writerows([columns, *([_cell(row[key]) for key in columns] for row in rows)])
@@ -26,4 +27,4 @@ def _cell(value: object) -> object:
     """A spreadsheet would run a name that starts like a formula."""
     if not isinstance(value, str):
         return value
-    return "'" * value.lstrip().startswith(_FORMULA_STARTS) + one_line(value)
+    return ("'" if value.lstrip().startswith(_FORMULA_STARTS) else "") + one_line(value)

@@ -1,11 +1,9 @@
 """Timings as the cells of a table, which every kind of report shares."""
 
-from typing import TYPE_CHECKING
+from tabulate import tabulate
 
 from stress.text import counted, printable, seconds
-
-if TYPE_CHECKING:
-    from stress.timing import Figures, Timings
+from stress.timing import Figures, Timings
 
 HEADERS = (
     *("solver", "verdict", "median ms", "worst ms", "start ms", "of time"),
@@ -21,61 +19,64 @@ LEGEND = (
 )
 
 
-def text_table(timings: "Timings") -> str:
+def text_table(timings: Timings) -> str:
     """Headers take two lines and no padding, so that the table fits a terminal."""
-    from tabulate import tabulate
-
     halves = [header.split() if " " in header else ["", header] for header in HEADERS]
     rows = [*zip(*halves, strict=True), *map(row, timings.solvers)]
     lines = tabulate(rows, (), "plain", disable_numparse=True, colalign=ALIGNMENT).split("\n")
     return "\n".join([*lines[:2], "-" * len(lines[1]), *lines[2:]])
 
 
-def row(figures: "Figures") -> tuple[str, ...]:
+def row(figures: Figures) -> tuple[str, ...]:
     name = one_line(figures.solver.name)
     if not figures.runs:
         return name, *["-"] * (len(HEADERS) - 1)
     spread = "" if figures.spread is None else f" ±{milliseconds(figures.spread)}"
+    worst = milliseconds(figures.worst)
     return (
         name,
-        figures.verdict + "*" * figures.excused,
+        f"{figures.verdict}*" if figures.excused else figures.verdict,
         milliseconds(figures.median),
-        ">" * figures.stopped + milliseconds(figures.worst) + spread * (not figures.stopped),
+        f">{worst}" if figures.stopped else worst + spread,
         "-" if figures.startup is None else milliseconds(figures.startup),
         share(figures.time_share),
-        f"{figures.peak_mb:,.{int(figures.peak_mb < 10)}f}",
+        f"{figures.peak_mb:,.{1 if figures.peak_mb < 10 else 0}f}",
         share(figures.memory_share),
         "-" if figures.relative is None else f"{figures.relative:,.2f}×",
         "-" if figures.growth is None else f"{figures.growth:.1f}",
     )
 
 
-def caption(timings: "Timings") -> str:
+def caption(timings: Timings) -> str:
     runs = sum(len(own) for figures in timings.solvers for own in figures.runs.values())
-    spent = f"{counted(runs, 'run')} in {seconds(timings.seconds)} (seed {timings.seed})"
-    return f"{counted(timings.cases, 'input')}, {spent}" + "; interrupted" * timings.interrupted
+    return f"{counted(timings.cases, 'input')}, {counted(runs, 'run')} {time_spent(timings)}"
 
 
-def whereabouts(timings: "Timings") -> list[str]:
+def time_spent(timings: Timings) -> str:
+    spent = f"in {seconds(timings.seconds)} (seed {timings.seed})"
+    return f"{spent}; interrupted" if timings.interrupted else spent
+
+
+def slowest_files(timings: Timings) -> list[str]:
     files = [figures.slowest_file for figures in timings.solvers if figures.slowest_file]
     if len(files) > 1:
         return [f"each solver's slowest input is in {files[0].parent}"]
     return [f"the slowest input is {file}" for file in files]
 
 
-def remarks(timings: "Timings") -> list[str]:
-    """What the table alone would leave a reader wondering about."""
+def remarks(timings: Timings) -> list[str]:
+    """The footnotes of the table."""
     solvers, lines = timings.solvers, []
     if any(figures.excused for figures in solvers):
         lines.append("* marks a declared fault, or a limit of the reference")
     if any(figures.stopped for figures in solvers):
-        lines.append("> marks a solver that passed a limit, and was not run on larger inputs")
+        lines.append("> marks a solver that exceeded a limit, and was not run on larger inputs")
     confined = (f.solver for f in solvers if f.solver.only and not f.solver.expect)
     return lines + [f"{solver.name} ran only where {solver.only}" for solver in confined]
 
 
 def milliseconds(value: float) -> str:
-    return f"{1000 * value:,.{int(value < 0.00995)}f}"
+    return f"{1000 * value:,.{1 if value < 0.00995 else 0}f}"
 
 
 def share(value: float) -> str:
