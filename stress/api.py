@@ -1,10 +1,7 @@
 """The Python API: what `stress fuzz` and `stress replay` do, returned and not printed."""
 
 import os
-import signal
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -16,6 +13,7 @@ from stress.problem import read_format
 from stress.report.command import replay_command
 from stress.report.finding import finding_lines
 from stress.report.result import result_lines
+from stress.run.system import exit_statuses_kept
 from stress.target import need_solvers, resolve
 
 if TYPE_CHECKING:
@@ -95,7 +93,7 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
     (target,) = resolve(command, texts, read_options(given), recorder.note, only_one=True)
     need_solvers(target)
     arguments = target.problem, target.solvers, target.search, recorder
-    with _exit_statuses_kept():
+    with exit_statuses_kept():
         if command == "fuzz":
             result = campaign.fuzz(*arguments)
         else:
@@ -108,22 +106,6 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
     counts = result.problem, result.seed, result.cases, result.seconds
     notes = tuple(recorder.notes)
     return Result(*counts, findings, result.ok, notes, "\n".join(lines), result.warnings)
-
-
-@contextmanager
-def _exit_statuses_kept() -> Iterator[None]:
-    """While SIGCHLD is ignored, the system throws away the exit status of every child."""
-    ignored = signal.getsignal(signal.SIGCHLD) is signal.SIG_IGN
-    if ignored and threading.current_thread() is not threading.main_thread():
-        remedy = "Call stress from the main thread, or set SIGCHLD to SIG_DFL first."
-        raise StressError("SIGCHLD is ignored, so no program's exit status can be read", remedy)
-    if ignored:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        if ignored:
-            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 
 
 def _finding(finding: campaign.Finding, replay: str) -> Finding:

@@ -4,7 +4,7 @@ The entry `ref_only` below is the flag `--ref-only` and the keyword argument `re
 what the API accepts, and its `Flag` says all the rest. An option with a `key` also sets the
 attribute of that name in `Problem`, and one that is named like a field of `SearchOptions` sets it.
 
-`--help` loads this module, so it must not import any of our packages.
+`--help` loads this module, so it must not load any of our packages.
 """
 
 import math
@@ -132,7 +132,14 @@ class ProblemOptions(TypedDict, total=False):
         Flag(FILE, "FILE", "Judges outputs, where several are right.", key="checker", saved=True),
     ]
     checker_style: Annotated[
-        str, Flag(STYLE, "NAME", "testlib, oj or kattis.", key="checker_style", saved=True)
+        str,
+        Flag(
+            STYLE,
+            "NAME",
+            "testlib, oj or kattis. Default: a guess.",
+            key="checker_style",
+            saved=True,
+        ),
     ]
     float_tol: Annotated[
         float,
@@ -166,11 +173,14 @@ class _CampaignOptions(ProblemOptions, total=False):
     ]
     keep_going: Annotated[
         bool,
-        Flag(SWITCH, "", "Go on, and report each way of failing.", ("fuzz", "sweep", "replay")),
+        Flag(SWITCH, "", "Go on after the first finding.", ("fuzz", "sweep", "replay")),
     ]
 
 
-_TIME_HELP = {"report": "About how long to measure. Default: 20.", "sweep": "Pause after so long."}
+_TIME_HELP = {
+    **dict.fromkeys(("fuzz", "slowest"), "Seconds to search. Default: 10, without --cases."),
+    "report": "About how long to measure. Default: 20.",
+}
 _CASES_HELP = {
     "report": "The most inputs to use.",
     "sweep": "Pause after so many more cases.",
@@ -187,7 +197,7 @@ class FuzzOptions(_CampaignOptions, total=False):
 
     time: Annotated[
         float | None,
-        Flag(FROM_ZERO, "S", "Default: 10 s, without --cases.", _GENERATING, help_in=_TIME_HELP),
+        Flag(FROM_ZERO, "S", "Pause after so many seconds.", _GENERATING, help_in=_TIME_HELP),
     ]
     cases: Annotated[
         int | None, Flag(COUNT, "N", "Cases to run.", (*_GENERATING, "gen"), help_in=_CASES_HELP)
@@ -250,9 +260,9 @@ def read_options(given: Mapping[str, object], label: Callable[[str], str] = str)
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    from stress.run import system  # late, since `--help` must not load that package
+
+    return system.usable_cores()
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import inspect
 import pkgutil
 import sys
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import typer
 from typer.core import TyperCommand
@@ -72,7 +73,7 @@ class _Command(TyperCommand):
                 raise StressError(f"{flag_name(name)} is given more than once", remedy)
         usage = SUBCOMMANDS[ctx.info_name].words
         if "SOLVER" not in usage and (extra := words[len(usage.split()) :]):
-            ctx.fail(f"Got unexpected extra arguments: {extra}")
+            ctx.fail(f"Got unexpected extra arguments: {' '.join(map(repr, extra))}")
         ctx.args, ctx.params = words, read_options(texts, flag_name)
         return words
 
@@ -87,9 +88,11 @@ class _Command(TyperCommand):
             raise RuntimeError("a pipe was closed") from error
 
 
-def _signature(command: str) -> Any:
-    """Typer learns a command's flags from a function's parameters. This one is never called."""
-    function: Any = lambda: None  # noqa: E731
+def _with_flags(command: str) -> Callable[[], None]:
+    """A function whose parameters tell typer the command's flags. It is never called."""
+
+    def function() -> None: ...
+
     parameters = []
     for name, flag in FLAGS.items():
         if command in flag.commands and command in sys.argv:  # only the named command needs them
@@ -100,7 +103,7 @@ def _signature(command: str) -> Any:
             function.__annotations__[name] = _TYPER_TYPES.get(flag.kind.type, str)
             kind = inspect.Parameter.KEYWORD_ONLY
             parameters.append(inspect.Parameter(name, kind, default=option))
-    function.__signature__ = inspect.Signature(parameters)
+    function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return function
 
 
@@ -113,10 +116,10 @@ def _show_version(asked: bool) -> None:
 
 
 def _root(
-    _version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
+    # Typer skips pydantic only for a plain `bool`, so this must not be written with `Annotated`.
+    _version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
 ) -> None:
     """Find the smallest input on which a competitive-programming solution fails."""
 
@@ -130,11 +133,12 @@ def main() -> None:
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,  # formats are full of square brackets
-        context_settings={"help_option_names": ["-h", "--help"]},
+        # Without a default of False, an absent --help would be converted by pydantic.
+        context_settings={"help_option_names": ["-h", "--help"], "default_map": {"help": False}},
     )
     for name, command in SUBCOMMANDS.items():
         epilog = " ".join(text for word, text in _GLOSSARY.items() if word in command.words)
-        app.command(name, cls=_Command, help=command.help, epilog=epilog)(_signature(name))
+        app.command(name, cls=_Command, help=command.help, epilog=epilog)(_with_flags(name))
     try:
         app(prog_name="stress")
     except StressError as error:

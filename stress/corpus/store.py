@@ -1,6 +1,5 @@
 """The folder of saved cases. It stays readable even if a writer is killed at any moment."""
 
-import fcntl
 import hashlib
 import os
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from stress.corpus.entry import (
     load_notes,
 )
 from stress.errors import StressError
+from stress.run.system import folder_lock
 
 _NAME_LENGTH = 8
 
@@ -128,15 +128,11 @@ class Corpus:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """One writer at a time, also across campaigns. The lock is on the folder itself."""
+        """One writer at a time, also across campaigns."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            descriptor = os.open(self.folder, os.O_RDONLY)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            with folder_lock(self.folder):
                 yield
-            finally:
-                os.close(descriptor)
         except OSError as error:
             remedy = "Give --corpus a folder that can be written."
             raise StressError(f"cannot save to {self.folder}: {error.strerror}", remedy) from None

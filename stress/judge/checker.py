@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from tempfile import mkdtemp
 
 from stress.errors import StressError
 from stress.judge.verdict import Answer, is_deliberate
@@ -38,11 +39,9 @@ class Checker:
             return
         style = self._style = self._style or self._find_style(answers[0])
         with ExitStack() as stack:
-            folders: list[Path | None] = [None] * len(answers)
-            if style is CheckerStyle.KATTIS:
-                # A run's own folder is emptied when it ends, so its feedback goes elsewhere.
-                parent = stack.enter_context(scratch_folder())
-                folders = [_new_folder(parent / str(number)) for number in range(len(answers))]
+            # A run's own folder is emptied when it ends, so a Kattis validator writes elsewhere.
+            parent = stack.enter_context(scratch_folder()) if style is CheckerStyle.KATTIS else None
+            folders = [parent and Path(mkdtemp(dir=parent)) for _ in answers]
             calls = [_call(style, *pair) for pair in zip(answers, folders, strict=True)]
             outcomes = stack.enter_context(closing(self._runner.run(calls, _LIMITS)))
             for answer, outcome, folder in zip(answers, outcomes, folders, strict=True):
@@ -84,11 +83,6 @@ def _means_wrong(style: CheckerStyle, status: int, crash: Crash) -> bool:
         return status == _KATTIS_WRONG
     # An uncaught exception also exits with 1. Only a failed assertion is meant as a verdict.
     return style is CheckerStyle.OJ or (status in _TESTLIB_WRONG and is_deliberate(crash))
-
-
-def _new_folder(path: Path) -> Path:
-    path.mkdir()
-    return path
 
 
 def _feedback(folder: Path | None) -> bytes:
