@@ -1,5 +1,6 @@
 """The `stress` command: its subcommands, and reading their arguments."""
 
+import gc
 import inspect
 import pkgutil
 import sys
@@ -82,6 +83,7 @@ class _Command(TyperCommand):
 
     def invoke(self, ctx: Any) -> Any:
         function = pkgutil.resolve_name(f"stress.cli.{SUBCOMMANDS[ctx.info_name].function}")
+        gc.freeze()  # the modules live until the exit, so spare the collector from walking them
         try:
             raise typer.Exit(function(ctx.args, ctx.params))
         except (EOFError, BrokenPipeError) as error:  # Typer would exit with 1, without a word
