@@ -11,7 +11,7 @@ from distributed import Client
 
 from benchmarks.dask_cluster import Cluster, started
 from benchmarks.harness import ARRAY, PROGRAMS, ROOT, STRESS, show, show_machine, stress
-from stress.campaign.cluster.crew import Cluster as Crew
+from stress.campaign.cluster import client
 
 SECONDS, TURNS = 10, 3
 PAIR = (PROGRAMS / "array/kadane.py", "--ref", PROGRAMS / "array/prefix.py", "--input", ARRAY)
@@ -70,7 +70,7 @@ def main() -> None:
             costs = batch_costs(cluster, client)
     show(("cases a second", "local pool", "cluster", "ratio"), rows)
     rows = [
-        [name, 1000 * cost, int(Crew.batch_seconds / cost)]
+        [name, 1000 * cost, int(client.Cluster.batch_seconds / cost)]
         for name, cost in zip(("scheduler", "coordinator"), costs, strict=True)
     ]
     show(("process", "CPU ms for a batch", "workers that it could feed"), rows)

@@ -4,13 +4,13 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from stress.campaign.finding.confirm import consult
 from stress.campaign.job import Job
-from stress.campaign.lab import Lab
 from stress.campaign.listener import Listener
-from stress.campaign.pool import Pool
+from stress.campaign.reference.answers import consult
 from stress.campaign.reference.probe import probe
-from stress.campaign.screen.supply import MOST_REJECTED, Draw, all_rejected, check_generable
+from stress.campaign.sources import MOST_REJECTED, all_rejected, check_generable, draw_new
+from stress.campaign.workers.pool import WorkerPool
+from stress.generate import SMALL
 from stress.inputs import Case
 from stress.options import SearchOptions
 from stress.problem import Problem
@@ -21,26 +21,25 @@ _SMALL_SHARE = 3  # one case in so many comes from the small source
 
 
 def export(
-    problem: Problem, settings: SearchOptions, listener: Listener, answered: bool
+    problem: Problem, options: SearchOptions, listener: Listener, answered: bool
 ) -> Generator[tuple[Case, bytes | None], None, None]:
-    """`settings.cases` cases, or every valid one if there are fewer."""
+    """`options.cases` cases, or every valid one if there are fewer."""
     if not answered:
         problem = replace(problem, reference=None, checker=None)
-    job = Job(problem, build_programs(problem, ()), settings.seed, ())
+    job = Job(problem, build_programs(problem, ()), options.seed)
     check_generable(job, listener.note)
-    with Pool(job, settings.jobs) as pool:
-        lab = Lab(job, settings, pool, listener)
-        probe(lab)
-        for case in islice(_varied(lab), settings.cases):
-            yield case, consult(lab, case)[1] if problem.reference else None
+    with WorkerPool(job, options.jobs) as pool:
+        probe(pool, listener)
+        for case in islice(_varied(pool), options.cases):
+            yield case, pool.call(consult, case)[1] if problem.reference else None
 
 
-def _varied(lab: Lab) -> Iterator[Case]:
+def _varied(pool: WorkerPool) -> Iterator[Case]:
     """A search opens with small cases. Here they wait their turn, so that a few cases differ."""
     waiting: list[Case] = []
     given = 0
-    for source, case in _drawn(lab):
-        if source != "small":
+    for source, case in _drawn(pool):
+        if source != SMALL:
             if waiting and given % (_SMALL_SHARE - 1) == 0:
                 yield waiting.pop(0)
             given += 1
@@ -52,15 +51,15 @@ def _varied(lab: Lab) -> Iterator[Case]:
     yield from waiting
 
 
-def _drawn(lab: Lab) -> Iterator[tuple[str, Case]]:
+def _drawn(pool: WorkerPool) -> Iterator[tuple[str, Case]]:
     index, last_valid = 0, None
     while True:
-        drawn = lab.pool.call(Draw(lab.modes, index, index + _BATCH))
+        drawn = pool.call(draw_new, index, _BATCH)
         yield from zip(drawn.sources, drawn.cases, strict=True)
-        index = drawn.stop
-        last_valid = drawn.marks[-1] if drawn.marks else last_valid
+        index += drawn.walked
+        last_valid = drawn.positions[-1][0] if drawn.cases else last_valid
         rejected = index - (last_valid or 0)
         if rejected >= MOST_REJECTED or (drawn.ended and last_valid is None):
-            raise all_rejected(lab.job, rejected)
+            raise all_rejected(pool.job, rejected)
         if drawn.ended:
             return

@@ -1,10 +1,11 @@
 """What every worker is told once: the problem, its programs and the cases known beforehand."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from stress.corpus import Entry
 from stress.generate import Constants
-from stress.inputs import Case, Format
+from stress.inputs import Case
 from stress.judge import TokenComparison
 from stress.problem import Problem
 from stress.programs import BuiltPrograms
@@ -13,7 +14,7 @@ SAMPLE, SAVED = "sample", "saved"
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownCase:
     """A sample or a saved case."""
 
     case: Case
@@ -25,14 +26,12 @@ class Known:
 
 @dataclass(frozen=True)
 class Job:
-    """Indices count the known cases first, then the generated ones."""
-
     problem: Problem
-    lineup: BuiltPrograms
+    programs: BuiltPrograms
     seed: int
-    known: tuple[Known, ...]
+    known: tuple[KnownCase, ...] = ()
     constants: Constants = field(default_factory=Constants)
-    swept: Format | None = None  # the format of a sweep, which goes by places and not by indices
+    case_file: Path | None = None  # the one case that is run, in place of the corpus
 
     @property
     def tokens(self) -> TokenComparison:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stress.campaign.coverage import CaseTally
+from stress.campaign.tally import CaseTally
 from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
 from stress.programs import BuiltSolver
@@ -60,14 +60,14 @@ class SolverSummary:
     digest: str  # of its source
 
     @classmethod
-    def of(cls, entrant: BuiltSolver, mode: RunMode) -> "SolverSummary":
-        program, solver = entrant.program, entrant.solver
+    def of(cls, built: BuiltSolver, mode: RunMode) -> "SolverSummary":
+        program, solver = built.program, built.solver
         return cls(
-            name=entrant.name,
+            name=built.name,
             language=program.language,
             sanitized=program.sanitized,
             mode=mode,
-            limits=entrant.limits,
+            limits=built.limits,
             only=solver.only.text if solver.only else None,
             expect=solver.expect,
             digest=program.digest,
@@ -92,7 +92,7 @@ class SweepSummary:
 def in_words(total: CaseCount) -> str:
     if total.most >= ASTRONOMICAL:
         return "more cases than can be counted"
-    return "at most " * (not total.exact) + counted(total.most, "case")
+    return ("" if total.exact else "at most ") + counted(total.most, "case")
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 import hashlib
 import time
 from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from stress.campaign.job import Known
-from stress.campaign.screen.bench import FRESH, Bench
-from stress.campaign.screen.supply import generated
-from stress.campaign.screen.validation import try_validator
+from stress.campaign.job import KnownCase
+from stress.campaign.sources import generated
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.validation import try_validator
 from stress.inputs import Case
 from stress.programs import BuiltPrograms
 
@@ -21,49 +21,42 @@ _FOREIGN = (
 )
 
 
-def generator_hash(lineup: BuiltPrograms) -> str | None:
+def generator_hash(programs: BuiltPrograms) -> str | None:
     """Of its source files, but not its tool: a committed corpus must count on every machine."""
-    if lineup.generator is None:
+    if programs.generator is None:
         return None
-    contents = lineup.generator.digest, sorted(lineup.generator.snapshot.contents())
+    contents = programs.generator.digest, sorted(programs.generator.snapshot.contents())
     return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
-class Vetting:
-    """A worker's task. For each saved case: why it does not count, or None if it does."""
-
-    saved: tuple[Known, ...]
-
-    def run(self, bench: Bench) -> list[str | None]:
-        lineup = bench.job.lineup
-        if lineup.validator is None:
-            today = generator_hash(lineup)
-            return [None if _is_made(bench, known, today) else _FOREIGN for known in self.saved]
-        cases = [known.case for known in self.saved]
-        quickly = try_validator(bench, {lineup.validator: lineup.validator.modes[0]}, cases)
-        return [
-            None if valid or try_validator(bench, FRESH, [case])[0] else _INVALID
-            for case, valid in zip(cases, quickly, strict=True)
-        ]
+def objections_to(context: WorkerContext, saved: Sequence[KnownCase]) -> list[str | None]:
+    """For each saved case: why it does not count, or None if it does."""
+    if context.job.programs.validator is None:
+        today = generator_hash(context.job.programs)
+        return [None if _is_made(context, known, today) else _FOREIGN for known in saved]
+    cases = [known.case for known in saved]
+    return [
+        None if valid or try_validator(context.fresh, [case])[0] else _INVALID
+        for case, valid in zip(cases, try_validator(context, cases), strict=True)
+    ]
 
 
-def _is_made(bench: Bench, known: Known, generator_today: str | None) -> bool:
+def _is_made(context: WorkerContext, known: KnownCase, generator_today: str | None) -> bool:
     """Whether today's generator made it. The user answers for a case of their own."""
-    entry, lineup = known.entry, bench.job.lineup
-    if entry is None or not entry.records or lineup.generator is None:
+    entry, programs = known.entry, context.job.programs
+    if entry is None or not entry.records or programs.generator is None:
         return True
     if entry.generator is not None:
         return entry.generator == generator_today
     # Earlier versions did not record the generator, and squeezed the spaces in its output. An
     # unchanged reference shows that the problem is the same, and the first cases show whether
     # squeezing does harm. Failing that, the generator has to make the case again.
-    same_problem = lineup.reference and entry.reference == lineup.reference.program.digest
+    same_problem = programs.reference and entry.reference == programs.reference.program.digest
     record = entry.records[0]
     wanted = _lines(known.case), _lines(Case.raw(record.first_input.encode()))
-    modes, deadline = {lineup.generator: lineup.generator.modes[0]}, time.monotonic() + _SECONDS
+    deadline = time.monotonic() + _SECONDS
     spaced = False
-    with closing(generated(bench, modes, record.seed, range(20 if same_problem else _DRAWS))) as it:
+    with closing(generated(context, record.seed, range(20 if same_problem else _DRAWS))) as it:
         for _, case in it:
             assert case is not None  # without a format there is no subtask
             lines = _lines(case)

@@ -8,15 +8,13 @@ from itertools import count, islice, zip_longest
 
 from stress.campaign import Listener, SearchOptions
 from stress.campaign.job import SAMPLE
-from stress.campaign.lab import Lab, open_lab
-from stress.campaign.reference.probe import probe
-from stress.campaign.screen.supply import Draw, all_rejected, check_generable
+from stress.campaign.sources import all_rejected, draw_new
 from stress.generate import small_cases
 from stress.inputs import Case
 from stress.problem import Problem, Solver
 from stress.timing.figures import Input, Kind, Timings
 from stress.timing.sizes import SizeSeries, extremes, size_of
-from stress.timing.stopwatch import Stopwatch
+from stress.timing.stopwatch import Stopwatch, open_stopwatch
 
 _NEW_SHARE = 0.3  # of the time, after which inputs are only repeated
 _ROUNDS_SHARE = 0.7  # and after which the slowest ones come first
@@ -24,41 +22,37 @@ _LEAST_SHAPES, _MOST_SHAPES = 4, 24
 _LADDER_ROUNDS, _MOST_ROUNDS = 12, 18
 _SURE_RUNS = 9
 _GENERATED = 24
-_BELOW_A_WALL = (0.3, 0.45, 0.67, 1.4)  # times the last size that a solver finished
+_BELOW_A_STOP = (0.3, 0.45, 0.67, 1.4)  # times the last size that a solver finished
 
 _Chosen = tuple[Case | None, Kind]
 
 
 def compare(
-    problem: Problem, solvers: Sequence[Solver], settings: SearchOptions, listener: Listener
+    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener
 ) -> Timings:
-    """Time the solvers on the same inputs. `settings.cases` bounds the number of inputs."""
-    settings = replace(settings, shrink_time=0)
-    with open_lab(problem, solvers, settings, listener) as lab:
-        check_generable(lab.job, listener.note)
-        probe(lab)
-        with closing(Stopwatch(lab)) as watch:
-            try:
-                _Comparison(lab, watch).run()
-            except KeyboardInterrupt:
-                return watch.timings(interrupted=True)
-            return watch.timings(interrupted=False)
+    """Time the solvers on the same inputs. `options.cases` bounds the number of inputs."""
+    with open_stopwatch(problem, solvers, options, listener) as watch:
+        try:
+            _Comparison(watch, options).run()
+        except KeyboardInterrupt:
+            return watch.timings(interrupted=True)
+        return watch.timings(interrupted=False)
 
 
 class _Comparison:
-    def __init__(self, lab: Lab, watch: Stopwatch) -> None:
-        self._lab, self._watch = lab, watch
-        self._seconds = math.inf if lab.settings.time is None else lab.settings.time
-        self._format = None if lab.job.lineup.generator else lab.job.problem.inputs
+    def __init__(self, watch: Stopwatch, options: SearchOptions) -> None:
+        self._watch, self._job, self._most = watch, watch.pool.job, options.cases or math.inf
+        self._seconds = math.inf if options.time is None else options.time
+        self._format = None if self._job.programs.generator else self._job.problem.inputs
 
     def run(self) -> None:
-        watch, most = self._watch, self._lab.settings.cases or math.inf
+        watch = self._watch
         for case, kind in self._inputs():
             watch.add(case, kind)
-            if len(watch.texts) >= most:
+            if len(watch.texts) >= self._most:
                 break
         if not watch.texts:
-            raise all_rejected(self._lab.job, _GENERATED)
+            raise all_rejected(self._job, _GENERATED)
         # Growth rests on the smallest input and the ladder, so they are repeated first.
         steps = [item for item in watch.texts if item.kind in (Kind.SMALLEST, Kind.LADDER)]
         watch.repeat(next(iter(watch.texts)))
@@ -81,7 +75,7 @@ class _Comparison:
             unsure = [
                 (lane, item)
                 for lane, item in slowest
-                if item and item.size < lane.wall and len(lane.runs[item]) < _SURE_RUNS
+                if item and item.size < lane.stopped_at and len(lane.runs[item]) < _SURE_RUNS
             ]
             if not unsure or (turn and watch.elapsed > self._seconds):
                 return
@@ -90,9 +84,9 @@ class _Comparison:
 
     def _inputs(self) -> Iterator[_Chosen]:
         """Smallest first, so that a limit is met once. Then shapes, while there is time."""
-        job, watch, fmt = self._lab.job, self._watch, self._format
+        job, watch, fmt = self._job, self._watch, self._format
         saved = [(known.case, Kind.SAVED) for known in job.known if known.entry]
-        saved += [(case, Kind.SLOWEST) for case in watch.shelved()]
+        saved += [(case, Kind.SLOWEST) for case in watch.saved_slowest()]
         samples = [(known.case, Kind.SAMPLE) for known in job.known if known.source == SAMPLE]
         shapes: Iterator[_Chosen] = iter(())
         if fmt is None:
@@ -105,10 +99,10 @@ class _Comparison:
             for size in ladder.sizes():
                 while waiting and size_of(waiting[-1][0]) < size:
                     yield waiting.pop()
-                if any(size <= lane.wall for lane in watch.lanes):
+                if any(size <= lane.stopped_at for lane in watch.lanes):
                     yield ladder.case(size), Kind.LADDER
             yield from reversed(waiting)
-            yield from ((ladder.case(size), Kind.LADDER) for size in self._sizes_below_walls())
+            yield from ((ladder.case(size), Kind.LADDER) for size in self._sizes_below_stops())
             drawn = islice(extremes(fmt, job.seed, job.constants), _MOST_SHAPES)
             shapes = ((case, Kind.SHAPE) for case in drawn)
         for turn, pair in enumerate(zip_longest(shapes, samples)):
@@ -116,25 +110,24 @@ class _Comparison:
             if turn + 1 >= _LEAST_SHAPES and watch.elapsed > _NEW_SHARE * self._seconds:
                 return
 
-    def _sizes_below_walls(self) -> list[int]:
+    def _sizes_below_stops(self) -> list[int]:
         """A solver that stops early needs more steps where it is slow, for its growth to show."""
         have = [item.size for item in self._watch.texts if item.kind is Kind.LADDER]
         wanted: list[int] = []
         for lane in self._watch.lanes:
-            finished = [size for size in have if size < lane.wall]
-            if lane.wall < math.inf and finished and not lane.entrant.solver.expect:
-                for size in (int(part * max(finished)) for part in _BELOW_A_WALL):
+            finished = [size for size in have if size < lane.stopped_at]
+            if lane.stopped_at < math.inf and finished and not lane.built.solver.expect:
+                for size in (int(part * max(finished)) for part in _BELOW_A_STOP):
                     if all(abs(size - other) > 0.12 * size for other in (*have, *wanted)):
                         wanted.append(size)
         return sorted(wanted)
 
     def _generated(self) -> Iterator[_Chosen]:
-        lab = self._lab
         cases: list[Case] = []
-        index = first = len(lab.job.known)
-        while index < first + _GENERATED:
-            drawn = lab.pool.call(Draw(lab.modes, index, first + _GENERATED))
-            index, cases = drawn.stop, cases + drawn.cases
+        index = 0
+        while index < _GENERATED:
+            drawn = self._watch.pool.call(draw_new, index, _GENERATED - index)
+            index, cases = index + drawn.walked, cases + drawn.cases
             if cases and self._watch.elapsed > _NEW_SHARE * self._seconds:
                 break
         for place, case in enumerate(sorted(cases, key=size_of)):

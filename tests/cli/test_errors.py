@@ -60,9 +60,9 @@ def test_a_senseless_number(sums, flags):
 @pytest.mark.parametrize("error", ["AttributeError", "EOFError"])
 def test_a_fault_of_our_own_is_not_taken_for_a_finding(sums, error):
     code = f"""
-import stress.__main__, stress.campaign.pool
+import stress.__main__, stress.campaign.workers.pool
 def fail(*_): raise {error}
-stress.campaign.pool.Pool.submit = fail
+stress.campaign.workers.pool.WorkerPool.submit = fail
 stress.__main__.main()
 """
     command = [sys.executable, "-c", code, "fuzz", "ref.py"]

@@ -1,4 +1,4 @@
-"""What runs on a Dask worker. Benches outlive a task, so that hosts stay warm between batches."""
+"""What runs on a Dask worker. Contexts outlive a task, so that hosts stay warm between batches."""
 
 import pickle
 import socket
@@ -6,9 +6,8 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from stress.campaign.cluster.parcel import Parcel, fingerprint
-from stress.campaign.pool import attempt
-from stress.campaign.screen.bench import Bench
+from stress.campaign.cluster.bundle import JobBundle, installed_version
+from stress.campaign.workers.context import WorkerContext
 from stress.errors import StressError
 
 _IDLE_SECONDS = 1.5  # a coordinator may be killed without a word, so its hosts end by themselves
@@ -17,7 +16,7 @@ _IDLE_SECONDS = 1.5  # a coordinator may be killed without a word, so its hosts 
 @dataclass(eq=False)
 class _Resting:
     campaign: str
-    bench: Bench
+    context: WorkerContext
 
 
 # Dask keeps nothing for a task, so this is the one state that a module holds.
@@ -25,36 +24,36 @@ _resting: list[_Resting] = []
 _lock = threading.Lock()
 
 
-def run_task(version: str, campaign: str, parcel: bytes, task: bytes) -> bytes | str:
+def run_task(version: str, campaign: str, bundle: bytes, task: bytes) -> bytes | str:
     """The pickled result and error, or a word on why this worker cannot take part.
 
     Every version must keep this name and its first argument, so that any two can tell they differ.
     """
     machine = socket.gethostname()
-    if version != fingerprint():
+    if version != installed_version():
         return f"a worker on {machine} has another version of stress"
     reply: tuple[Any, Exception | None]
     try:
-        bench = _wake(campaign) or _new_bench(pickle.loads(parcel))
+        context = _wake(campaign) or _new_context(pickle.loads(bundle))
     except StressError as error:
         cause = f"on the cluster's machine {machine}, {error.cause}"
         reply = None, StressError(cause, error.remedy, error.place, error.detail)
     else:
-        reply = attempt(pickle.loads(task), bench)
-        _rest(_Resting(campaign, bench))
+        reply = pickle.loads(task).attempt(context)
+        _rest(_Resting(campaign, context))
     return pickle.dumps(reply)
 
 
-def _new_bench(parcel: Parcel) -> Bench:
-    return Bench(parcel.job, parcel.unpack())
+def _new_context(bundle: JobBundle) -> WorkerContext:
+    return WorkerContext(bundle.job, bundle.unpack())
 
 
-def _wake(campaign: str) -> Bench | None:
+def _wake(campaign: str) -> WorkerContext | None:
     with _lock:
         for resting in reversed(_resting):
             if resting.campaign == campaign:
                 _resting.remove(resting)
-                return resting.bench
+                return resting.context
     return None
 
 
@@ -64,7 +63,7 @@ def _rest(resting: _Resting) -> None:
             if resting not in _resting:
                 return
             _resting.remove(resting)
-        resting.bench.close()
+        resting.context.close()
 
     with _lock:
         _resting.append(resting)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stress.campaign.finding.confirm import Rerun
-from stress.campaign.finding.minimizer import Minimized
+from stress.campaign.finding.confirm import Confirmed
 from stress.campaign.job import SAMPLE
-from stress.campaign.lab import Lab
-from stress.campaign.reference.voting import Ballot, camps
+from stress.campaign.reference.voting import by_answer, fresh_votes
 from stress.campaign.result import Finding
-from stress.campaign.screen.bench import Trial
+from stress.campaign.workers.judging import FailedRun, judge_fresh
+from stress.campaign.workers.pool import WorkerPool
 from stress.inputs import Case
 from stress.judge import Verdict, suggest_flag
 from stress.programs import BuiltSolver
@@ -22,153 +21,122 @@ _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 
 
 def describe(
-    lab: Lab,
-    entrant: BuiltSolver,
-    minimized: Minimized,
-    source: str,
-    found_after: int,
-    first: Case | None,
+    pool: WorkerPool, solver: BuiltSolver, confirmed: Confirmed, source: str, found_after: int, first: Case | None
 ) -> Finding:
     """`first` is the case before shrinking, or None if there is no time to run it again."""
-    confirmed, solver = minimized.confirmed, entrant.solver
-    trial = confirmed.trial
-    verdict, outcome = trial.failure.verdict, trial.outcome
-    inside = solver.only is not None and solver.only.holds(trial.case)
-    steady = confirmed.failed_runs == confirmed.total_runs
-    notes = [f"the checker says: {trial.comment}"] if trial.comment else []
-    if verdict is Verdict.WA and not solver.expect:
-        notes += filter(None, (_advice(lab, trial), _dissent(lab, entrant, trial)))
-    if verdict is Verdict.TLE and not solver.expect:
-        notes += _about_time(lab, entrant, trial.case, first)
-    if verdict is Verdict.OLE and len(outcome.stderr) >= EXCERPT_BYTES:
-        alone = len(outcome.stdout) < EXCERPT_BYTES
-        notes.append(
-            f"{'it is stderr that is too long' if alone else 'stderr counts too'}: "
-            "remove the debug prints"
-        )
-    voted = lab.job.lineup.reference is None and lab.job.given(trial.case) is None
-    answers: dict[str, str] = {}
-    disputed = False
-    if voted and verdict is Verdict.WA and trial.expected is not None:
-        answers, disputed, note = _disagreement(lab, entrant, trial)
-        notes.insert(0, note)
-    if minimized.other and not (solver.expect or lab.settings.keep_going):
-        other = minimized.other[1]
-        notes.append(
-            f"a smaller input fails in another way ({other.kind or other.verdict}): "
-            "--keep-going reports both"
-        )
-    program, crash = entrant.program, None
-    if verdict is Verdict.RE:
-        crash = locate_crash(program, trial.case.text, outcome, entrant.limits)
-    elif program.hint and not program.io:
-        notes.append(program.hint)
-    return Finding(
-        solver=entrant.name,
+    run, verdict, program, declared = confirmed.run, confirmed.verdict, solver.program, solver.solver
+    crash = locate_crash(program, run.case.text, run.outcome, solver.limits) if verdict is Verdict.RE else None
+    voted = pool.job.programs.reference is None and pool.job.given(run.case) is None
+    finding = Finding(
+        solver=solver.name,
         verdict=verdict,
-        input=_text(trial.case.text),
-        expected=None if trial.expected is None or voted else _text(trial.expected),
-        actual=_text(outcome.stdout),
-        stderr=crash.message if crash and program.sanitized else _text(outcome.stderr),
+        input=as_text(run.case.text),
+        expected=None if run.expected is None or voted else as_text(run.expected),
+        actual=as_text(run.outcome.stdout),
+        stderr=crash.message if crash and program.sanitized else as_text(run.outcome.stderr),
         crash=crash,
-        limits=entrant.limits,
+        limits=solver.limits,
         source=source,
         found_after=found_after,
         failed_runs=confirmed.failed_runs,
         total_runs=confirmed.total_runs,
-        as_declared=verdict in solver.expect and not inside,
-        proven_smallest=minimized.proven and steady,
-        explanation="" if solver.expect else _explanation(lab, trial),
-        notes=tuple(notes),
-        answers=answers,
-        disputed=disputed,
+        as_declared=verdict in declared.expect and not (declared.only and declared.only.holds(run.case)),
+        proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
+        explanation="" if declared.expect else _explanation(pool, run),
+        notes=tuple(filter(None, _notes(pool, solver, run, first))),
     )
+    disagreement = voted and verdict is Verdict.WA and run.expected is not None
+    return _with_votes(pool, finding, run) if disagreement else finding
 
 
-def _disagreement(lab: Lab, entrant: BuiltSolver, trial: Trial) -> tuple[dict[str, str], bool, str]:
-    """Each solver's answer, whether there is no majority, and a note that says so."""
-    assert trial.expected is not None
-    votes = lab.pool.call(Ballot(lab.reach.voters, trial.case))
-    votes[entrant.name] = trial.outcome.stdout
-    if len(camps(lab.job.tokens, votes)) == 1:  # the solver that it lost to is flaky
-        votes[next(v.name for v in lab.reach.voters if v != entrant)] = trial.expected
-    leaders, second, *_ = camps(lab.job.tokens, votes)
-    disputed = len(leaders) == len(second) or entrant.name in leaders
-    note = f"there is no reference, so {'neither' if len(votes) == 2 else 'no'} answer is trusted"
-    if not disputed:
-        note += f", but {listed(leaders)} agree, and {entrant.name} is in the minority"
-    note += ". Check the input by hand, or add --ref FILE"
-    return {name: _text(output) for name, output in votes.items()}, disputed, note
-
-
-def _about_time(lab: Lab, entrant: BuiltSolver, case: Case, first: Case | None) -> Iterator[str]:
-    """Whether the judge may see a TLE differently. Shrinking always ends near the limit, so it
-    is the first input that tells how far the solver is from passing."""
-    limit, reference = entrant.limits.seconds, lab.job.lineup.reference
-    if first is not None:
-        longer = replace(entrant.limits, seconds=_CLOSE * limit)
-        reruns = [Rerun(entrant.program, first, None, longer)]
-        only = reference and reference.solver.only
-        if reference and reference.program != entrant.program and (not only or only.holds(case)):
-            limits = replace(lab.reach.limits(case.tokens), seconds=limit)
-            reruns.append(Rerun(reference.program, case, None, limits))
-        own, *others = (outcome for outcome, _ in list(lab.pool.map(reruns)))
-        if own.exceeded is None:
-            yield (
-                f"this is close: it takes {seconds(own.cpu)} on the input as first found, so a "
-                "faster judge may accept it"
-            )
-        if reference and others and (others[0].exceeded is Limit.TIME or others[0].cpu > limit / 2):
-            cost = f"over {limit:g} s" if others[0].exceeded else seconds(others[0].cpu)
-            yield (
-                f"the reference {reference.name} is about as slow here ({cost}). If the judge "
-                "accepts the reference, raise --time-limit for this machine"
-            )
-    if entrant.program.language == "python":
-        yield "if you submit it as PyPy, run it so too: make `#!/usr/bin/env pypy3` its first line"
-
-
-def _text(data: bytes) -> str:
+def as_text(data: bytes) -> str:
     return data.decode(errors="replace")
 
 
-def _explanation(lab: Lab, trial: Trial) -> str:
-    program = lab.job.lineup.explain
-    if program is None or trial.expected is None:
+def _notes(pool: WorkerPool, solver: BuiltSolver, run: FailedRun, first: Case | None) -> Iterator[str | None]:
+    verdict, outcome, job = run.failure.verdict, run.outcome, pool.job
+    if run.comment:
+        yield f"the checker says: {run.comment}"
+    if verdict is Verdict.WA and not solver.solver.expect:
+        if job.programs.checker is None and run.expected is not None:
+            yield suggest_flag(job.tokens, outcome.stdout, run.expected)
+        yield _doubt_of_reference(pool, solver, run)
+    if verdict is Verdict.TLE and not solver.solver.expect:
+        yield from _about_time(pool, solver, run.case, first) if first else ()
+        if solver.program.language == "python":
+            yield "if you submit it as PyPy, run it so too: make `#!/usr/bin/env pypy3` its first line"
+    if verdict is Verdict.OLE and len(outcome.stderr) >= EXCERPT_BYTES:
+        alone = len(outcome.stdout) < EXCERPT_BYTES
+        yield f"{'it is stderr that is too long' if alone else 'stderr counts too'}: remove the debug prints"
+    if verdict is not Verdict.RE and not solver.program.io:
+        yield solver.program.hint
+
+
+def _with_votes(pool: WorkerPool, finding: Finding, run: FailedRun) -> Finding:
+    """Add each solver's answer, and a note that says whether there is a majority."""
+    votes = pool.call(fresh_votes, run.case) | {finding.solver: run.outcome.stdout}
+    if len(by_answer(pool.job.tokens, votes)) == 1:  # the solver that it lost to is flaky
+        rival = next(v.name for v in pool.calibration.voters if v.name != finding.solver)
+        votes[rival] = run.expected or b""
+    leaders, second, *_ = by_answer(pool.job.tokens, votes)
+    disputed = len(leaders) == len(second) or finding.solver in leaders
+    note = f"there is no reference, so {'neither' if len(votes) == 2 else 'no'} answer is trusted"
+    if not disputed:
+        note += f", but {listed(leaders)} agree, and {finding.solver} is in the minority"
+    notes = f"{note}. Check the input by hand, or add --ref FILE", *finding.notes
+    answers = {name: as_text(output) for name, output in votes.items()}
+    return replace(finding, answers=answers, disputed=disputed, notes=notes)
+
+
+def _about_time(pool: WorkerPool, solver: BuiltSolver, case: Case, first: Case) -> Iterator[str]:
+    """Whether the judge may see a TLE differently. Shrinking always ends near the limit, so it
+    is the first input that tells how far the solver is from passing."""
+    limit, reference = solver.limits.seconds, pool.job.programs.reference
+    reruns = [(solver.program, first, None, replace(solver.limits, seconds=_CLOSE * limit))]
+    only = reference and reference.solver.only
+    if reference and reference.program != solver.program and (not only or only.holds(case)):
+        wait = replace(pool.calibration.reference.wait(case.tokens), seconds=limit)
+        reruns.append((reference.program, case, None, wait))
+    own, *others = (outcome for outcome, _ in list(pool.map(judge_fresh, reruns)))
+    if own.exceeded is None:
+        yield (
+            f"this is close: it takes {seconds(own.cpu)} on the input as first found, so a faster "
+            "judge may accept it"
+        )
+    if reference and others and (others[0].exceeded is Limit.TIME or others[0].cpu > limit / 2):
+        cost = f"over {limit:g} s" if others[0].exceeded else seconds(others[0].cpu)
+        yield (
+            f"the reference {reference.name} is about as slow here ({cost}). If the judge accepts "
+            "the reference, raise --time-limit for this machine"
+        )
+
+
+def _explanation(pool: WorkerPool, run: FailedRun) -> str:
+    program = pool.job.programs.explain
+    if program is None or run.expected is None:
         return ""
-    outcome, failed = lab.pool.call(Rerun(program, trial.case, None, _EXPLAIN_LIMITS))
-    return "" if failed else _text(outcome.stdout).strip()
+    outcome, failed = pool.call(judge_fresh, program, run.case, None, _EXPLAIN_LIMITS)
+    return "" if failed else as_text(outcome.stdout).strip()
 
 
-def _advice(lab: Lab, trial: Trial) -> str | None:
-    if lab.job.lineup.checker or trial.expected is None:
-        return None
-    return suggest_flag(lab.job.tokens, trial.outcome.stdout, trial.expected)
-
-
-def _dissent(lab: Lab, entrant: BuiltSolver, trial: Trial) -> str | None:
+def _doubt_of_reference(pool: WorkerPool, solver: BuiltSolver, run: FailedRun) -> str | None:
     """Say so if other solvers give the answer that this one is blamed for."""
-    lineup, case = lab.job.lineup, trial.case
-    sample = any(known.source == SAMPLE and known.case == case for known in lab.job.known)
-    if lineup.reference is None or sample:
+    job, case, reference = pool.job, run.case, pool.job.programs.reference
+    if reference is None or any(k.source == SAMPLE and k.case == case for k in job.known):
         return None
     others = [
         other
-        for other in lineup.solvers
-        if other.program.digest != entrant.program.digest
+        for other in job.programs.solvers
+        if other.program.digest != solver.program.digest
         and not other.solver.expect
         and (other.solver.only is None or other.solver.only.holds(case))
     ]
-    limits = lab.reach.limits(case.tokens)
-    runs = lab.pool.map([Rerun(other.program, case, trial.expected, limits) for other in others])
+    wait = pool.calibration.reference.wait(case.tokens)
+    runs = pool.map(judge_fresh, [(other.program, case, run.expected, wait) for other in others])
     allies = [
         other.name
         for other, (outcome, failed) in zip(others, runs, strict=True)
-        if failed
-        and failed.failure.verdict is Verdict.WA
-        and lab.job.tokens.matches(outcome.stdout, trial.outcome.stdout)
+        if failed and failed.failure.verdict is Verdict.WA and job.tokens.matches(outcome.stdout, run.outcome.stdout)
     ]
-    if not allies:
-        return None
-    names = listed([entrant.name, *allies])
-    return f"{names} agree here, so the reference {lineup.reference.name} may be the wrong one"
+    names = listed([solver.name, *allies])
+    return f"{names} agree here, so the reference {reference.name} may be the wrong one" if allies else None

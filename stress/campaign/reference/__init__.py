@@ -1,1 +1,1 @@
-"""Living with a weak reference: how far it reaches, and how much time it may take."""
+"""Where expected outputs come from, and how far a weak reference can be trusted."""

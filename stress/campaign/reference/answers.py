@@ -1,87 +1,89 @@
-"""Getting expected outputs from the reference, within its reach and at a bearable pace."""
+"""Getting expected outputs from the reference, where it is trusted and not too slow."""
 
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from stress.campaign.coverage import Uncompared
-from stress.campaign.reference.reach import Reach
-from stress.campaign.reference.voting import camps, collect_votes
-from stress.campaign.screen.bench import Bench, RunModes
+from stress.campaign.reference.voting import by_answer, collect_votes
+from stress.campaign.tally import Uncompared
+from stress.campaign.workers.budget import CostBudget
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.faults import check_accepted
+from stress.campaign.workers.validation import validate
 from stress.inputs import Case, longest
 from stress.run import Outcome
+
+Stored = Sequence[tuple[Case, bytes | None]]
 
 
 @dataclass
 class Answers:
-    """By position: an output, or the reason why there is none."""
+    """For each case: an output, or the reason why there is none."""
 
     outputs: list[bytes | None]
+    done: int  # the time ran out at this case
     reasons: dict[int, Uncompared] = field(default_factory=dict)
     crashed: list[int] = field(default_factory=list)
     costly: dict[int, tuple[int, float]] = field(default_factory=dict)  # tier and CPU seconds
-    done: int = 0  # the time ran out at this position
 
-    def record(self, position: int, outcome: Outcome) -> None:
+    def record(self, i: int, outcome: Outcome) -> None:
         if outcome.exceeded is not None:
-            self.reasons[position] = Uncompared.SLOW
+            self.reasons[i] = Uncompared.SLOW
         elif outcome.exit != 0:
-            self.reasons[position] = Uncompared.CRASHES
-            self.crashed.append(position)
+            self.reasons[i] = Uncompared.CRASHES
+            self.crashed.append(i)
         else:
-            self.outputs[position] = outcome.stdout
+            self.outputs[i] = outcome.stdout
 
 
 def ask_reference(
-    bench: Bench,
-    modes: RunModes,
-    reach: Reach,
+    context: WorkerContext,
     cases: Sequence[Case],
     given: Sequence[bytes | None] = (),
     seconds: float = math.inf,
-    paced: bool = False,
+    budget: CostBudget | None = None,
     brief: bool = False,
 ) -> Answers:
     """Answers for the cases, of which the first few may have `given` ones.
 
-    A `brief` wait gives up on a surprisingly slow case. A `paced` one also skips costly cases.
+    A `brief` wait gives up on a surprisingly slow case. A `budget` also skips costly cases.
     """
-    answers = Answers([*given, *[None] * (len(cases) - len(given))], done=len(cases))
+    answers = Answers([*given, *[None] * (len(cases) - len(given))], len(cases))
     asked = [i for i, output in enumerate(answers.outputs) if output is None]
-    reference = bench.job.lineup.reference
+    reference, limits = context.job.programs.reference, context.calibration.reference
     if reference is None:
-        votes = collect_votes(bench, modes, reach.voters, [cases[i] for i in asked], seconds)
+        votes = collect_votes(context, [cases[i] for i in asked], seconds)
         for i, own in zip(asked, votes, strict=False):
             if len(own) > 1:
-                answers.outputs[i] = own[camps(bench.job.tokens, own)[0][0]]
+                answers.outputs[i] = own[by_answer(context.job.tokens, own)[0][0]]
             else:
                 answers.reasons[i] = Uncompared.ABSENT
         answers.done = asked[len(votes)] if len(votes) < len(asked) else len(cases)
         return answers
     program = reference.program
-    if reach.sanitized and (checked := bench.sanitized_reference):
-        program, modes = checked, modes and {checked: checked.modes[0]}
-    if reach.only or reach.walls:
-        answers.reasons = {i: why for i in asked if (why := reach.refusal(cases[i]))}
+    if context.calibration.sanitized and (checked := context.sanitized(program)):
+        modes = {checked: checked.modes[0]} if context.is_warm(program) else {}
+        program, context = checked, replace(context, calibration=replace(context.calibration, modes=modes))
+    if limits.only or limits.sizes:
+        answers.reasons = {i: why for i in asked if (why := limits.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
 
     deadline = time.monotonic() + seconds
     while asked:
-        group = _next_group(bench, cases, asked, answers) if paced else asked
-        if group:
+        if group := _affordable(budget, cases, asked, answers):
             tokens = longest([cases[i] for i in group]).tokens
-            limits = reach.limits(tokens, 2)
-            if paced or brief:
-                limits = reach.brief_limits(tokens, bench.pace.affordable if paced else 0)
-            with bench.run_helper(program, modes, [cases[i].text for i in group], limits) as run:
+            wait = limits.wait(tokens, 2)
+            if budget or brief:
+                wait = limits.brief_wait(tokens, budget.affordable if budget else 0)
+            with context.run_trusted(program, [cases[i].text for i in group], wait) as run:
                 for i, outcome in zip(group, run, strict=True):
                     answers.record(i, outcome)
-                    tier = bench.pace.charge(cases[i], outcome, reach.base) if paced else None
-                    if tier is not None:
+                    if budget and (tier := budget.charge(cases[i], outcome, limits.startup)) is not None:
                         answers.costly[i] = tier, outcome.cpu
-                    overdrawn = tier is not None and not bench.pace.allows(tier)
-                    if overdrawn or time.monotonic() > deadline:
+                        if not budget.allows(tier):
+                            break
+                    if time.monotonic() > deadline:
                         break
         asked = [i for i in asked if answers.outputs[i] is None and i not in answers.reasons]
         if asked and asked[0] > 0 and time.monotonic() > deadline:
@@ -90,19 +92,43 @@ def ask_reference(
     return answers
 
 
-def _next_group(
-    bench: Bench, cases: Sequence[Case], asked: list[int], answers: Answers
-) -> list[int]:
+def _affordable(budget: CostBudget | None, cases: Sequence[Case], asked: list[int], answers: Answers) -> list[int]:
     """Pass over the cases whose tier has no time left. Stop after one that may use it up."""
-    if not bench.pace.wary:
+    if budget is None or not budget.has_met_costly_cases:
         return asked
     group = []
     for i in asked:
-        tier = bench.pace.tier(cases[i])
-        if tier is not None and not bench.pace.allows(tier):
+        tier = budget.tier(cases[i])
+        if tier is not None and not budget.allows(tier):
             answers.reasons[i] = Uncompared.SLOW
             continue
         group.append(i)
         if tier:
             break
     return group
+
+
+def consult(context: WorkerContext, case: Case, brief: bool = False) -> tuple[bool, bytes | None]:
+    """Whether the case is valid, and its expected output. Only fresh processes are asked."""
+    context = context.fresh
+    if not validate(context, [case])[0]:
+        return False, None
+    (expected,) = ask_reference(context, [case], [context.job.given(case)], brief=brief).outputs
+    if expected is not None:
+        check_accepted(context, case, expected)
+    return True, expected
+
+
+def corrections(context: WorkerContext, stored: Stored) -> dict[Case, bytes]:
+    """The reference's answer wherever it has one and the stored output is missing or wrong."""
+
+    def differing(context: WorkerContext, stored: Stored) -> dict[Case, bytes]:
+        answers = ask_reference(context, [case for case, _ in stored]).outputs
+        return {
+            case: answer
+            for (case, output), answer in zip(stored, answers, strict=True)
+            if answer is not None and (output is None or context.objection(case, output, answer) is not None)
+        }
+
+    doubted = differing(context, stored)
+    return differing(context.fresh, [pair for pair in stored if pair[0] in doubted])

@@ -3,32 +3,24 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
-from stress.campaign.screen.bench import FRESH, Bench, RunModes
+from stress.campaign.workers.context import WorkerContext
 from stress.inputs import Case
 from stress.judge import TokenComparison
-from stress.programs import BuiltSolver
 
 Votes = dict[str, bytes]
 """For one case, the output of each solver that finished, by its name."""
 
 
-def collect_votes(
-    bench: Bench,
-    modes: RunModes,
-    voters: Sequence[BuiltSolver],
-    cases: Sequence[Case],
-    seconds: float = math.inf,
-) -> list[Votes]:
+def collect_votes(context: WorkerContext, cases: Sequence[Case], seconds: float = math.inf) -> list[Votes]:
     """The votes on the first cases: all of them, unless a solver takes more than `seconds`."""
     votes: list[Votes] = [{} for _ in cases]
-    for voter in voters:
+    for voter in context.calibration.voters:
         only, deadline = voter.solver.only, time.monotonic() + seconds
         asked = [i for i in range(len(votes)) if only is None or only.holds(cases[i])]
-        slow = seconds < math.inf and voter.program in bench.solver_paces
-        limits = bench.cut_off(voter) if slow else voter.limits
-        with bench.run(voter.program, modes, [cases[i].text for i in asked], limits) as run:
+        hurried = seconds < math.inf and voter.program in context.slow
+        limits = context.cut_off(voter) if hurried else voter.limits
+        with context.run(voter.program, [cases[i].text for i in asked], limits) as run:
             for i, outcome in zip(asked, run, strict=True):
                 if outcome.exceeded is None and outcome.exit == 0:
                     votes[i][voter.name] = outcome.stdout
@@ -38,7 +30,11 @@ def collect_votes(
     return votes
 
 
-def camps(comparison: TokenComparison, votes: Mapping[str, bytes]) -> list[list[str]]:
+def fresh_votes(context: WorkerContext, case: Case) -> Votes:
+    return collect_votes(context.fresh, [case])[0]
+
+
+def by_answer(comparison: TokenComparison, votes: Mapping[str, bytes]) -> list[list[str]]:
     """The solvers grouped by their answers. The largest group is first; in a tie, the earliest."""
     groups: list[list[str]] = []
     for name, output in votes.items():
@@ -48,14 +44,3 @@ def camps(comparison: TokenComparison, votes: Mapping[str, bytes]) -> list[list[
         else:
             own.append(name)
     return sorted(groups, key=len, reverse=True)
-
-
-@dataclass(frozen=True)
-class Ballot:
-    """The task that collects the votes on one case, in fresh processes."""
-
-    voters: tuple[BuiltSolver, ...]
-    case: Case
-
-    def run(self, bench: Bench) -> Votes:
-        return collect_votes(bench, FRESH, self.voters, [self.case])[0]

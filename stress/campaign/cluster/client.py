@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from stress.campaign.cluster.parcel import Parcel, fingerprint
+from stress.campaign.cluster.bundle import JobBundle, installed_version
 from stress.campaign.cluster.worker import run_task
 from stress.campaign.job import Job
 from stress.campaign.listener import Listener
-from stress.campaign.pool import Task
+from stress.campaign.workers.pool import Task
 from stress.errors import StressError
 
 _CONNECT_SECONDS = 5
@@ -32,7 +32,7 @@ def connect(address: str, job: Job, listener: Listener) -> Iterator["Cluster"]:
     except ImportError:
         remedy = "Install it: pip install 'stress-solvers[cluster]'"
         raise StressError("--cluster needs Dask distributed", remedy) from None
-    parcel = pickle.dumps(Parcel.pack(job))
+    bundle = pickle.dumps(JobBundle.pack(job))
     listener.working(f"connecting to {address}")
     logging.disable()  # Dask and its event loop log tracebacks for what is told here in a sentence
     warnings.filterwarnings("ignore", module="distributed")
@@ -46,7 +46,7 @@ def connect(address: str, job: Job, listener: Listener) -> Iterator["Cluster"]:
             "Start one with `dask scheduler`, and give the address that it prints.",
         ) from None
     try:
-        yield Cluster(client, parcel, listener)
+        yield Cluster(client, bundle, listener)
     finally:
         with suppress(OSError):
             client.close(timeout=_CONNECT_SECONDS)
@@ -55,16 +55,16 @@ def connect(address: str, job: Job, listener: Listener) -> Iterator["Cluster"]:
 class Cluster:
     batch_seconds = 0.25
 
-    def __init__(self, client: Any, parcel: bytes, listener: Listener) -> None:
+    def __init__(self, client: Any, bundle: bytes, listener: Listener) -> None:
         self._client, self._listener = client, listener
         self._campaign = os.urandom(8).hex()
-        self._running: dict[Any, tuple[Task[Any], int]] = {}  # each with its deaths
+        self._running: dict[Any, tuple[Task, int]] = {}  # each with its deaths
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._counted_at = 0, 0.0
         self._empty_since: float | None = None
         with self._reaching():
             # A task and not scattered data: Dask can make it again when its holders have died.
-            self._parcel = client.submit(bytes, parcel, key=f"parcel-{self._campaign}")
+            self._bundle = client.submit(bytes, bundle, key=f"bundle-{self._campaign}")
         self._count()
 
     @property
@@ -75,14 +75,14 @@ class Cluster:
     def idle(self) -> int:
         return _IN_FLIGHT * max(1, self._threads) - self.busy
 
-    def submit(self, task: Task[Any], deaths: int = 0) -> None:
-        arguments = fingerprint(), self._campaign, self._parcel, pickle.dumps(task)
+    def submit(self, task: Task, deaths: int = 0) -> None:
+        arguments = installed_version(), self._campaign, self._bundle, pickle.dumps(task)
         with self._reaching():
             future = self._client.submit(run_task, *arguments, pure=False)
         self._running[future] = task, deaths
         future.add_done_callback(self._finished.put)
 
-    def collect(self, timeout: float) -> list[tuple[Any, Any]]:
+    def collect(self, timeout: float) -> list[tuple[Task, Any]]:
         self._count()
         futures = []
         with suppress(queue.Empty):
@@ -95,7 +95,7 @@ class Cluster:
     def cancel(self) -> None:
         self._running.clear()  # Dask drops a task whose future is let go of
 
-    def _result(self, future: Any) -> tuple[Any, Any] | None:
+    def _result(self, future: Any) -> tuple[Task, Any] | None:
         from distributed import KilledWorker
 
         try:

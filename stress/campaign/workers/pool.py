@@ -3,38 +3,52 @@
 import gc
 import os
 import pickle
-import signal
-import sys
 import time
 import traceback
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass
-from types import FrameType
-from typing import Any, Protocol, Self, TypeVar
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 import multiprocess
 from multiprocess.connection import wait
 
+from stress.campaign.calibration import Calibration
 from stress.campaign.job import Job
-from stress.campaign.screen.bench import Bench
+from stress.campaign.workers.context import WorkerContext
 from stress.errors import StressError
+from stress.run import system
 
+P = ParamSpec("P")
 R = TypeVar("R")
-R_co = TypeVar("R_co", covariant=True)
 
 _GRACE = 0.12  # seconds that an unwanted task gets, to keep its worker's hosts warm
 _MOST_DEATHS = 12  # in a row, on one task
-_ORPHAN_CHECK = 0.25  # seconds
 
 
-class Task(Protocol[R_co]):
-    """The only thing that crosses to a worker. Its result is the only thing that comes back."""
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that crosses to a worker: a function, to be called with the worker's context first."""
 
-    def run(self, bench: Bench) -> R_co: ...
+    calibration: Calibration
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def attempt(self, context: WorkerContext) -> tuple[Any, Exception | None]:
+        """The result, or else the error for the coordinator to raise."""
+        try:
+            return self.function(replace(context, calibration=self.calibration), *self.arguments), None
+        except StressError as error:
+            return None, error
+        except OSError as error:
+            remedy = "Check the free disk space and memory, or lower -j."
+            return None, StressError(f"cannot run the programs: {error}", remedy)
+        except Exception:  # a fault of ours
+            return None, RuntimeError(f"a worker failed:\n{traceback.format_exc()}")
 
 
-class Crew(Protocol):
-    """What batches are mapped over: the local pool, or a cluster."""
+class Workers(Protocol):
+    """Where a search's batches run: the local pool, or a cluster."""
 
     batch_seconds: float  # long beside the trip to a worker, short for a person
 
@@ -44,9 +58,9 @@ class Crew(Protocol):
     @property
     def idle(self) -> int: ...
 
-    def submit(self, task: Task[Any]) -> None: ...
+    def submit(self, task: Task) -> None: ...
 
-    def collect(self, timeout: float) -> list[tuple[Any, Any]]: ...
+    def collect(self, timeout: float) -> list[tuple[Task, Any]]: ...
 
     def cancel(self) -> None: ...
 
@@ -55,19 +69,20 @@ class Crew(Protocol):
 class _Worker:
     process: Any
     connection: Any
-    task: Task[Any] | None = None
+    task: Task | None = None
     deaths: int = 0
 
 
-class Pool:
+class WorkerPool:
+    """Starts each worker when it is first needed. `threaded`: this process has other threads."""
+
     batch_seconds = 0.06
 
-    def __init__(self, job: Job, size: int, threaded: bool = False) -> None:
-        self.size = size
-        self._job = job
-        # Forking saves each worker its imports, but is not safe beside threads or on macOS.
-        forks = sys.platform == "linux" and not threaded
-        self._context = multiprocess.get_context("fork" if forks else "spawn")
+    def __init__(self, job: Job, size: int, fresh: bool = False, threaded: bool = False) -> None:
+        self.job, self.size = job, size
+        self.calibration = Calibration({} if fresh else {p: p.modes[0] for p in job.programs.all})
+        # Forking saves each worker its imports, but is not safe beside threads.
+        self._context = multiprocess.get_context("fork" if system.CAN_FORK and not threaded else "spawn")
         self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -85,7 +100,17 @@ class Pool:
     def idle(self) -> int:
         return self.size - self.busy
 
-    def submit(self, task: Task[Any], deaths: int = 0) -> None:
+    def call(self, function: Callable[Concatenate[WorkerContext, P], R], *arguments: P.args, **_: P.kwargs) -> R:
+        """Run the function in a worker. Its arguments go by position."""
+        result: R
+        (result,) = self._results([Task(self.calibration, function, arguments)])
+        return result
+
+    def map(self, function: Callable[..., R], calls: Iterable[tuple[Any, ...]]) -> Generator[R, None, None]:
+        """The results in order. Each call's arguments are drawn when a worker falls idle."""
+        return self._results(Task(self.calibration, function, arguments) for arguments in calls)
+
+    def submit(self, task: Task, deaths: int = 0) -> None:
         worker = next((w for w in self._workers if w.task is None), None) or self._hire()
         worker.task, worker.deaths = task, deaths
         try:
@@ -93,7 +118,7 @@ class Pool:
         except OSError:
             worker.process.kill()  # so that collect() finds it dead, and sends the task again
 
-    def collect(self, timeout: float | None) -> list[tuple[Any, Any]]:
+    def collect(self, timeout: float | None) -> list[tuple[Task, Any]]:
         """Tasks that have finished, with their results. An error in a task is raised here."""
         finished = []
         for worker in self._ready(timeout):
@@ -125,11 +150,10 @@ class Pool:
         for worker in [w for w in self._workers if w.task is not None]:
             self._dismiss(worker)
 
-    def map(self, tasks: Iterable[Task[R]]) -> Generator[R, None, None]:
-        """Results in order. Tasks are distinct objects, drawn as workers fall idle."""
+    def _results(self, tasks: Iterable[Task]) -> Generator[Any, None, None]:
         waiting = iter(tasks)
-        order: list[Task[R]] = []
-        results: dict[int, R] = {}
+        order: deque[Task] = deque()
+        results: dict[Task, Any] = {}
         try:
             while True:
                 while self.idle and (task := next(waiting, None)) is not None:
@@ -137,16 +161,12 @@ class Pool:
                     self.submit(task)
                 if not order:
                     return
-                results.update((id(task), result) for task, result in self.collect(None))
-                while order and id(order[0]) in results:
-                    yield results.pop(id(order.pop(0)))
+                results.update(self.collect(None))
+                while order and order[0] in results:
+                    yield results.pop(order.popleft())
         except GeneratorExit:
             self.cancel()
             raise
-
-    def call(self, task: Task[R]) -> R:
-        (result,) = self.map([task])
-        return result
 
     def _ready(self, timeout: float | None) -> list[_Worker]:
         busy = [worker for worker in self._workers if worker.task is not None]
@@ -164,15 +184,11 @@ class Pool:
 
     def _hire(self) -> _Worker:
         ours, theirs = self._context.Pipe()
-        process = self._context.Process(target=_serve, args=(self._job, theirs, os.getpid()))
-        # Ctrl-C waits until the worker has chosen to ignore it.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
+        process = self._context.Process(target=_serve, args=(self.job, theirs, os.getpid()))
+        with system.interrupts_blocked():  # Ctrl-C waits until the worker has chosen to ignore it
             process.start()
             theirs.close()
             self._workers.append(_Worker(process, ours))
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return self._workers[-1]
 
     def _dismiss(self, worker: _Worker) -> None:
@@ -185,34 +201,14 @@ class Pool:
 
 
 def _serve(job: Job, connection: Any, coordinator: int) -> None:
-    def leave_if_orphaned(_signal: int, _frame: FrameType | None) -> None:
-        if os.getppid() != coordinator:
-            os._exit(1)
-
-    # A handler, not SIG_IGN, which the solvers would inherit.
-    signal.signal(signal.SIGINT, leave_if_orphaned)
-    signal.signal(signal.SIGALRM, leave_if_orphaned)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT, signal.SIGALRM})
-    signal.setitimer(signal.ITIMER_REAL, _ORPHAN_CHECK, _ORPHAN_CHECK)
+    system.become_worker(coordinator)
     # Cases make many tuples and no cycles, so frequent collections would only cost time.
     gc.freeze()
     gc.set_threshold(50_000)
-    bench = Bench(job)
+    context = WorkerContext(job)
     try:
         while True:
             task = pickle.loads(connection.recv_bytes())
-            connection.send_bytes(pickle.dumps(attempt(task, bench)))
+            connection.send_bytes(pickle.dumps(task.attempt(context)))
     except (EOFError, OSError):
         os._exit(0)  # the coordinator has gone
-
-
-def attempt(task: Task[R], bench: Bench) -> tuple[R | None, Exception | None]:
-    try:
-        return task.run(bench), None
-    except StressError as error:
-        return None, error
-    except OSError as error:
-        remedy = "Check the free disk space and memory, or lower -j."
-        return None, StressError(f"cannot run the programs: {error}", remedy)
-    except Exception:  # a fault of ours: the coordinator raises it
-        return None, RuntimeError(f"a worker failed:\n{traceback.format_exc()}")

@@ -1,4 +1,4 @@
-"""Which cases also run in a fresh process, to catch a fast path that hides a fault."""
+"""Which cases also run in a fresh process, to catch a host that hides a fault."""
 
 import random
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ _GROWTH = 4  # a case is the new largest when it is this many times the old
 
 
 class Auditor:
+    """Each worker has one."""
+
     def __init__(self) -> None:
         self._credit = 0.0  # seconds
         self._length = 0

@@ -12,8 +12,8 @@ from stress.run import BuildSettings, Program, take_snapshot
 
 
 @cache
-def fingerprint() -> str:
-    """Of this installation's code. Another version may number the cases otherwise."""
+def installed_version() -> str:
+    """A hash of this installation's code. Another version may number the cases otherwise."""
     package, digest = Path(__file__).parents[2], hashlib.sha256()
     for path in sorted(package.rglob("*.py")):
         if path.relative_to(package).parts[0] != "bundled":
@@ -22,14 +22,14 @@ def fingerprint() -> str:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class JobBundle:
     job: Job
     files: dict[Program, dict[Path, bytes]]  # each snapshot's files, by the user's paths
 
     @classmethod
-    def pack(cls, job: Job) -> "Parcel":
+    def pack(cls, job: Job) -> "JobBundle":
         files = {}
-        programs = job.lineup.all
+        programs = job.programs.all
         for program in (*programs, *(p.plain for p in programs if p.plain)):
             if program.is_command:
                 cause = f"the command `{program.name}` cannot travel to a cluster"

@@ -1,0 +1,188 @@
+"""Which solvers are still in a campaign, and what has been found against each."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from stress.campaign.finding import saving
+from stress.campaign.finding.confirm import Confirmed, check_reference_steady, count_failures, rerun_saved
+from stress.campaign.finding.describe import describe
+from stress.campaign.finding.minimizer import Minimizer
+from stress.campaign.job import SAVED
+from stress.campaign.listener import Listener
+from stress.campaign.reference.answers import consult
+from stress.campaign.result import Finding
+from stress.campaign.search.executor import Contestant, Suspect
+from stress.campaign.workers.judging import FailedRun
+from stress.campaign.workers.pool import WorkerPool
+from stress.corpus import Corpus, Record
+from stress.errors import StressError
+from stress.judge import Failure, Verdict
+from stress.options import SearchOptions
+from stress.programs import BuiltSolver
+from stress.run import system
+from stress.text import one_line_excerpt
+
+_SLACK = 1.25  # on a host's time limit that has raised a false alarm
+_FLAKY_RUNS, _MOST_FLAKY_RUNS = 8, 200  # times the runs that a saved flaky failure needed
+_LIMITS = {Verdict.TLE: "time", Verdict.MLE: "memory"}
+
+
+@dataclass(frozen=True)
+class _Inquiry:
+    """A suspect on its way to becoming a finding."""
+
+    minimizer: Minimizer
+    found_after: int
+    pending: Path | None  # the file that keeps it safe meanwhile
+
+
+class FindingTracker:
+    """Without a `corpus`, nothing is saved."""
+
+    def __init__(self, pool: WorkerPool, listener: Listener, options: SearchOptions, corpus: Corpus | None) -> None:
+        self.findings: list[Finding] = []
+        self.contestants = {
+            solver: Contestant(solver, solver.limits, confined=not solver.solver.expect)
+            for solver in pool.job.programs.solvers
+        }
+        self.unsettled: str | None = None  # the solver whose suspect an interrupt left unconfirmed
+        self._pool, self._listener, self._options, self._corpus = pool, listener, options, corpus
+        self._reported: set[tuple[BuiltSolver, Failure]] = set()
+        self._deferred: list[_Inquiry] = []
+
+    def rerun_saved(self) -> None:
+        """Give each declared fault, and each flaky solver, its own saved case first."""
+        pool = self._pool
+        for saved in pool.job.known:
+            for record in saved.entry.records if saved.entry and not saved.entry.pending else ():
+                solver = next((s for s in self.contestants if s.name == record.solver), None)
+                if solver is None or any(f.solver == solver.name for f in self.findings):
+                    continue
+                flaky = record.failed_runs < record.total_runs
+                if not flaky and record.verdict not in solver.solver.expect:
+                    continue
+                self._listener.working(f"running {solver.name} on its saved case")
+                rarity = math.ceil(record.total_runs / max(1, record.failed_runs))
+                runs = min(_FLAKY_RUNS * rarity, _MOST_FLAKY_RUNS) if flaky else 1
+                if confirmed := rerun_saved(pool, self._listener, solver, saved.case, runs):
+                    confirmed = count_failures(pool, solver, confirmed) if flaky else confirmed
+                    confirmed = replace(confirmed, proven_smallest=record.proven_smallest)
+                    finding = describe(pool, solver, confirmed, SAVED, 1, saved.case)
+                    self._report(solver, finding, confirmed.run, record)
+
+    def settle(self, suspect: Suspect, found_after: int, may_defer: bool = False) -> bool:
+        """Confirm, shrink, save and report. False if the suspect is innocent.
+
+        With `may_defer`, a TLE or MLE is only confirmed, and the rest waits for `settle_deferred`.
+        Meanwhile the search can go on for a wrong answer, which matters more.
+        """
+        solver, corpus = suspect.solver, self._corpus
+        minimizer = Minimizer(self._pool, self._listener, suspect, self._options.shrink_time)
+        pending = saving.hold(self._pool.job, corpus, solver.name, suspect.run) if corpus else None
+        may_defer &= suspect.run.failure.verdict in _LIMITS and not solver.solver.expect
+        return self._pursue(_Inquiry(minimizer, found_after, pending), may_defer)
+
+    def settle_deferred(self) -> None:
+        while self._deferred:
+            self._pursue(self._deferred.pop(0), may_defer=False)
+
+    def salvage_deferred(self) -> None:
+        """After an interruption, report them as they were found."""
+        for inquiry in self._deferred:
+            self._conclude(inquiry, inquiry.minimizer.salvage(), hurried=True)
+
+    def _pursue(self, inquiry: _Inquiry, may_defer: bool) -> bool:
+        pool, minimizer, solver = self._pool, inquiry.minimizer, inquiry.minimizer.suspect.solver
+        confirmed, reported, sanitized = None, len(self.findings), pool.calibration.sanitized
+        try:
+            first = minimizer.confirm() if may_defer else None
+            if first and first.verdict in _LIMITS:
+                self._defer(inquiry, first)
+                return True
+            if first or not may_defer:
+                confirmed = minimizer.run()
+            if confirmed is not None:
+                check_reference_steady(pool, confirmed)
+                confirmed = count_failures(pool, solver, confirmed)
+            elif pool.calibration.sanitized == sanitized:  # otherwise the reference was the cause
+                self._dismiss(minimizer.suspect)
+            self._conclude(inquiry, confirmed)
+        except KeyboardInterrupt:
+            pool.abort()
+            if len(self.findings) == reported:
+                self.unsettled = solver.name
+                if self._corpus and confirmed is None and minimizer.is_too_slow_to_salvage:
+                    saving.hold(pool.job, self._corpus, solver.name, minimizer.best)
+                if confirmed := confirmed or minimizer.salvage():
+                    self._conclude(inquiry, confirmed, hurried=True)
+                    self.unsettled = None
+            raise
+        return confirmed is not None
+
+    def _defer(self, inquiry: _Inquiry, confirmed: Confirmed) -> None:
+        solver = inquiry.minimizer.suspect.solver
+        failures = {confirmed.run.failure} if self._options.keep_going else set(map(Failure, _LIMITS))
+        self.contestants[solver] = replace(self.contestants[solver], known=self.contestants[solver].known | failures)
+        self._deferred.append(inquiry)
+        self._listener.note(
+            f"{solver.name} exceeds its {_LIMITS[confirmed.verdict]} limit on "
+            f"{one_line_excerpt(confirmed.run.case.text)}. That is reported last: first the search "
+            "goes on for a wrong answer, at the sizes that it can finish"
+        )
+
+    def _conclude(self, inquiry: _Inquiry, confirmed: Confirmed | None, hurried: bool = False) -> None:
+        solver, first, source, _ = inquiry.minimizer.suspect
+        if confirmed and (solver, confirmed.run.failure) not in self._reported:
+            finding = describe(self._pool, solver, confirmed, source, inquiry.found_after, None if hurried else first.case)
+            other = inquiry.minimizer.other_failure
+            if other and not (solver.solver.expect or self._options.keep_going):
+                how = other.kind or other.verdict
+                note = f"a smaller input fails in another way ({how}): --keep-going reports both"
+                finding = replace(finding, notes=(*finding.notes, note))
+            self._report(solver, finding, confirmed.run, saving.record_of(finding, self._pool.job.seed, first))
+            if self.findings[-1].file is None:
+                return  # the pending file is the only copy
+        if self._corpus and inquiry.pending:
+            with suppress(StressError):  # left behind, it is only replayed once more
+                self._corpus.release(inquiry.pending)
+
+    def _dismiss(self, suspect: Suspect) -> None:
+        """A fresh process has cleared the solver. Find what raised the false alarm."""
+        solver, run, programs = suspect.solver, suspect.run, self._pool.job.programs
+        culprits = [solver.program, programs.checker, programs.validator]
+        if run.failure.verdict is Verdict.TLE:
+            limits = self.contestants[solver].limits
+            longer = replace(limits, seconds=_SLACK * limits.seconds)
+            self.contestants[solver] = replace(self.contestants[solver], limits=longer)
+            if limits == solver.limits:
+                return  # once may be a busy machine
+        elif run.failure.verdict is Verdict.WA and programs.reference:
+            _, expected = self._pool.call(consult, run.case)
+            if expected != run.expected:
+                culprits.insert(0, programs.reference.program)
+        for program in filter(None, culprits):
+            if self._pool.calibration.step_down(program, self._listener.note):
+                return
+
+    def _report(self, solver: BuiltSolver, finding: Finding, run: FailedRun, record: Record) -> None:
+        job, calibration = self._pool.job, self._pool.calibration
+        if self._corpus is not None:
+            finding = saving.save(job, self._corpus, self._listener, finding, run, record)
+        elif saved := next((k.entry for k in job.known if k.case == run.case), None):
+            finding = replace(finding, file=saved.path)
+        with system.interrupts_blocked():  # a finding that is listed has been shown
+            self.findings.append(finding)
+            self._listener.found(finding)
+        contestant = self.contestants.get(solver)
+        if contestant and finding.as_declared and solver.solver.only:
+            # It must still be right inside its rule.
+            self.contestants[solver] = replace(contestant, confined=True)
+            return
+        self._reported.add((solver, run.failure))
+        if contestant and self._options.keep_going:
+            self.contestants[solver] = replace(contestant, known=contestant.known | {run.failure})
+        else:
+            self.contestants = {s: c for s, c in self.contestants.items() if s.name not in finding.accused}
+            calibration.voters = tuple(v for v in calibration.voters if v in self.contestants)

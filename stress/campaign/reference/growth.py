@@ -1,0 +1,149 @@
+"""Growing one dimension of the input until the reference gets slow or crashes."""
+
+import math
+import time
+from typing import NamedTuple
+
+from stress.campaign.calibration import ReferenceLimits, SizeLimit, point_of
+from stress.campaign.tally import Uncompared
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.validation import validate
+from stress.generate import largest, sized_case
+from stress.inputs import Case, Format
+
+_STEP = 1.25
+_LONG_STEP = 3  # past _EXPONENTIAL, where only polynomial costs are still alive
+_EXPONENTIAL = 64
+_ENOUGH = 0.25  # CPU seconds from which the rest can be foreseen, if the cost is still rising
+_MEASURABLE = 0.04  # CPU seconds
+_RISE = 1.25
+_TELLING = 1000  # tokens
+_NOISE = 0.002  # CPU seconds
+_SECONDS = 0.5  # for one dimension, beside the reference's start-up
+_OVERTIME = 3  # seconds more, while a limit may be near
+_OTHER_LENGTH, _OTHER_MAGNITUDE = 2, 12  # where the rest of the case is held
+
+
+class _Step(NamedTuple):
+    size: int
+    cpu: float  # the most up to this size, net of start-up
+    tokens: int
+
+
+class Growth(NamedTuple):
+    limit: SizeLimit | None
+    answered: bool  # the reference printed something
+    per_token: float  # CPU seconds on the last step, if that was long enough to tell
+
+
+def grow(context: WorkerContext, axis: int) -> Growth:
+    """Run the reference on ever larger cases. `axis` is the coordinate of `Point` that grows."""
+    fmt, reference = context.job.problem.inputs, context.job.programs.reference
+    assert fmt is not None
+    assert reference is not None
+    limits, (lengths, magnitude) = context.calibration.reference, largest(fmt)
+    top = (*lengths, math.prod(lengths), magnitude)[axis]
+    deadline = time.monotonic() + _SECONDS + 40 * limits.startup
+    steps = [_Step(0, 0, 0)]
+    wanted, answered, failed = 1, False, None
+    while _goes_on(limits, steps, top, time.monotonic() - deadline, bool(failed)):
+        case = _case(context, fmt, axis, wanted, seed=wanted)
+        size = point_of(case)[axis] if case else 0
+        if case and size > steps[-1].size and (failed is None or size < failed[0]):
+            outcome = context.run_once(reference.program, case, wait := limits.wait(case.tokens))
+            if outcome.exceeded is None and outcome.exit != 0:
+                # A crash is put down to size only if another case of that size crashes too, fresh.
+                other = _case(context, fmt, axis, wanted, seed=wanted + 1) or case
+                outcome = context.fresh.run_once(reference.program, other, wait)
+            if outcome.exceeded is None and outcome.exit == 0:
+                answered |= bool(outcome.stdout.strip())
+                steps.append(_Step(size, max(steps[-1].cpu, outcome.cpu - limits.startup), case.tokens))
+            else:
+                failed = size, Uncompared.SLOW if outcome.exceeded else Uncompared.CRASHES
+                wanted = steps[-1].size
+        wanted = max(wanted, steps[-1].size)
+        if failed and failed[0] > wanted * _STEP + 1:
+            wanted = max(wanted + 1, math.isqrt(wanted * failed[0]))
+        elif failed or wanted >= top:
+            break
+        else:
+            wanted = min(top, _next(wanted, steps))
+    last = steps[-1]
+    size = last.size + 1 if failed else _too_slow_from(limits, steps, top)
+    point = tuple(size if i == axis else 0 for i in range(len(lengths) + 2))
+    limit = SizeLimit(point, failed[1] if failed else Uncompared.SLOW) if size <= top else None
+    return Growth(limit, answered, last.cpu / last.tokens if last.tokens >= _TELLING else 0)
+
+
+def _case(context: WorkerContext, fmt: Format, axis: int, size: int, seed: int) -> Case | None:
+    count = len(fmt.dimensions)
+    lengths, magnitude = [_OTHER_LENGTH] * count, _OTHER_MAGNITUDE
+    if axis < count:
+        lengths[axis] = size
+    elif axis == count:
+        lengths = [max(1, int(size ** (1 / count)))] * count
+        for i in range(count):
+            lengths[i] += math.prod(lengths) < size
+    else:
+        magnitude = size
+    case = sized_case(fmt, seed, lengths, magnitude)
+    trusted = case and not context.calibration.reference.refusal(case)
+    return case if case and trusted and validate(context, [case])[0] else None
+
+
+def _goes_on(limits: ReferenceLimits, steps: list[_Step], top: int, late: float, failed: bool) -> bool:
+    """A search of a bounded space looks exponential until it has filled the space. So only a cost
+    that is both high and still rising sets a limit, and we do not stop early while near one."""
+    last = steps[-1]
+    if last.cpu >= _ENOUGH and (last.cpu >= _RISE * steps[-2].cpu or _is_level(steps)):
+        return False
+    if not failed and last.cpu >= _MEASURABLE and _may_reach(limits, last, top):
+        return False
+    near = last.size < _EXPONENTIAL or last.cpu >= _MEASURABLE / 2
+    return late < 0 or (late < _OVERTIME and near and not failed and not _is_level(steps))
+
+
+def _finishes(limits: ReferenceLimits, last: _Step, size: int, exponent: float) -> bool:
+    """Whether we would wait long enough at this size, if the time grew with this exponent."""
+    ratio = size / last.size
+    return exponent * math.log(ratio) <= math.log(limits.wait(last.tokens * ratio).seconds / last.cpu)
+
+
+def _may_reach(limits: ReferenceLimits, last: _Step, top: int) -> bool:
+    """Growth is measured roughly. If even the top may be quick enough, the search finds out."""
+    return last.size > _EXPONENTIAL and _finishes(limits, last, top, 1)
+
+
+def _too_slow_from(limits: ReferenceLimits, steps: list[_Step], top: int) -> int:
+    """The size at which the reference would run out of time, going by its growth so far."""
+    last = steps[-1]
+    if last.cpu < _MEASURABLE / 2 or _is_level(steps) or _may_reach(limits, last, top):
+        return top + 1
+    size, exponent = last.size + 1, _exponent(steps)
+    while size <= top and _finishes(limits, last, size, exponent):
+        size += 1 + size // 32
+    return size
+
+
+def _is_level(steps: list[_Step]) -> bool:
+    """The cost can be measured, and has not risen over the last two steps."""
+    return len(steps) > 3 and _MEASURABLE / 4 <= steps[-1].cpu < _RISE * steps[-3].cpu
+
+
+def _exponent(steps: list[_Step]) -> float:
+    """Of time against size, over the last steps."""
+    last = steps[-1]
+    earlier = next((s for s in reversed(steps) if s.size > 0 and s.cpu <= last.cpu / 4), None)
+    if earlier is None or last.cpu < _NOISE:
+        return 1
+    rise = math.log(last.cpu / max(earlier.cpu, _NOISE / 8))
+    return max(1, rise / math.log(last.size / earlier.size))
+
+
+def _next(size: int, steps: list[_Step]) -> int:
+    """A step up, short enough that it should not take much more than _ENOUGH."""
+    step = _STEP if size < _EXPONENTIAL else _LONG_STEP
+    cpu = steps[-1].cpu
+    if cpu >= _NOISE:
+        step = min(step, max(1.5, 1.2 * _ENOUGH / cpu) ** (1 / _exponent(steps)))
+    return max(size + 1, int(size * step))

@@ -1,0 +1,138 @@
+"""The search loop: hand out batches, and take their results back in order.
+
+`fuzz`, `sweep` and `slowest` all run this loop, each with its own scheduler, executor and feedback.
+A result counts only when all before it is done, and work past a suspect is dropped. So the first
+failing case wins and the count of cases is the same, however many workers there are.
+"""
+
+import heapq
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from stress.campaign.calibration import Calibration
+from stress.campaign.listener import Progress
+from stress.campaign.search.batch import Batch, BatchResult, run_batch
+from stress.campaign.search.executor import Executor
+from stress.campaign.search.feedback import POOL_SIZE, Feedback
+from stress.campaign.search.schedulers import Scheduler, SearchProgress
+from stress.campaign.sources import Position
+from stress.campaign.workers.pool import Task, Workers
+from stress.generate import END, LARGE
+
+_LONGEST = 5  # times a batch's due, for one program in it
+_SMALLEST, _LARGEST = 2, 16384  # cases in a batch
+
+
+@dataclass
+class SearchLoop:
+    workers: Workers
+    calibration: Calibration
+    scheduler: Scheduler
+    progress: SearchProgress
+    cases: int | None  # how many more to run
+    show: Callable[[Progress], None]
+    passed: Callable[[SearchProgress], None] = lambda progress: None  # after each clean batch
+    feedback: Feedback = field(default_factory=Feedback)
+
+    def __post_init__(self) -> None:
+        asked = math.inf if self.cases is None else max(self.cases, self.scheduler.required)
+        self._most_cases = self.progress.tally.cases + asked
+        self._gapless = True
+        self._size = _SMALLEST
+        self._work, self._effort = 0.0, 0.0  # recent positions, and the seconds that they took
+        self._clock = 0.0  # when `progress.seconds` was last brought up to date
+
+    def run_required(self, executor: Executor) -> BatchResult | None:
+        """Run the cases that no clock may skip. Returns the first alarming result, if any."""
+        required = self.scheduler.required
+        return self.run(executor, math.inf, (required,)) if required else None
+
+    def run(self, executor: Executor, seconds: float, stop: Position = END) -> BatchResult | None:
+        """Go on until the time is up. A result with a suspect comes back at once."""
+        self._clock = time.monotonic()
+        try:
+            alarm = self._run(executor, stop, self._clock + seconds)
+        finally:
+            self._tick()
+        self.workers.cancel()
+        return alarm
+
+    @property
+    def _room(self) -> float:
+        return self._most_cases - self.progress.tally.cases
+
+    def _run(self, executor: Executor, stop: Position, end: float) -> BatchResult | None:
+        progress = self.progress
+        todo = [(progress.position, stop)]  # a heap of ranges
+        held: dict[Position, BatchResult] = {}  # results that wait for an earlier one
+        while not progress.exhausted:
+            self._hand_out(executor, todo, min(stop, self.scheduler.horizon(progress, self._room)), end)
+            over = not self.workers.busy
+            for task, result in [] if over else self.workers.collect(0.1):
+                held[result.start] = result
+                self._resize(result)
+                if result.is_alarming or result.ended:
+                    stop = min(stop, result.stop)
+                elif result.stop < task.arguments[0].stop:
+                    heapq.heappush(todo, (result.stop, task.arguments[0].stop))
+            self._tick()
+            # After the deadline we do not rerun skipped ranges, but we count the batches that finished.
+            skipping = over and self.scheduler.skips
+            while held and (progress.position in held or skipping) and not progress.exhausted:
+                result = held.pop(min(held))
+                if result.tally.cases > self._room:  # a shorter batch makes the count exact
+                    heapq.heappush(todo, (result.start, result.stop))
+                    break
+                self._count(result)
+                if result.is_alarming:
+                    return result
+                self.passed(progress)
+            if over:
+                break
+            self._show(end, progress.tally.cases + sum(r.tally.cases for r in held.values()))
+        return None
+
+    def _hand_out(self, executor: Executor, todo: list[tuple[Position, Position]], horizon: Position, end: float) -> None:
+        left, due, pool = end - time.monotonic(), self.workers.batch_seconds, self.progress.pool
+        seconds = min(max(left, due), _LONGEST * due)
+        most = int(min(2 * self._size, self._room))
+        to_beat = pool[-1].score if len(pool) == POOL_SIZE else 0
+        while left > 0 and self.workers.idle > 0 and todo and todo[0][0] < horizon:
+            first, last = heapq.heappop(todo)
+            source, stop = self.scheduler.pick(first, self._size, self.progress)
+            if (stop := min(stop, last, horizon)) < last:
+                heapq.heappush(todo, (stop, last))
+            batch = Batch(source, executor, self.feedback, first, stop, most, seconds, to_beat)
+            self.workers.submit(Task(self.calibration, run_batch, (batch,)))
+
+    def _tick(self) -> None:
+        before, self._clock = self._clock, time.monotonic()
+        self.progress.seconds += self._clock - before
+
+    def _count(self, result: BatchResult) -> None:
+        progress = self.progress
+        self._gapless &= result.start == progress.position
+        progress.exhausted = result.ended and self._gapless
+        progress.rejected = 0 if result.tally.cases else progress.rejected + result.walked
+        progress.position = result.stop
+        progress.tally.add(result.tally)
+        distinct = {kept.case: kept for kept in (*result.kept, *progress.pool)}
+        progress.pool = heapq.nlargest(POOL_SIZE, distinct.values(), key=lambda kept: kept.score)
+        self.calibration.modes.update(result.modes)
+
+    def _resize(self, result: BatchResult) -> None:
+        """Aim the next batches at the time that suits the workers."""
+        if result.walked == result.tally.sources[LARGE] == 1:
+            return  # it says nothing about the cases between the large ones
+        self._work = 0.8 * self._work + result.walked
+        self._effort = 0.8 * self._effort + result.seconds
+        fitting = self.workers.batch_seconds * self._work / max(self._effort, 1e-6)
+        self._size = int(max(_SMALLEST, min(fitting, 3 * self._size, _LARGEST)))
+
+    def _show(self, end: float, cases: int) -> None:
+        seconds, left = self.progress.seconds, max(0, end - self._clock)
+        if cases and self._most_cases < math.inf:
+            left = min(left, max(0, self._most_cases - cases) * seconds / cases)
+        self.show(Progress(cases, seconds, None if left == math.inf else left))

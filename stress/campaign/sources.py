@@ -1,0 +1,176 @@
+"""Sources of cases. Each answers one question: what are your cases between two positions?"""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Protocol
+
+from stress.campaign.job import Job
+from stress.campaign.tally import GENERATOR, SWEEP
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.validation import CONTRACT, HELPER_LIMITS, validate
+from stress.errors import StressError
+from stress.generate import END, Stream, rare_rule, small_cases, walks_between
+from stress.inputs import Case, Format
+from stress.run import Call, describe_crash
+
+MOST_REJECTED = 20_000  # positions in a row without a valid case, before we give up
+
+_MOST_BYTES = 4 << 20  # in one batch, past its first case
+_AUDITED_FIRST = 2  # new cases
+_SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
+
+Position = tuple[int, ...]
+"""Where a case stands in a search: its index alone, or in a sweep the list of its choices.
+Positions compare as tuples, and `END` lies past them all."""
+
+Slots = Generator[tuple[str, Case | None], None, None]
+"""For each index in turn, the name of the source and its case. None if it has none there."""
+
+
+@dataclass
+class Drawn:
+    """The valid cases of one batch."""
+
+    stop: Position  # the first that was not looked at
+    walked: int = 0  # how many positions were looked at
+    ended: bool = False  # there is no case at `stop`, or after it
+    positions: list[Position] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+    rejected: list[tuple[Position, str, Case]] = field(default_factory=list)  # by the validator
+    given: list[bytes | None] = field(default_factory=list)  # for the known cases, which are first
+    opening: int = 0  # so many are among the first cases of the whole search
+
+    def take(self, context: WorkerContext, rows: list[tuple[Position, str, Case]]) -> "Drawn":
+        valid = validate(context, [case for _, _, case in rows])
+        self.rejected = [] if all(valid) else [r for r, ok in zip(rows, valid, strict=True) if not ok]
+        if any(valid):
+            self.positions, self.sources, self.cases = map(list, zip(*compress(rows, valid), strict=True))
+        return self
+
+
+class Source(Protocol):
+    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float) -> Drawn:
+        """The cases from `start`, cut short where they are too many, too large or too slow."""
+
+
+class NumberedSource(ABC):
+    """A source whose case at an index depends on nothing that came before it."""
+
+    @abstractmethod
+    def slots(self, context: WorkerContext, indices: range) -> Slots:
+        """Ends early if the source has no more cases."""
+
+    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int = 0, seconds: float = math.inf) -> Drawn:
+        rows, index = [], start[0]
+        room, deadline, ended = _MOST_BYTES, time.monotonic() + seconds, False
+        with closing(self.slots(context, range(index, stop[0]))) as slots:
+            for source, case in slots:
+                if case is not None:
+                    rows.append(((index,), source, case))
+                    room -= len(case.text)
+                index += 1
+                if room < 0 or (source == GENERATOR and time.monotonic() > deadline):
+                    break
+            else:
+                ended = index < stop[0]
+        return Drawn((index,), index - start[0], ended).take(context, rows)
+
+
+class FuzzCases(NumberedSource):
+    """The samples and saved cases, and then the format's or the user's generator's."""
+
+    def slots(self, context: WorkerContext, indices: range) -> Slots:
+        job = context.job
+        yield from ((known.source, known.case) for known in job.known[indices.start : indices.stop])
+        new = range(max(0, indices.start - len(job.known)), indices.stop - len(job.known))
+        if new and job.programs.generator is not None:
+            yield from generated(context, job.seed, new)
+        elif new:
+            stream = context.kept(Stream, job.problem.inputs, job.seed, job.constants)
+            yield from stream.cases(new.start, new.stop)
+
+    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int = 0, seconds: float = math.inf) -> Drawn:
+        drawn, known = super().draw(context, start, stop, most, seconds), context.job.known
+        first = [i for (i,) in drawn.positions[: len(known) + _AUDITED_FIRST]]
+        drawn.given = [known[i].expected for i in first if i < len(known)]
+        drawn.opening = sum(i < len(known) + _AUDITED_FIRST for i in first)
+        return drawn
+
+
+@dataclass(frozen=True)
+class EveryCase:
+    """Every valid case of a format, in the order of its choices."""
+
+    format: Format
+
+    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float) -> Drawn:
+        rows, room, walked = [], _MOST_BYTES, 0
+        for position, case in walks_between(self.format, start, stop):
+            if walked == most or room < 0:
+                stop = position
+                break
+            walked += 1
+            if case is not None:
+                rows.append((position, SWEEP, case))
+                room -= len(case.text)
+        opening = 0 if start else _AUDITED_FIRST
+        return Drawn(stop, walked, stop == END, opening=opening).take(context, rows)
+
+
+def draw_new(context: WorkerContext, first: int, count: int, seconds: float = 0.3) -> Drawn:
+    """Some of the cases that `fuzz` would make, counting from the first that is not known."""
+    first += len(context.job.known)
+    return FuzzCases().draw(context, (first,), (first + count,), seconds=seconds)
+
+
+def generated(context: WorkerContext, campaign_seed: int, indices: Iterable[int]) -> Slots:
+    """The cases of the user's generator. One that a `--where` rule excludes is None."""
+    generator = context.job.programs.generator
+    assert generator is not None
+    calls = [Call(b"", (str((campaign_seed * 1_000_003 + i) % _SEEDS + 1),)) for i in indices]
+    with context.run_trusted(generator, calls, HELPER_LIMITS) as run:
+        for call, outcome in zip(calls, run, strict=True):
+            command = f"{generator.name} {call.args[0]}"
+            if outcome.exceeded is not None:
+                how = f"exceeded its {outcome.exceeded.value} limit"
+            elif outcome.exit != 0:
+                how = f"failed ({describe_crash(generator, outcome).kind})"
+            elif not outcome.stdout.strip():
+                how = "printed nothing"
+            else:
+                text = outcome.stdout.decode(errors="replace")
+                yield GENERATOR, context.job.problem.admit(text, f"the output of `{command}`")
+                continue
+            raise StressError(
+                f"the generator `{command}` {how}",
+                "Mend it: it gets a seed as its argument, and must print one input.",
+                detail=outcome.stderr[-2000:].decode(errors="replace").rstrip(),
+            )
+
+
+def check_generable(job: Job, note: Callable[[str], None]) -> None:
+    """Name a rule that random cases almost never meet. If no small case does either, give up."""
+    fmt = job.problem.inputs
+    if fmt is None or job.programs.generator is not None or not (refusal := rare_rule(fmt)):
+        return
+    remedy = "Build it into the ranges, or write a generator and give it with --gen."
+    if not any(small_cases(fmt)) and not any(case for _, case in Stream(fmt, 0).cases(0, 300)):
+        raise StressError(f"no valid input was found: {refusal}", f"Check the rule. {remedy}")
+    note(f"in nearly all random inputs {refusal}, so few are tried. {remedy}")
+
+
+def all_rejected(job: Job, count: int) -> StressError:
+    """A search that met no valid case has shown nothing."""
+    validator = job.programs.validator
+    culprit = f"the validator {validator.name}" if validator else "the format's rules"
+    return StressError(
+        f"{culprit} rejected {count:,} generated cases in a row",
+        f"{CONTRACT} If valid cases are rare, narrow the format, or write a generator and give it "
+        "with --gen.",
+    )

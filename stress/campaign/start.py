@@ -1,0 +1,86 @@
+"""Getting ready for a campaign: build the programs, gather the known cases, open the pool."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from stress.campaign.job import SAMPLE, SAVED, Job, KnownCase
+from stress.campaign.listener import Listener
+from stress.campaign.vetting import objections_to
+from stress.campaign.workers.pool import WorkerPool
+from stress.corpus import Entry, corpus_of, load_entry
+from stress.errors import StressError
+from stress.inputs import Case
+from stress.options import SearchOptions
+from stress.problem import Problem, Solver
+from stress.programs import build_programs
+
+
+def open_pool(
+    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener, case_file: Path | None = None
+) -> WorkerPool:
+    """The job's known cases are the samples and the corpus, or else the one in `case_file`."""
+    listener.working("building")
+    programs, threaded = build_programs(problem, solvers), options.cluster is not None
+    job = Job(problem, programs, options.seed, (), programs.constants, case_file)
+    entries, errors = ([load_entry(case_file)], []) if case_file else corpus_of(problem, options.corpus).read()
+    with WorkerPool(job, 1, threaded=threaded) as pool:
+        saved, refused = _admit_saved(pool, entries)
+    if case_file and refused:
+        raise refused[0]
+    for skipped in errors + refused:
+        listener.note(f"skipped {skipped.place}: {skipped.cause}" if skipped.place else skipped.cause)
+    known = {} if case_file else _samples(problem)
+    for item in saved:
+        known[item.case] = _merged(known[item.case], item) if item.case in known else item
+    job = replace(job, known=tuple(sorted(known.values(), key=lambda item: item.case.rank)))
+    return WorkerPool(job, options.jobs, options.fresh, threaded)
+
+
+def _samples(problem: Problem) -> dict[Case, KnownCase]:
+    samples: dict[Case, KnownCase] = {}
+    for sample in problem.samples:
+        try:
+            case = problem.admit(sample.input, sample.origin)
+        except StressError as error:
+            cause = f"this sample does not fit the format: {error.cause}"
+            remedy = "A sample is valid by definition, so mend the format, or else the sample."
+            raise StressError(cause, remedy, error.place, error.detail) from None
+        if case is not None:
+            output = sample.output.rstrip().encode() + b"\n"
+            samples.setdefault(case, KnownCase(case, output, SAMPLE, sample.origin))
+    return samples
+
+
+def _admit_saved(pool: WorkerPool, entries: list[Entry]) -> tuple[list[KnownCase], list[StressError]]:
+    """The entries that are inputs of today's problem, and why the others are not.
+
+    An output that a reference once gave is never taken from the corpus. Today's reference is asked
+    again, so the answer follows every change to it, and exists only where it is trusted.
+    """
+    job, saved, refused = pool.job, [], []
+    for entry in entries:
+        place = str(entry.path)
+        try:
+            if (case := job.problem.admit(entry.input, place)) is None:
+                raise StressError("this case breaks a --where rule", "Drop that rule.", place)
+            saved.append(KnownCase(case, entry.given, SAVED, place, entry))
+        except StressError as error:
+            refused.append(error)
+    if not saved or (job.problem.format is not None and job.programs.validator is None):
+        return saved, refused
+    objections = list(zip(saved, pool.call(objections_to, saved), strict=True))
+    refused += [StressError(why, "Give another case.", k.origin) for k, why in objections if why]
+    return [known for known, why in objections if why is None], refused
+
+
+def _merged(first: KnownCase, second: KnownCase) -> KnownCase:
+    """One input that is there twice. Keep every record, and the output that is the most trusted."""
+    assert second.entry is not None
+    users_own = first.source == SAVED and not second.entry.records
+    if second.expected is not None and (first.expected is None or users_own):
+        first = replace(first, expected=second.expected, origin=second.origin)
+    if first.entry is None:
+        return replace(first, entry=second.entry)
+    entry = replace(first.entry, records=first.entry.records + second.entry.records)
+    return replace(first, entry=entry)

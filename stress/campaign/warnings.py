@@ -1,0 +1,137 @@
+"""The warnings of a clean run: each way in which it may have shown less than it seems to."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from stress.campaign.job import SAMPLE, SAVED, Job
+from stress.campaign.result import Result
+from stress.campaign.sources import FuzzCases
+from stress.campaign.tally import GENERATOR, SWEEP, CaseTally, Uncompared, Usage
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.pool import WorkerPool
+from stress.errors import StressError
+from stress.generate import LARGE
+from stress.programs import BuiltSolver
+from stress.text import counted, listed
+
+_FEW = 20  # cases
+_MOSTLY = 0.9  # of the cases
+_TRIALS, _TRIAL_SECONDS = 16, 1.0  # for the checker
+_WHY_UNCOMPARED = {
+    Uncompared.SLOW: "is too slow: give a quicker one, or let the inputs be smaller",
+    Uncompared.CRASHES: "crashes or has undefined behaviour: mend it",
+    Uncompared.UNTRUSTED: "is not trusted there: widen --ref-only, or narrow the inputs",
+}
+
+
+def remarks_on(result: Result) -> Iterator[str]:
+    """What a solver that has passed should still look into."""
+    blamed = {finding.solver for finding in result.findings}
+    usages = {s: result.tally.usage.get(s.name, Usage()) for s in result.solvers if s.name not in blamed}
+    for solver, usage in usages.items():
+        limit = solver.limits.seconds
+        if limit / 2 < usage.cpu <= limit and not (solver.sanitized or solver.only):
+            yield (
+                f"{solver.name} took {usage.cpu:.2f} s, over half of its time limit of {limit:g} s, "
+                "which is close: `stress slowest` looks for a worse input"
+            )
+    if names := [solver.name for solver, usage in usages.items() if usage.respaced]:
+        yield (
+            f"{listed(names)} printed the expected tokens, but with other line breaks or spaces: "
+            "if the judge minds that, add --exact"
+        )
+
+
+def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator[str]:
+    """Each warning names a cause and its remedy. `searched`: new cases were to be made."""
+    job, tally, programs = pool.job, result.tally, pool.job.programs
+    if not result.clean or not tally.cases:
+        return
+    if searched and not result.exhausted:
+        yield from _of_the_cases(job, tally)
+        if programs.validator and not tally.sources[SWEEP]:
+            yield from _of_the_validator(programs.validator.name, tally)
+    yield from _of_the_answers(job, result, searched)
+    solver = next(e for e in programs.solvers if e.name == result.clean[0].name)
+    if programs.checker and not result.interrupted:
+        count = _TRIALS if searched else min(_TRIALS, len(job.known))
+        if pool.call(_accepts_wrong_answers, solver, count):
+            yield (
+                f"the checker {programs.checker.name} accepts answers that are plainly wrong. It "
+                "must reject by its exit status, such as 1: printing WA is not enough"
+                + ("" if programs.reference else ". If it needs the right answer, add --ref FILE")
+            )
+
+
+def _of_the_cases(job: Job, tally: CaseTally) -> Iterator[str]:
+    known = tally.sources[SAMPLE] + tally.sources[SAVED]
+    made, different = tally.sources[GENERATOR], len(tally.generated)
+    if tally.repeats >= made / 2 > 0 and different < max(100, made / 100):
+        assert job.programs.generator is not None
+        yield (
+            f"the generator {job.programs.generator.name} made only "
+            f"{counted(different, 'different input')} in {made:,} runs. Seed it from its first "
+            "argument, not from the clock or a constant, or widen its ranges"
+        )
+    elif tally.cases < _FEW:
+        yield f"only {counted(tally.cases, 'case')} ran: raise --time or --cases"
+    elif tally.cases == known:
+        yield "only the samples and saved cases ran: raise --time or --cases"
+
+
+def _of_the_validator(name: str, tally: CaseTally) -> Iterator[str]:
+    remedy = "Put its rules into the format, or write a generator and give it with --gen"
+    rejected, large = tally.rejected.total(), tally.rejected[LARGE]
+    lengths = zip(tally.largest_rejected.lengths, tally.largest.lengths, strict=False)
+    if rejected >= _MOSTLY * (drawn := rejected + tally.cases):
+        yield (
+            f"the validator {name} rejected {rejected:,} of {drawn:,} cases, so those that ran "
+            f"may be much alike. {remedy}"
+        )
+    elif large > 3 * tally.sources[LARGE] or any(a > max(4 * b, 50) for a, b in lengths):
+        yield f"the validator {name} rejected all or most of the large cases. {remedy}"
+
+
+def _of_the_answers(job: Job, result: Result, searched: bool) -> Iterator[str]:
+    tally, programs = result.tally, job.programs
+    usages = [tally.usage.get(solver.name, Usage()) for solver in result.clean]
+    ran, compared = min((usage.cases, usage.compared) for usage in usages)
+    if compared == ran or (programs.checker and not programs.reference):
+        return
+    few = compared < (_FEW if searched else 1)
+    if programs.reference is None:
+        if few or (searched and compared <= len(job.known)):
+            yield "there is no reference, so only crashes and limits can be found: add --ref FILE"
+    elif few:
+        why = _WHY_UNCOMPARED[tally.uncompared.most_common(1)[0][0]]
+        share = f"only {compared:,} of {ran:,} answers were" if compared else "no answer was"
+        yield f"{share} compared, as the reference {programs.reference.name} {why}"
+
+
+def _accepts_wrong_answers(context: WorkerContext, solver: BuiltSolver, count: int) -> bool:
+    """Whether the checker accepts a passing solver's outputs once they have been spoilt."""
+    deadline, accepted = time.monotonic() + _TRIAL_SECONDS, False
+    only, alone = solver.solver.only, context.job.programs.reference is None
+    for case in FuzzCases().draw(context, (0,), (count,), seconds=_TRIAL_SECONDS).cases:
+        if only and not only.holds(case):
+            continue
+        right = context.run_once(solver.program, case, solver.limits).stdout
+        for wrong in (_spoilt(right, 1), _spoilt(right, 987_654_321)):
+            with suppress(StressError):  # a checker that crashes clears nobody
+                if context.objection(case, wrong, wrong if alone else right) is not None:
+                    return False
+                accepted = True
+        if accepted and time.monotonic() > deadline:
+            break
+    return accepted
+
+
+def _spoilt(output: bytes, step: int) -> bytes:
+    """Other numbers and words in the same layout, so that a checker can still read it."""
+
+    def other(token: re.Match[bytes]) -> bytes:
+        return b"%d" % (int(token[1]) + step) if token[1] else b"x" * len(token[0])
+
+    return re.sub(rb"(?<![.\d])(-?\d{1,30})|[^\s\d.]+", other, output) if output.strip() else b"7\n"

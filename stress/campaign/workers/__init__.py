@@ -1,0 +1,1 @@
+"""The worker processes, and what a task can do inside one."""

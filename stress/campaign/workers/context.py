@@ -1,0 +1,105 @@
+"""What a task works with inside a worker: the job, and runners that stay warm between tasks."""
+
+import math
+from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from stress.campaign.calibration import Calibration
+from stress.campaign.job import Job
+from stress.campaign.workers.budget import CostBudget
+from stress.inputs import Case
+from stress.judge import Checker, Comparison
+from stress.programs import BuiltSolver, sanitized_build
+from stress.run import Call, Limits, Outcome, Program, RunMode, Runner, open_runner, run_sanitized, swallowed_crash
+
+T = TypeVar("T")
+Outcomes = closing[Generator[Outcome, None, None]]
+
+_CUTOFF = 0.1  # CPU seconds past its start-up, for a solver that is known to be too slow
+
+
+@dataclass(frozen=True)
+class WorkerContext:
+    """Each task gets a copy with today's calibration. All copies share the worker's runners."""
+
+    job: Job
+    built: Mapping[Program, Program] = field(default_factory=dict)  # on a cluster's machine
+    calibration: Calibration = field(default_factory=Calibration)
+    startup: dict[Program, float] = field(default_factory=dict)  # each solver's quickest run
+    slow: dict[Program, CostBudget] = field(default_factory=dict)  # for those known to be too slow
+    respaced: set[Program] = field(default_factory=set)  # these passed with unexpected spacing
+    _runners: dict[tuple[Program, RunMode], Runner] = field(default_factory=dict)
+    _kept: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def fresh(self) -> "WorkerContext":
+        """The same, but every run is a new process, as at the judge."""
+        return replace(self, calibration=replace(self.calibration, modes={}))
+
+    def kept(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """The result of a call that is made only once in this worker's life."""
+        key = make, *arguments
+        if key not in self._kept:
+            self._kept[key] = make(*arguments)
+        value: T = self._kept[key]
+        return value
+
+    def runner(self, program: Program) -> Runner:
+        key = program, self.calibration.mode(program)
+        if key not in self._runners:
+            self._runners[key] = open_runner(self.built.get(program, program), key[1])
+        return self._runners[key]
+
+    def is_warm(self, program: Program) -> bool:
+        return self.runner(program).mode is not RunMode.FRESH
+
+    def close(self) -> None:
+        """End the hosts. They start again when they are needed."""
+        for runner in self._runners.values():
+            runner.close()
+
+    def run(self, program: Program, calls: Sequence[bytes | Call], limits: Limits) -> Outcomes:
+        runner = self.runner(program)
+        if program.plain is None:
+            return closing(runner.run(calls, limits))
+        return closing(run_sanitized(runner, self.fresh.runner(program.plain), calls, limits))
+
+    def run_trusted(self, program: Program, calls: Sequence[bytes | Call], limits: Limits) -> Outcomes:
+        """Run a program whose word we take. If one of its threads dies, it has crashed."""
+        runner = self.runner(program)
+
+        def outcomes() -> Generator[Outcome, None, None]:
+            with closing(runner.run(calls, limits)) as run:
+                for outcome in run:
+                    died = outcome.stderr and swallowed_crash(runner.program, outcome)
+                    yield outcome._replace(exit=1) if died else outcome
+
+        return closing(outcomes())
+
+    def run_once(self, program: Program, case: Case, limits: Limits) -> Outcome:
+        with self.run_trusted(program, [case.text], limits) as run:
+            (outcome,) = run
+        return outcome
+
+    def sanitized(self, program: Program) -> Program | None:
+        """Its build with the sanitizers, or None if its language has none."""
+        return self.kept(sanitized_build, self.job.problem, self.built.get(program, program))
+
+    def cut_off(self, solver: BuiltSolver) -> Limits:
+        """The limits for a solver that is already known to be too slow."""
+        seconds = _CUTOFF + 3 * self.startup.get(solver.program, math.inf)
+        return replace(solver.limits, seconds=min(solver.limits.seconds, seconds))
+
+    @property
+    def comparison(self) -> Comparison:
+        if self.job.programs.checker is None:
+            return self.job.tokens
+        runner = self.runner(self.job.programs.checker)
+        return self.kept(Checker, runner.program, runner, self.job.problem.checker_style)
+
+    def objection(self, case: Case, actual: bytes, expected: bytes) -> str | None:
+        """None if the output is right. Otherwise the checker's reason, which may be empty."""
+        (objection,) = self.comparison.objections([(case.text, actual, expected)])
+        return objection

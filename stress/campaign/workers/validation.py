@@ -1,0 +1,51 @@
+"""Asking the user's validator, and telling one that rejects from one that crashes."""
+
+from collections.abc import Sequence
+
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.faults import crashed
+from stress.errors import StressError
+from stress.inputs import Case
+from stress.judge import is_deliberate
+from stress.run import Limits, Outcome, Program, describe_crash
+
+HELPER_LIMITS = Limits(seconds=20, memory_mb=2048)
+CONTRACT = (
+    "A validator reads a case on stdin, and exits with 0 or 42 if it is valid. It rejects one by "
+    "a failed assertion or by any other exit status."
+)
+_VALID = (0, 42)  # testlib's status and Kattis's
+
+
+def validate(context: WorkerContext, cases: Sequence[Case]) -> list[bool]:
+    """Whether each case is valid. A validator that crashes has not said no: that is an error."""
+    verdicts = zip(cases, try_validator(context, cases), strict=True)
+    return [_ask_again(context, case) if valid is None else valid for case, valid in verdicts]
+
+
+def try_validator(context: WorkerContext, cases: Sequence[Case]) -> list[bool | None]:
+    """The same, but None for a crash. This suits texts that it was never meant to read."""
+    validator = context.job.programs.validator
+    if validator is None:
+        return [True] * len(cases)
+    with context.run_trusted(validator, [case.text for case in cases], HELPER_LIMITS) as run:
+        return [_verdict(validator, outcome) for outcome in run]
+
+
+def _verdict(validator: Program, outcome: Outcome) -> bool | None:
+    if outcome.exceeded is not None:
+        cause = f"the validator {validator.name} exceeded its {outcome.exceeded.value} limit"
+        raise StressError(cause, CONTRACT)
+    if outcome.exit in _VALID:
+        return True
+    return False if is_deliberate(describe_crash(validator, outcome)) else None
+
+
+def _ask_again(context: WorkerContext, case: Case) -> bool:
+    """In a fresh process, as the crash may have been the host's doing."""
+    validator = context.job.programs.validator
+    assert validator is not None
+    outcome = context.fresh.run_once(validator, case, HELPER_LIMITS)
+    if (verdict := _verdict(validator, outcome)) is None:
+        raise crashed("validator", validator, case, outcome, f"Mend it. {CONTRACT}")
+    return verdict
