@@ -11,7 +11,6 @@ from distributed import Client
 
 from benchmarks.dask_cluster import Cluster, started
 from benchmarks.harness import ARRAY, PROGRAMS, ROOT, STRESS, show, show_machine, stress
-from stress.campaign.cluster import client
 
 SECONDS, TURNS = 10, 3
 PAIR = (PROGRAMS / "array/kadane.py", "--ref", PROGRAMS / "array/prefix.py", "--input", ARRAY)

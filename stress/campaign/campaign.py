@@ -27,7 +27,9 @@ from stress.problem import Problem, Solver
 _FIRST = (Verdict.WA, Verdict.RE)  # among the findings: no faster machine would mend these
 
 
-def fuzz(problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener) -> Result:
+def fuzz(
+    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener
+) -> Result:
     """Search; minimize and save what fails."""
     with open_pool(problem, solvers, options, listener) as pool:
         check_generable(pool.job, listener.note)
@@ -35,15 +37,27 @@ def fuzz(problem: Problem, solvers: Sequence[Solver], options: SearchOptions, li
 
 
 def replay(
-    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener, case: Path | None = None
+    problem: Problem,
+    solvers: Sequence[Solver],
+    options: SearchOptions,
+    listener: Listener,
+    case: Path | None = None,
 ) -> Result:
     """Run the samples and saved cases, or the one in `case`, fresh. Nothing is written."""
     options = replace(options, fresh=True, shrink_time=0)
     with open_pool(problem, solvers, options, listener, case) as pool:
-        return Campaign(pool, options, listener, ByCost(pool.job), searches=False, saves=False).run()
+        return Campaign(
+            pool, options, listener, ByCost(pool.job), searches=False, saves=False
+        ).run()
 
 
-def minimize(problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener, case: Path) -> Result:
+def minimize(
+    problem: Problem,
+    solvers: Sequence[Solver],
+    options: SearchOptions,
+    listener: Listener,
+    case: Path,
+) -> Result:
     """Shrink and save the failure on the input in `case`."""
     with open_pool(problem, solvers, options, listener, case) as pool:
         return Campaign(pool, options, listener, ByCost(pool.job), searches=False).run()
@@ -77,7 +91,9 @@ class Campaign:
             if self.options.cluster is not None:
                 from stress.campaign.cluster.client import connect
 
-                workers = stack.enter_context(connect(self.options.cluster, pool.job, self.listener))
+                workers = stack.enter_context(
+                    connect(self.options.cluster, pool.job, self.listener)
+                )
             try:
                 if self.saves or any(known.entry for known in pool.job.known):
                     probe(pool, self.listener)
@@ -95,7 +111,9 @@ class Campaign:
         budget = left = math.inf if self.options.time is None else self.options.time
         loop = self._loop(workers)
         while tracker.contestants:
-            executor = Executor(tuple(tracker.contestants.values()), thorough=not self.scheduler.skips)
+            executor = Executor(
+                tuple(tracker.contestants.values()), thorough=not self.scheduler.skips
+            )
             alarm = loop.run_required(executor)
             if alarm is None and self.searches:
                 before = self._progress.seconds
@@ -113,7 +131,9 @@ class Campaign:
 
     def _loop(self, workers: Workers) -> SearchLoop:
         parts = workers, self.pool.calibration, self.scheduler, self._progress
-        return SearchLoop(*parts, self.options.cases, self.show or self.listener.progress, self._passed)
+        return SearchLoop(
+            *parts, self.options.cases, self.show or self.listener.progress, self._passed
+        )
 
     def _check_some_were_valid(self) -> None:
         progress, scheduler = self._progress, self.scheduler
@@ -128,7 +148,9 @@ class Campaign:
         # A sweep may have no end in sight, so there a finding cannot wait for it.
         may_defer = self.checkpoint is None and (self.searches or self.scheduler.required > 1)
         for suspect in alarm.suspects:
-            if suspect.solver in self._tracker.contestants:  # else it left with one that it disagrees with
+            if (
+                suspect.solver in self._tracker.contestants
+            ):  # else it left with one that it disagrees with
                 self._tracker.settle(suspect, before + suspect.run.offset + 1, may_defer)
 
     def _passed(self, progress: SearchProgress) -> None:

@@ -3,7 +3,7 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import compress
@@ -46,16 +46,22 @@ class Drawn:
     given: list[bytes | None] = field(default_factory=list)  # for the known cases, which are first
     opening: int = 0  # so many are among the first cases of the whole search
 
-    def take(self, context: WorkerContext, rows: list[tuple[Position, str, Case]]) -> "Drawn":
+    def take(self, context: WorkerContext, rows: Sequence[tuple[Position, str, Case]]) -> "Drawn":
         valid = validate(context, [case for _, _, case in rows])
-        self.rejected = [] if all(valid) else [r for r, ok in zip(rows, valid, strict=True) if not ok]
+        self.rejected = (
+            [] if all(valid) else [r for r, ok in zip(rows, valid, strict=True) if not ok]
+        )
         if any(valid):
-            self.positions, self.sources, self.cases = map(list, zip(*compress(rows, valid), strict=True))
+            self.positions, self.sources, self.cases = map(
+                list, zip(*compress(rows, valid), strict=True)
+            )
         return self
 
 
 class Source(Protocol):
-    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float) -> Drawn:
+    def draw(
+        self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float
+    ) -> Drawn:
         """The cases from `start`, cut short where they are too many, too large or too slow."""
 
 
@@ -66,7 +72,14 @@ class NumberedSource(ABC):
     def slots(self, context: WorkerContext, indices: range) -> Slots:
         """Ends early if the source has no more cases."""
 
-    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int = 0, seconds: float = math.inf) -> Drawn:
+    def draw(
+        self,
+        context: WorkerContext,
+        start: Position,
+        stop: Position,
+        most: int = 0,
+        seconds: float = math.inf,
+    ) -> Drawn:
         rows, index = [], start[0]
         room, deadline, ended = _MOST_BYTES, time.monotonic() + seconds, False
         with closing(self.slots(context, range(index, stop[0]))) as slots:
@@ -95,7 +108,14 @@ class FuzzCases(NumberedSource):
             stream = context.kept(Stream, job.problem.inputs, job.seed, job.constants)
             yield from stream.cases(new.start, new.stop)
 
-    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int = 0, seconds: float = math.inf) -> Drawn:
+    def draw(
+        self,
+        context: WorkerContext,
+        start: Position,
+        stop: Position,
+        most: int = 0,
+        seconds: float = math.inf,
+    ) -> Drawn:
         drawn, known = super().draw(context, start, stop, most, seconds), context.job.known
         first = [i for (i,) in drawn.positions[: len(known) + _AUDITED_FIRST]]
         drawn.given = [known[i].expected for i in first if i < len(known)]
@@ -109,7 +129,9 @@ class EveryCase:
 
     format: Format
 
-    def draw(self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float) -> Drawn:
+    def draw(
+        self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float
+    ) -> Drawn:
         rows, room, walked = [], _MOST_BYTES, 0
         for position, case in walks_between(self.format, start, stop):
             if walked == most or room < 0:

@@ -17,19 +17,27 @@ from stress.programs import build_programs
 
 
 def open_pool(
-    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener, case_file: Path | None = None
+    problem: Problem,
+    solvers: Sequence[Solver],
+    options: SearchOptions,
+    listener: Listener,
+    case_file: Path | None = None,
 ) -> WorkerPool:
     """The job's known cases are the samples and the corpus, or else the one in `case_file`."""
     listener.working("building")
     programs, threaded = build_programs(problem, solvers), options.cluster is not None
     job = Job(problem, programs, options.seed, (), programs.constants, case_file)
-    entries, errors = ([load_entry(case_file)], []) if case_file else corpus_of(problem, options.corpus).read()
+    entries, errors = (
+        ([load_entry(case_file)], []) if case_file else corpus_of(problem, options.corpus).read()
+    )
     with WorkerPool(job, 1, threaded=threaded) as pool:
         saved, refused = _admit_saved(pool, entries)
     if case_file and refused:
         raise refused[0]
     for skipped in errors + refused:
-        listener.note(f"skipped {skipped.place}: {skipped.cause}" if skipped.place else skipped.cause)
+        listener.note(
+            f"skipped {skipped.place}: {skipped.cause}" if skipped.place else skipped.cause
+        )
     known = {} if case_file else _samples(problem)
     for item in saved:
         known[item.case] = _merged(known[item.case], item) if item.case in known else item
@@ -52,7 +60,9 @@ def _samples(problem: Problem) -> dict[Case, KnownCase]:
     return samples
 
 
-def _admit_saved(pool: WorkerPool, entries: list[Entry]) -> tuple[list[KnownCase], list[StressError]]:
+def _admit_saved(
+    pool: WorkerPool, entries: list[Entry]
+) -> tuple[list[KnownCase], list[StressError]]:
     """The entries that are inputs of today's problem, and why the others are not.
 
     An output that a reference once gave is never taken from the corpus. Today's reference is asked

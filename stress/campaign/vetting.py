@@ -2,8 +2,8 @@
 
 import hashlib
 import time
-from contextlib import closing
 from collections.abc import Sequence
+from contextlib import closing
 
 from stress.campaign.job import KnownCase
 from stress.campaign.sources import generated

@@ -29,13 +29,15 @@ _WHY_UNCOMPARED = {
 def remarks_on(result: Result) -> Iterator[str]:
     """What a solver that has passed should still look into."""
     blamed = {finding.solver for finding in result.findings}
-    usages = {s: result.tally.usage.get(s.name, Usage()) for s in result.solvers if s.name not in blamed}
+    usages = {
+        s: result.tally.usage.get(s.name, Usage()) for s in result.solvers if s.name not in blamed
+    }
     for solver, usage in usages.items():
         limit = solver.limits.seconds
         if limit / 2 < usage.cpu <= limit and not (solver.sanitized or solver.only):
             yield (
-                f"{solver.name} took {usage.cpu:.2f} s, over half of its time limit of {limit:g} s, "
-                "which is close: `stress slowest` looks for a worse input"
+                f"{solver.name} took {usage.cpu:.2f} s, over half of its time limit of {limit:g} "
+                "s, which is close: `stress slowest` looks for a worse input"
             )
     if names := [solver.name for solver, usage in usages.items() if usage.respaced]:
         yield (

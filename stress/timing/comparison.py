@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
 from itertools import count, islice, zip_longest
 
 from stress.campaign import Listener, SearchOptions

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
@@ -61,7 +61,12 @@ class _Mutations(NumberedSource):
         job = context.job
         assert job.problem.inputs is not None
         for index in indices:
-            case = mutated(job.problem.inputs, self.parent, Random(f"{job.seed} {index}"), job.constants.numbers)
+            case = mutated(
+                job.problem.inputs,
+                self.parent,
+                Random(f"{job.seed} {index}"),
+                job.constants.numbers,
+            )
             yield "mutation", None if case == self.parent else case
 
 
@@ -70,24 +75,36 @@ class _SurveyThenClimb(Scheduler):
 
     def __init__(self, job: Job, options: SearchOptions, given: Sequence[Case]) -> None:
         self.required, self._given, self._turn = len(given), given, 0
-        self._seconds, self._cases = math.inf if options.time is None else options.time, options.cases or math.inf
+        self._seconds, self._cases = (
+            math.inf if options.time is None else options.time,
+            options.cases or math.inf,
+        )
         # Only a validator can vouch for a change to what a generator has made.
-        self._may_change = job.problem.inputs and (job.programs.validator or not job.programs.generator)
+        self._may_change = job.problem.inputs and (
+            job.programs.validator or not job.programs.generator
+        )
 
     def pick(self, first: Position, size: int, progress: SearchProgress) -> tuple[Source, Position]:
         (index,), pool = first, progress.pool
         if index < self.required:
             return _Given([self._given[index]]), (index + 1,)
-        surveying = progress.seconds < _SURVEY_SHARE * self._seconds and progress.tally.cases < _SURVEY_SHARE * self._cases
+        surveying = (
+            progress.seconds < _SURVEY_SHARE * self._seconds
+            and progress.tally.cases < _SURVEY_SHARE * self._cases
+        )
         if surveying or not (self._may_change and pool):
             return _FullSize(self.required), (index + min(size, 8 * _CHANGES),)
         # One turn in four keeps to new shapes, and one to a runner-up: a climb can be stuck.
         self._turn = (self._turn + 1) % 4
         parent = pool[min(self._turn == 2, len(pool) - 1)].case
-        return _Mutations(parent) if self._turn else _FullSize(self.required), (index + min(size, _CHANGES),)
+        return _Mutations(parent) if self._turn else _FullSize(self.required), (
+            index + min(size, _CHANGES),
+        )
 
 
-def slowest(problem: Problem, solver: Solver, options: SearchOptions, listener: Listener) -> Timings:
+def slowest(
+    problem: Problem, solver: Solver, options: SearchOptions, listener: Listener
+) -> Timings:
     """Search in hosts, then time the slowest few cases fresh, and save the worst."""
     with open_stopwatch(problem, [solver], options, listener) as watch:
         pool, progress = watch.pool, SearchProgress(Scheduler.start)
@@ -105,7 +122,11 @@ def slowest(problem: Problem, solver: Solver, options: SearchOptions, listener: 
 
 
 def _climb(
-    pool: WorkerPool, scheduler: Scheduler, progress: SearchProgress, options: SearchOptions, listener: Listener
+    pool: WorkerPool,
+    scheduler: Scheduler,
+    progress: SearchProgress,
+    options: SearchOptions,
+    listener: Listener,
 ) -> list[Case]:
     """Returns the case on which the solver failed, if there is one: nothing is worse."""
 
@@ -114,9 +135,14 @@ def _climb(
         left = "" if now.seconds_left is None else f", {now.seconds_left:.0f} s left"
         listener.working(f"{counted(now.cases, 'case')}, the slowest {1000 * worst:,.0f} ms{left}")
 
-    (solver,), seconds = pool.job.programs.solvers, math.inf if options.time is None else options.time
+    (solver,), seconds = (
+        pool.job.programs.solvers,
+        math.inf if options.time is None else options.time,
+    )
     executor = Executor((Contestant(solver, solver.limits),), compares=False)
-    loop = SearchLoop(pool, pool.calibration, scheduler, progress, options.cases, show, feedback=MoreTime())
+    loop = SearchLoop(
+        pool, pool.calibration, scheduler, progress, options.cases, show, feedback=MoreTime()
+    )
     # Even with no time at all, there must be some case to report.
     alarm = loop.run_required(executor) or loop.run(executor, math.inf, (scheduler.required + 1,))
     alarm = alarm or loop.run(executor, seconds - progress.seconds)
@@ -131,7 +157,11 @@ def _decide(watch: Stopwatch, candidates: list[Case]) -> None:
             watch.add(case, Kind.SLOWEST)
     for run in range(1, _FINAL_RUNS):
         worst = watch.figures(lane).slowest
-        if worst is None or lane.verdict is not Verdict.OK or (run > 1 and watch.elapsed > deadline):
+        if (
+            worst is None
+            or lane.verdict is not Verdict.OK
+            or (run > 1 and watch.elapsed > deadline)
+        ):
             break
         for item in list(lane.runs) if watch.elapsed < deadline else [worst]:
             watch.repeat(item)

@@ -20,10 +20,10 @@ from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import corpus_of
-from stress.problem import Problem, Solver
 from stress.errors import StressError
 from stress.inputs import Case, read_text
 from stress.judge import Verdict
+from stress.problem import Problem, Solver
 from stress.programs import BuiltSolver
 from stress.run import RunMode
 from stress.text import counted
@@ -57,7 +57,9 @@ def open_stopwatch(
 class Stopwatch:
     """The timed runs start from this process, through `context`, while the pool is idle."""
 
-    def __init__(self, pool: WorkerPool, context: WorkerContext, options: SearchOptions, listener: Listener) -> None:
+    def __init__(
+        self, pool: WorkerPool, context: WorkerContext, options: SearchOptions, listener: Listener
+    ) -> None:
         self.pool, self._job, self._context, self._listener = pool, pool.job, context, listener
         self.lanes = [Lane(solver) for solver in pool.job.programs.solvers]
         self.texts: dict[Input, bytes] = {}  # a case's values take many times the memory
@@ -145,7 +147,8 @@ class Stopwatch:
     def _run(self, lane: Lane, item: Input, case: Case, expected: bytes | None) -> None:
         built, left = lane.built, self._seconds - self.elapsed
         self._listener.working(
-            f"timing {built.name} at size {item.size:,}" + (f", {left:.0f} s left" if left > 0 else "")
+            f"timing {built.name} at size {item.size:,}"
+            + (f", {left:.0f} s left" if left > 0 else "")
         )
         began = time.monotonic()
         outcome, failed = judge_fresh(self._context, built.program, case, expected, built.limits)

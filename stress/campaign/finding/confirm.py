@@ -39,7 +39,12 @@ class Confirmed:
 
 
 def confirm(
-    pool: WorkerPool, listener: Listener, solver: BuiltSolver, run: FailedRun, limits: Limits, seen_fresh: bool = False
+    pool: WorkerPool,
+    listener: Listener,
+    solver: BuiltSolver,
+    run: FailedRun,
+    limits: Limits,
+    seen_fresh: bool = False,
 ) -> Confirmed | None:
     """Run a case fresh, with a fresh reference, checker and validator. None if it then passes."""
     verdict = run.failure.verdict
@@ -57,7 +62,9 @@ def confirm(
     return confirmed if confirmed and _answer_is_sound(pool, listener, confirmed) else None
 
 
-def rerun_saved(pool: WorkerPool, listener: Listener, solver: BuiltSolver, case: Case, runs: int) -> Confirmed | None:
+def rerun_saved(
+    pool: WorkerPool, listener: Listener, solver: BuiltSolver, case: Case, runs: int
+) -> Confirmed | None:
     """Run a saved case fresh up to `runs` times, until it fails."""
     valid, expected = pool.call(consult, case)
     for number in range(1, runs + 1 if valid else 0):
@@ -93,7 +100,11 @@ def check_reference_steady(pool: WorkerPool, confirmed: Confirmed) -> None:
 def _consult_briefly(context: WorkerContext, case: Case) -> tuple[bool, bytes | None]:
     """Beside a crash or a limit the expected output is only for show, and not worth a wait."""
     limits = replace(context.calibration.reference, per_token=0)
-    return consult(replace(context, calibration=replace(context.calibration, reference=limits)), case, brief=True)
+    return consult(
+        replace(context, calibration=replace(context.calibration, reference=limits)),
+        case,
+        brief=True,
+    )
 
 
 def _repeat(

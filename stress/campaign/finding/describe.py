@@ -21,11 +21,25 @@ _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 
 
 def describe(
-    pool: WorkerPool, solver: BuiltSolver, confirmed: Confirmed, source: str, found_after: int, first: Case | None
+    pool: WorkerPool,
+    solver: BuiltSolver,
+    confirmed: Confirmed,
+    source: str,
+    found_after: int,
+    first: Case | None,
 ) -> Finding:
     """`first` is the case before shrinking, or None if there is no time to run it again."""
-    run, verdict, program, declared = confirmed.run, confirmed.verdict, solver.program, solver.solver
-    crash = locate_crash(program, run.case.text, run.outcome, solver.limits) if verdict is Verdict.RE else None
+    run, verdict, program, declared = (
+        confirmed.run,
+        confirmed.verdict,
+        solver.program,
+        solver.solver,
+    )
+    crash = (
+        locate_crash(program, run.case.text, run.outcome, solver.limits)
+        if verdict is Verdict.RE
+        else None
+    )
     voted = pool.job.programs.reference is None and pool.job.given(run.case) is None
     finding = Finding(
         solver=solver.name,
@@ -40,7 +54,8 @@ def describe(
         found_after=found_after,
         failed_runs=confirmed.failed_runs,
         total_runs=confirmed.total_runs,
-        as_declared=verdict in declared.expect and not (declared.only and declared.only.holds(run.case)),
+        as_declared=verdict in declared.expect
+        and not (declared.only and declared.only.holds(run.case)),
         proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
         explanation="" if declared.expect else _explanation(pool, run),
         notes=tuple(filter(None, _notes(pool, solver, run, first))),
@@ -53,7 +68,9 @@ def as_text(data: bytes) -> str:
     return data.decode(errors="replace")
 
 
-def _notes(pool: WorkerPool, solver: BuiltSolver, run: FailedRun, first: Case | None) -> Iterator[str | None]:
+def _notes(
+    pool: WorkerPool, solver: BuiltSolver, run: FailedRun, first: Case | None
+) -> Iterator[str | None]:
     verdict, outcome, job = run.failure.verdict, run.outcome, pool.job
     if run.comment:
         yield f"the checker says: {run.comment}"
@@ -64,10 +81,10 @@ def _notes(pool: WorkerPool, solver: BuiltSolver, run: FailedRun, first: Case | 
     if verdict is Verdict.TLE and not solver.solver.expect:
         yield from _about_time(pool, solver, run.case, first) if first else ()
         if solver.program.language == "python":
-            yield "if you submit it as PyPy, run it so too: make `#!/usr/bin/env pypy3` its first line"
+            yield "if you submit it as PyPy, test it so: start it with `#!/usr/bin/env pypy3`"
     if verdict is Verdict.OLE and len(outcome.stderr) >= EXCERPT_BYTES:
-        alone = len(outcome.stdout) < EXCERPT_BYTES
-        yield f"{'it is stderr that is too long' if alone else 'stderr counts too'}: remove the debug prints"
+        cause = "is too long" if len(outcome.stdout) < EXCERPT_BYTES else "counts too"
+        yield f"what it prints on stderr {cause}: remove the debug prints"
     if verdict is not Verdict.RE and not solver.program.io:
         yield solver.program.hint
 
@@ -136,7 +153,13 @@ def _doubt_of_reference(pool: WorkerPool, solver: BuiltSolver, run: FailedRun) -
     allies = [
         other.name
         for other, (outcome, failed) in zip(others, runs, strict=True)
-        if failed and failed.failure.verdict is Verdict.WA and job.tokens.matches(outcome.stdout, run.outcome.stdout)
+        if failed
+        and failed.failure.verdict is Verdict.WA
+        and job.tokens.matches(outcome.stdout, run.outcome.stdout)
     ]
     names = listed([solver.name, *allies])
-    return f"{names} agree here, so the reference {reference.name} may be the wrong one" if allies else None
+    return (
+        f"{names} agree here, so the reference {reference.name} may be the wrong one"
+        if allies
+        else None
+    )

@@ -28,7 +28,9 @@ _RESEED_SHARE, _RESEED_SECONDS, _RESEED_BATCH = 0.3, 2.0, 64
 class Minimizer:
     """Works on one suspect for at most `seconds`. What it has so far outlives an interruption."""
 
-    def __init__(self, pool: WorkerPool, listener: Listener, suspect: Suspect, seconds: float) -> None:
+    def __init__(
+        self, pool: WorkerPool, listener: Listener, suspect: Suspect, seconds: float
+    ) -> None:
         self.suspect = suspect
         self.other_failure: Failure | None = None  # of a case smaller than the result
         self._pool, self._listener, self._seconds = pool, listener, seconds
@@ -70,10 +72,14 @@ class Minimizer:
         confirmed, limits = self._confirmed, self._solver.limits
         if self.is_too_slow_to_salvage or (confirmed and confirmed.run.case == self.best.case):
             return confirmed
-        again = self._confirm(self.best, replace(limits, seconds=min(limits.seconds, 2 * _SALVAGE_SECONDS)))
+        again = self._confirm(
+            self.best, replace(limits, seconds=min(limits.seconds, 2 * _SALVAGE_SECONDS))
+        )
         return again if again and again.run.failure == self.best.failure else confirmed
 
-    def _confirm(self, run: FailedRun, limits: Limits, seen_fresh: bool = False) -> Confirmed | None:
+    def _confirm(
+        self, run: FailedRun, limits: Limits, seen_fresh: bool = False
+    ) -> Confirmed | None:
         self._listener.working(f"confirming a failure of {self._solver.name}")
         return confirm(self._pool, self._listener, self._solver, run, limits, seen_fresh)
 
@@ -118,7 +124,12 @@ class Minimizer:
         return oracle.first_failing([run.case]) is not None
 
     def _attempt(
-        self, start: FailedRun, limits: Limits, decisive: Limits, deadline: float, leads: Sequence[Case] = ()
+        self,
+        start: FailedRun,
+        limits: Limits,
+        decisive: Limits,
+        deadline: float,
+        leads: Sequence[Case] = (),
     ) -> Confirmed | None:
         """Shrink under `limits`. None if the result does not fail fresh under `decisive` ones."""
         self._listener.working(f"shrinking a failure of {self._solver.name}")

@@ -36,11 +36,17 @@ class _Reply:
 
 
 def _try_candidates(
-    context: WorkerContext, solver: BuiltSolver, failure: Failure, limits: Limits, candidates: Sequence[Case]
+    context: WorkerContext,
+    solver: BuiltSolver,
+    failure: Failure,
+    limits: Limits,
+    candidates: Sequence[Case],
 ) -> _Reply:
     began, reply, programs = time.monotonic(), _Reply(len(candidates)), context.job.programs
     valid = try_validator(context, candidates)
-    reply.undecided = [case for case, verdict in zip(candidates, valid, strict=True) if verdict is None]
+    reply.undecided = [
+        case for case, verdict in zip(candidates, valid, strict=True) if verdict is None
+    ]
     cases = list(compress(candidates, valid))
     expected: list[bytes | None] = [None] * len(cases)
     if failure.verdict is Verdict.WA and (programs.reference or not programs.checker):
@@ -63,7 +69,8 @@ def _try_candidates(
     reply.undecided += [  # past the real limit, but not clearly
         case
         for case, outcome in zip(cases, outcomes, strict=False)
-        if not outcome.exceeded and (outcome.cpu > solver.limits.seconds or outcome.peak_mb > solver.limits.memory_mb)
+        if not outcome.exceeded
+        and (outcome.cpu > solver.limits.seconds or outcome.peak_mb > solver.limits.memory_mb)
     ]
     reply.seconds = time.monotonic() - began
     return reply
@@ -72,7 +79,14 @@ def _try_candidates(
 class Oracle:
     """Answers until its deadline, and remembers the smallest failure that it has seen."""
 
-    def __init__(self, pool: WorkerPool, solver: BuiltSolver, start: FailedRun, limits: Limits, deadline: float) -> None:
+    def __init__(
+        self,
+        pool: WorkerPool,
+        solver: BuiltSolver,
+        start: FailedRun,
+        limits: Limits,
+        deadline: float,
+    ) -> None:
         self.best = start
         self.trail = [start.case]  # earlier bests, each clearly shorter than the one before
         self.other: tuple[Case, Failure] | None = None  # the smallest to fail in another way

@@ -30,14 +30,18 @@ def record_of(finding: Finding, seed: int, first: FailedRun) -> Record:
     return Record(finding.solver, finding.verdict.value, seed, as_text(first.case.text), *counts)
 
 
-def save(job: Job, corpus: Corpus, listener: Listener, finding: Finding, run: FailedRun, record: Record) -> Finding:
+def save(
+    job: Job, corpus: Corpus, listener: Listener, finding: Finding, run: FailedRun, record: Record
+) -> Finding:
     """One that cannot be saved is still a finding. What solvers have voted for is not saved."""
     reference, expected = job.programs.reference, None if finding.expected is None else run.expected
     author = reference.program.digest if reference and job.given(run.case) is None else None
     try:
         if job.problem.folder is None:
             corpus.keep(FILE_NAME, dump_problem(job.problem, corpus.folder).encode())
-        path = corpus.publish(run.case.text, expected, author, record, generator=generator_hash(job.programs))
+        path = corpus.publish(
+            run.case.text, expected, author, record, generator=generator_hash(job.programs)
+        )
     except StressError as error:
         listener.note(f"{error.cause}. {error.remedy}")
         return finding

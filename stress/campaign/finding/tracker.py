@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stress.campaign.finding import saving
-from stress.campaign.finding.confirm import Confirmed, check_reference_steady, count_failures, rerun_saved
+from stress.campaign.finding.confirm import (
+    Confirmed,
+    check_reference_steady,
+    count_failures,
+    rerun_saved,
+)
 from stress.campaign.finding.describe import describe
 from stress.campaign.finding.minimizer import Minimizer
 from stress.campaign.job import SAVED
@@ -41,7 +46,9 @@ class _Inquiry:
 class FindingTracker:
     """Without a `corpus`, nothing is saved."""
 
-    def __init__(self, pool: WorkerPool, listener: Listener, options: SearchOptions, corpus: Corpus | None) -> None:
+    def __init__(
+        self, pool: WorkerPool, listener: Listener, options: SearchOptions, corpus: Corpus | None
+    ) -> None:
         self.findings: list[Finding] = []
         self.contestants = {
             solver: Contestant(solver, solver.limits, confined=not solver.solver.expect)
@@ -123,8 +130,12 @@ class FindingTracker:
 
     def _defer(self, inquiry: _Inquiry, confirmed: Confirmed) -> None:
         solver = inquiry.minimizer.suspect.solver
-        failures = {confirmed.run.failure} if self._options.keep_going else set(map(Failure, _LIMITS))
-        self.contestants[solver] = replace(self.contestants[solver], known=self.contestants[solver].known | failures)
+        failures = (
+            {confirmed.run.failure} if self._options.keep_going else set(map(Failure, _LIMITS))
+        )
+        self.contestants[solver] = replace(
+            self.contestants[solver], known=self.contestants[solver].known | failures
+        )
         self._deferred.append(inquiry)
         self._listener.note(
             f"{solver.name} exceeds its {_LIMITS[confirmed.verdict]} limit on "
@@ -132,16 +143,30 @@ class FindingTracker:
             "goes on for a wrong answer, at the sizes that it can finish"
         )
 
-    def _conclude(self, inquiry: _Inquiry, confirmed: Confirmed | None, hurried: bool = False) -> None:
+    def _conclude(
+        self, inquiry: _Inquiry, confirmed: Confirmed | None, hurried: bool = False
+    ) -> None:
         solver, first, source, _ = inquiry.minimizer.suspect
         if confirmed and (solver, confirmed.run.failure) not in self._reported:
-            finding = describe(self._pool, solver, confirmed, source, inquiry.found_after, None if hurried else first.case)
+            finding = describe(
+                self._pool,
+                solver,
+                confirmed,
+                source,
+                inquiry.found_after,
+                None if hurried else first.case,
+            )
             other = inquiry.minimizer.other_failure
             if other and not (solver.solver.expect or self._options.keep_going):
                 how = other.kind or other.verdict
                 note = f"a smaller input fails in another way ({how}): --keep-going reports both"
                 finding = replace(finding, notes=(*finding.notes, note))
-            self._report(solver, finding, confirmed.run, saving.record_of(finding, self._pool.job.seed, first))
+            self._report(
+                solver,
+                finding,
+                confirmed.run,
+                saving.record_of(finding, self._pool.job.seed, first),
+            )
             if self.findings[-1].file is None:
                 return  # the pending file is the only copy
         if self._corpus and inquiry.pending:
@@ -166,7 +191,9 @@ class FindingTracker:
             if self._pool.calibration.step_down(program, self._listener.note):
                 return
 
-    def _report(self, solver: BuiltSolver, finding: Finding, run: FailedRun, record: Record) -> None:
+    def _report(
+        self, solver: BuiltSolver, finding: Finding, run: FailedRun, record: Record
+    ) -> None:
         job, calibration = self._pool.job, self._pool.calibration
         if self._corpus is not None:
             finding = saving.save(job, self._corpus, self._listener, finding, run, record)
@@ -184,5 +211,7 @@ class FindingTracker:
         if contestant and self._options.keep_going:
             self.contestants[solver] = replace(contestant, known=contestant.known | {run.failure})
         else:
-            self.contestants = {s: c for s, c in self.contestants.items() if s.name not in finding.accused}
+            self.contestants = {
+                s: c for s, c in self.contestants.items() if s.name not in finding.accused
+            }
             calibration.voters = tuple(v for v in calibration.voters if v in self.contestants)

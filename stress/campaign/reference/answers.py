@@ -64,7 +64,10 @@ def ask_reference(
     program = reference.program
     if context.calibration.sanitized and (checked := context.sanitized(program)):
         modes = {checked: checked.modes[0]} if context.is_warm(program) else {}
-        program, context = checked, replace(context, calibration=replace(context.calibration, modes=modes))
+        program, context = (
+            checked,
+            replace(context, calibration=replace(context.calibration, modes=modes)),
+        )
     if limits.only or limits.sizes:
         answers.reasons = {i: why for i in asked if (why := limits.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
@@ -79,7 +82,10 @@ def ask_reference(
             with context.run_trusted(program, [cases[i].text for i in group], wait) as run:
                 for i, outcome in zip(group, run, strict=True):
                     answers.record(i, outcome)
-                    if budget and (tier := budget.charge(cases[i], outcome, limits.startup)) is not None:
+                    if (
+                        budget
+                        and (tier := budget.charge(cases[i], outcome, limits.startup)) is not None
+                    ):
                         answers.costly[i] = tier, outcome.cpu
                         if not budget.allows(tier):
                             break
@@ -92,7 +98,9 @@ def ask_reference(
     return answers
 
 
-def _affordable(budget: CostBudget | None, cases: Sequence[Case], asked: list[int], answers: Answers) -> list[int]:
+def _affordable(
+    budget: CostBudget | None, cases: Sequence[Case], asked: list[int], answers: Answers
+) -> list[int]:
     """Pass over the cases whose tier has no time left. Stop after one that may use it up."""
     if budget is None or not budget.has_met_costly_cases:
         return asked
@@ -127,7 +135,8 @@ def corrections(context: WorkerContext, stored: Stored) -> dict[Case, bytes]:
         return {
             case: answer
             for (case, output), answer in zip(stored, answers, strict=True)
-            if answer is not None and (output is None or context.objection(case, output, answer) is not None)
+            if answer is not None
+            and (output is None or context.objection(case, output, answer) is not None)
         }
 
     doubted = differing(context, stored)

@@ -57,7 +57,9 @@ def grow(context: WorkerContext, axis: int) -> Growth:
                 outcome = context.fresh.run_once(reference.program, other, wait)
             if outcome.exceeded is None and outcome.exit == 0:
                 answered |= bool(outcome.stdout.strip())
-                steps.append(_Step(size, max(steps[-1].cpu, outcome.cpu - limits.startup), case.tokens))
+                steps.append(
+                    _Step(size, max(steps[-1].cpu, outcome.cpu - limits.startup), case.tokens)
+                )
             else:
                 failed = size, Uncompared.SLOW if outcome.exceeded else Uncompared.CRASHES
                 wanted = steps[-1].size
@@ -91,7 +93,9 @@ def _case(context: WorkerContext, fmt: Format, axis: int, size: int, seed: int) 
     return case if case and trusted and validate(context, [case])[0] else None
 
 
-def _goes_on(limits: ReferenceLimits, steps: list[_Step], top: int, late: float, failed: bool) -> bool:
+def _goes_on(
+    limits: ReferenceLimits, steps: list[_Step], top: int, late: float, failed: bool
+) -> bool:
     """A search of a bounded space looks exponential until it has filled the space. So only a cost
     that is both high and still rising sets a limit, and we do not stop early while near one."""
     last = steps[-1]
@@ -106,7 +110,9 @@ def _goes_on(limits: ReferenceLimits, steps: list[_Step], top: int, late: float,
 def _finishes(limits: ReferenceLimits, last: _Step, size: int, exponent: float) -> bool:
     """Whether we would wait long enough at this size, if the time grew with this exponent."""
     ratio = size / last.size
-    return exponent * math.log(ratio) <= math.log(limits.wait(last.tokens * ratio).seconds / last.cpu)
+    return exponent * math.log(ratio) <= math.log(
+        limits.wait(last.tokens * ratio).seconds / last.cpu
+    )
 
 
 def _may_reach(limits: ReferenceLimits, last: _Step, top: int) -> bool:

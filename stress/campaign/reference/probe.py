@@ -99,14 +99,18 @@ def _smallest(context: WorkerContext) -> list[Case]:
     return list(islice((case for case in trusted if validate(context, [case])[0]), _FIRST))
 
 
-def _check_samples(context: WorkerContext, reference: Program, samples: Sequence[KnownCase]) -> None:
+def _check_samples(
+    context: WorkerContext, reference: Program, samples: Sequence[KnownCase]
+) -> None:
     """The reference must pass each sample that it is quick enough for."""
     for sample in samples:
         wait = context.calibration.reference.wait(sample.case.tokens)
         _, failed = judge(context, reference, [sample.case], [sample.expected], wait)
         if failed and failed.outcome.exceeded:
             return  # the rest are larger
-        if failed and (failed := judge_fresh(context, reference, sample.case, sample.expected, wait)[1]):
+        if failed and (
+            failed := judge_fresh(context, reference, sample.case, sample.expected, wait)[1]
+        ):
             if failed.failure.verdict is not Verdict.WA:
                 raise _broken(reference, sample.case, failed.outcome)
             raise StressError(
@@ -114,7 +118,9 @@ def _check_samples(context: WorkerContext, reference: Program, samples: Sequence
                 "Mend the reference or the sample. If more than one answer is right, add --checker "
                 "FILE or --float-tol X.",
                 sample.origin,
-                excerpt(input=sample.case.text, expected=failed.expected, got=failed.outcome.stdout),
+                excerpt(
+                    input=sample.case.text, expected=failed.expected, got=failed.outcome.stdout
+                ),
             )
 
 

@@ -12,7 +12,9 @@ Votes = dict[str, bytes]
 """For one case, the output of each solver that finished, by its name."""
 
 
-def collect_votes(context: WorkerContext, cases: Sequence[Case], seconds: float = math.inf) -> list[Votes]:
+def collect_votes(
+    context: WorkerContext, cases: Sequence[Case], seconds: float = math.inf
+) -> list[Votes]:
     """The votes on the first cases: all of them, unless a solver takes more than `seconds`."""
     votes: list[Votes] = [{} for _ in cases]
     for voter in context.calibration.voters:

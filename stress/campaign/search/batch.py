@@ -45,7 +45,9 @@ def run_batch(context: WorkerContext, batch: Batch) -> BatchResult:
     began, modes = time.monotonic(), context.calibration.modes
     drawn = batch.source.draw(context, batch.start, batch.stop, batch.most, batch.seconds)
     seen = batch.executor.run(context, drawn, batch.seconds)
-    kept = batch.feedback.select(context, drawn.cases, next(iter(seen.runs.values())), batch.to_beat)
+    kept = batch.feedback.select(
+        context, drawn.cases, next(iter(seen.runs.values())), batch.to_beat
+    )
     seconds = time.monotonic() - began
     misled = seen.audit(seconds) if batch.executor.compares else None
     whole = seen.done == len(drawn.cases)

@@ -111,7 +111,10 @@ class Observation:
         if not cases:
             return None
         auditor = context.kept(Auditor)
-        chosen = {*range(min(self.done, self._drawn.opening)), *auditor.choose(cases, self._size.magnitude)}
+        chosen = {
+            *range(min(self.done, self._drawn.opening)),
+            *auditor.choose(cases, self._size.magnitude),
+        }
         misled = self._misleading_reference(chosen, auditor.has_time)
         for contestant, runs in () if misled else self.runs.items():
             outcomes = list(runs.values())
@@ -129,19 +132,27 @@ class Observation:
         reasons = {i: why for i, why in self._answers.reasons.items() if i < done}
         compared = self._size
         if reasons or drawn.given:
-            compared = Size.of([drawn.cases[i] for i in range(len(drawn.given), done) if i not in reasons])
-        tally = CaseTally(Counter(drawn.sources[:done]), Counter(reasons.values()), self._size, compared)
+            compared = Size.of(
+                [drawn.cases[i] for i in range(len(drawn.given), done) if i not in reasons]
+            )
+        tally = CaseTally(
+            Counter(drawn.sources[:done]), Counter(reasons.values()), self._size, compared
+        )
         for contestant, runs in self.runs.items():
             times = [outcome.cpu for i, outcome in runs.items() if i < done]
             tally.usage[contestant.solver.name] = Usage(
                 cases=len(times),
                 compared=len(times) - len(reasons.keys() & runs.keys()),
                 cpu=max(times, default=0),
-                peak_mb=max((run.peak_mb for run in self._fresh_runs.get(contestant, ())), default=0),
+                peak_mb=max(
+                    (run.peak_mb for run in self._fresh_runs.get(contestant, ())), default=0
+                ),
                 respaced=contestant.solver.program in self._context.respaced,
             )
         if tally.sources[GENERATOR]:
-            tally.generated = {zlib.crc32(case.text) for case in drawn.cases[len(drawn.given) : done]}
+            tally.generated = {
+                zlib.crc32(case.text) for case in drawn.cases[len(drawn.given) : done]
+            }
         if rejected := [row for row in drawn.rejected if row[0] < stop]:
             tally.rejected = Counter(source for _, source, _ in rejected)
             tally.largest_rejected = Size.of(_some_of([case for _, _, case in rejected]))
@@ -156,13 +167,17 @@ class Observation:
             solver.program,
             [drawn.cases[i] for i in chosen],
             [self._answers.outputs[i] for i in chosen],
-            context.cut_off(solver) if contestant.is_slow and not drawn.given else contestant.limits,
+            context.cut_off(solver)
+            if contestant.is_slow and not drawn.given
+            else contestant.limits,
             lambda run: run.failure not in contestant.known,
             seconds,
         )
         if failed is not None:
             i, fresh = chosen[failed.offset], not context.is_warm(solver.program)
-            self.suspects[solver] = Suspect(solver, failed._replace(offset=i), drawn.sources[i], fresh)
+            self.suspects[solver] = Suspect(
+                solver, failed._replace(offset=i), drawn.sources[i], fresh
+            )
             self.done = min(self.done, i + 1)
         return outcomes
 
@@ -177,7 +192,9 @@ class Observation:
             if (i < len(given) and given[i] is not None) or (warm is None and i not in crashes):
                 continue
             (fresh,) = ask_reference(context.fresh, [case]).outputs
-            if fresh not in (warm, None) and (warm is None or context.fresh.objection(case, warm, fresh) is not None):
+            if fresh not in (warm, None) and (
+                warm is None or context.fresh.objection(case, warm, fresh) is not None
+            ):
                 return reference.program
         return None
 

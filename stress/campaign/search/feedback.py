@@ -21,17 +21,25 @@ class Feedback:
     """Keeps nothing."""
 
     def select(
-        self, context: WorkerContext, cases: Sequence[Case], runs: Mapping[int, Outcome], to_beat: float
+        self,
+        context: WorkerContext,
+        cases: Sequence[Case],
+        runs: Mapping[int, Outcome],
+        to_beat: float,
     ) -> list[Kept]:
-        """`runs` are the first solver's. A case enters the pool only with a score above `to_beat`."""
+        """`runs` are the first solver's. To enter the pool, a score must exceed `to_beat`."""
         return []
 
 
 class MoreTime(Feedback):
-    """Keeps the cases on which the solver takes longest. Noise only adds time, so each runs twice."""
+    """Keeps the slowest cases. Noise only adds time, so the quicker of two runs counts."""
 
     def select(
-        self, context: WorkerContext, cases: Sequence[Case], runs: Mapping[int, Outcome], to_beat: float
+        self,
+        context: WorkerContext,
+        cases: Sequence[Case],
+        runs: Mapping[int, Outcome],
+        to_beat: float,
     ) -> list[Kept]:
         solver, kept = context.job.programs.solvers[0], []
         for i in heapq.nlargest(POOL_SIZE, runs, key=lambda i: runs[i].cpu):

@@ -68,7 +68,9 @@ class SearchLoop:
         todo = [(progress.position, stop)]  # a heap of ranges
         held: dict[Position, BatchResult] = {}  # results that wait for an earlier one
         while not progress.exhausted:
-            self._hand_out(executor, todo, min(stop, self.scheduler.horizon(progress, self._room)), end)
+            self._hand_out(
+                executor, todo, min(stop, self.scheduler.horizon(progress, self._room)), end
+            )
             over = not self.workers.busy
             for task, result in [] if over else self.workers.collect(0.1):
                 held[result.start] = result
@@ -78,7 +80,7 @@ class SearchLoop:
                 elif result.stop < task.arguments[0].stop:
                     heapq.heappush(todo, (result.stop, task.arguments[0].stop))
             self._tick()
-            # After the deadline we do not rerun skipped ranges, but we count the batches that finished.
+            # After the deadline we do not rerun skipped ranges, but finished batches count.
             skipping = over and self.scheduler.skips
             while held and (progress.position in held or skipping) and not progress.exhausted:
                 result = held.pop(min(held))
@@ -94,7 +96,13 @@ class SearchLoop:
             self._show(end, progress.tally.cases + sum(r.tally.cases for r in held.values()))
         return None
 
-    def _hand_out(self, executor: Executor, todo: list[tuple[Position, Position]], horizon: Position, end: float) -> None:
+    def _hand_out(
+        self,
+        executor: Executor,
+        todo: list[tuple[Position, Position]],
+        horizon: Position,
+        end: float,
+    ) -> None:
         left, due, pool = end - time.monotonic(), self.workers.batch_seconds, self.progress.pool
         seconds = min(max(left, due), _LONGEST * due)
         most = int(min(2 * self._size, self._room))

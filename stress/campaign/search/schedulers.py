@@ -43,7 +43,7 @@ class Scheduler(ABC):
 
 
 class ByCost(Scheduler):
-    """For `fuzz`: the known cases, then new ones. Cheap cases share a batch; a large one is alone."""
+    """For `fuzz`: the known cases, then new ones. Each large case gets a batch to itself."""
 
     def __init__(self, job: Job) -> None:
         self.required = len(job.known)

@@ -14,9 +14,9 @@ from stress.campaign.listener import Listener
 from stress.campaign.search.schedulers import SearchProgress
 from stress.campaign.tally import CaseTally, Size, Uncompared, Usage
 from stress.corpus import corpus_of
-from stress.options import SearchOptions
 from stress.errors import StressError
 from stress.inputs import Format
+from stress.options import SearchOptions
 from stress.run import RunMode
 
 _VERSION = 1  # a place means the same case only as long as the order of the choices stays
@@ -29,7 +29,14 @@ class SweepCheckpoint:
     Once that file is a record, a rerun keeps its progress beside it until it has finished too.
     """
 
-    def __init__(self, job: Job, calibration: Calibration, options: SearchOptions, listener: Listener, fmt: Format) -> None:
+    def __init__(
+        self,
+        job: Job,
+        calibration: Calibration,
+        options: SearchOptions,
+        listener: Listener,
+        fmt: Format,
+    ) -> None:
         self._job, self._calibration, self._listener, self._format = job, calibration, listener, fmt
         self._corpus = corpus_of(job.problem, options.corpus).within("sweeps")
         names = [solver.name for solver in job.programs.solvers]
@@ -59,7 +66,9 @@ class SweepCheckpoint:
             if state["finished"]:
                 return None
             if state["key"] not in (self._key, self._earlier_key):
-                self._listener.note("a program or setting may have changed, so the sweep starts anew")
+                self._listener.note(
+                    "a program or setting may have changed, so the sweep starts anew"
+                )
                 return None
             progress = SearchProgress(
                 tuple(map(int, state["next"])), _tally(state), float(state["seconds"])
@@ -161,7 +170,9 @@ def _earlier_key(job: Job, fresh: bool) -> str | None:
 
 def _key_from(job: Job, fresh: bool, contents: object, tokens: object) -> str:
     problem, programs = job.problem, job.programs
-    roles = [helper is None for helper in (programs.reference, programs.checker, programs.validator)]
+    roles = [
+        helper is None for helper in (programs.reference, programs.checker, programs.validator)
+    ]
     rules = [
         (solver.limits, solver.solver.only and solver.solver.only.text)
         for solver in (*programs.solvers, programs.reference)

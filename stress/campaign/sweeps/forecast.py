@@ -21,7 +21,9 @@ class Forecast:
         self._start = Progress(cases, spent, None)
         self._told = 0.0  # the longest time that the user has been told of
         self._verb = "would" if total.exact or total.most >= ASTRONOMICAL else "may"
-        listener.note(f"sweeping {in_words(total)}" + (f", going on after {cases:,}" if cases else ""))
+        listener.note(
+            f"sweeping {in_words(total)}" + (f", going on after {cases:,}" if cases else "")
+        )
         if total.most - cases > _BEST_RATE * _YEAR:
             self._told = float("inf")
             listener.note(f"that {self._verb} take years, on any machine. {_REMEDY}")
@@ -36,5 +38,7 @@ class Forecast:
             left = whole if left is None else min(left, whole)
             if spent >= _FIRST_LOOK and whole > max(_HOUR, 30 * self._told):
                 self._told = whole
-                self._listener.note(f"at this rate it {self._verb} take {seconds(whole)}. {_REMEDY}")
+                self._listener.note(
+                    f"at this rate it {self._verb} take {seconds(whole)}. {_REMEDY}"
+                )
         self._listener.progress(replace(progress, seconds_left=left, total=self._total))

@@ -18,7 +18,11 @@ from stress.problem import Problem, Solver
 
 
 def sweep(
-    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener, caps: tuple[Cap, ...] = ()
+    problem: Problem,
+    solvers: Sequence[Solver],
+    options: SearchOptions,
+    listener: Listener,
+    caps: tuple[Cap, ...] = (),
 ) -> Result:
     """Run every valid case within the caps; minimize and save what fails."""
     if problem.inputs is None or (problem.generator and not problem.validator):
@@ -36,7 +40,13 @@ def sweep(
         forecast = Forecast(listener, total, resumed_after, start.seconds)
         try:
             result = Campaign(
-                pool, options, listener, InOrder(fmt), resumed=start, checkpoint=checkpoint.note, show=forecast.show
+                pool,
+                options,
+                listener,
+                InOrder(fmt),
+                resumed=start,
+                checkpoint=checkpoint.note,
+                show=forecast.show,
             ).run()
         finally:
             checkpoint.flush()

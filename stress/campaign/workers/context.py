@@ -12,7 +12,17 @@ from stress.campaign.workers.budget import CostBudget
 from stress.inputs import Case
 from stress.judge import Checker, Comparison
 from stress.programs import BuiltSolver, sanitized_build
-from stress.run import Call, Limits, Outcome, Program, RunMode, Runner, open_runner, run_sanitized, swallowed_crash
+from stress.run import (
+    Call,
+    Limits,
+    Outcome,
+    Program,
+    RunMode,
+    Runner,
+    open_runner,
+    run_sanitized,
+    swallowed_crash,
+)
 
 T = TypeVar("T")
 Outcomes = closing[Generator[Outcome, None, None]]
@@ -66,7 +76,9 @@ class WorkerContext:
             return closing(runner.run(calls, limits))
         return closing(run_sanitized(runner, self.fresh.runner(program.plain), calls, limits))
 
-    def run_trusted(self, program: Program, calls: Sequence[bytes | Call], limits: Limits) -> Outcomes:
+    def run_trusted(
+        self, program: Program, calls: Sequence[bytes | Call], limits: Limits
+    ) -> Outcomes:
         """Run a program whose word we take. If one of its threads dies, it has crashed."""
         runner = self.runner(program)
 

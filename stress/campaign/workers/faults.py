@@ -25,7 +25,9 @@ def crashed(role: str, program: Program, case: Case, outcome: Outcome, remedy: s
         f"the {role} {program.name} crashes ({crash.kind})",
         crash.hint or remedy,
         f"{program.name}:{crash.line}" if crash.line else "",
-        excerpt(input=case.text, line=crash.code.encode() or None, error=crash.message.encode() or None),
+        excerpt(
+            input=case.text, line=crash.code.encode() or None, error=crash.message.encode() or None
+        ),
     )
 
 

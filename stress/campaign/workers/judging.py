@@ -42,14 +42,22 @@ def judge(
 
     def wrong_answers() -> Iterator[FailedRun]:
         answers = [
-            (cases[i].text, outcomes[i].stdout, outcomes[i].stdout if (e := expected[i]) is None else e)
+            (
+                cases[i].text,
+                outcomes[i].stdout,
+                outcomes[i].stdout if (e := expected[i]) is None else e,
+            )
             for i in unjudged
         ]
         objections = list(context.comparison.objections(answers))
         for i, answer, objection in zip(unjudged, answers, objections, strict=True):
             if objection is not None:
-                yield FailedRun(i, cases[i], expected[i], outcomes[i], Failure(Verdict.WA), objection)
-            elif not (checked or program in context.respaced or spacing_difference(*answer[1:]) is None):
+                yield FailedRun(
+                    i, cases[i], expected[i], outcomes[i], Failure(Verdict.WA), objection
+                )
+            elif not (
+                checked or program in context.respaced or spacing_difference(*answer[1:]) is None
+            ):
                 context.respaced.add(program)
         unjudged.clear()
 

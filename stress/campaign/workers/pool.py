@@ -37,7 +37,9 @@ class Task:
     def attempt(self, context: WorkerContext) -> tuple[Any, Exception | None]:
         """The result, or else the error for the coordinator to raise."""
         try:
-            return self.function(replace(context, calibration=self.calibration), *self.arguments), None
+            return self.function(
+                replace(context, calibration=self.calibration), *self.arguments
+            ), None
         except StressError as error:
             return None, error
         except OSError as error:
@@ -82,7 +84,9 @@ class WorkerPool:
         self.job, self.size = job, size
         self.calibration = Calibration({} if fresh else {p: p.modes[0] for p in job.programs.all})
         # Forking saves each worker its imports, but is not safe beside threads.
-        self._context = multiprocess.get_context("fork" if system.CAN_FORK and not threaded else "spawn")
+        self._context = multiprocess.get_context(
+            "fork" if system.CAN_FORK and not threaded else "spawn"
+        )
         self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -100,13 +104,20 @@ class WorkerPool:
     def idle(self) -> int:
         return self.size - self.busy
 
-    def call(self, function: Callable[Concatenate[WorkerContext, P], R], *arguments: P.args, **_: P.kwargs) -> R:
+    def call(
+        self,
+        function: Callable[Concatenate[WorkerContext, P], R],
+        *arguments: P.args,
+        **_: P.kwargs,
+    ) -> R:
         """Run the function in a worker. Its arguments go by position."""
         result: R
         (result,) = self._results([Task(self.calibration, function, arguments)])
         return result
 
-    def map(self, function: Callable[..., R], calls: Iterable[tuple[Any, ...]]) -> Generator[R, None, None]:
+    def map(
+        self, function: Callable[..., R], calls: Iterable[tuple[Any, ...]]
+    ) -> Generator[R, None, None]:
         """The results in order. Each call's arguments are drawn when a worker falls idle."""
         return self._results(Task(self.calibration, function, arguments) for arguments in calls)
 
