@@ -13,12 +13,10 @@ from hypothesis import strategies
 from stress.generate.exhaustive.odometer import Numbering
 from stress.generate.sampling import graphs
 from stress.generate.sampling.dice import Dice
-from stress.generate.strategy import _without_local_constants
 from stress.generate.walk.chooser import Edges, Quotas
-from stress.generate.walk.retry import REFUSALS
 from stress.generate.walk.walker import walker
 from stress.inputs import Format
-from stress.inputs.nodes import Graph, Letters, Number
+from stress.inputs.tree import REFUSALS, Graph, Letters, Number
 
 
 class _Drawn(Numbering):
@@ -73,6 +71,9 @@ def draw_hypothesis(fmt: Format, seed: str, offer: Callable[[bytes | None], None
     def search(text: bytes | None) -> None:
         offer(text)
 
-    # Hypothesis would otherwise borrow the edge values that the modules of `stress` spell out.
-    with _without_local_constants():
-        search()
+    # Hypothesis borrows literals from the local modules that are loaded. Ours spell out edge
+    # values, which a person's own test would not have. This process runs nothing else afterwards.
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in ("stress", "benchmarks", "__main__"):
+            module.__file__ = None
+    search()

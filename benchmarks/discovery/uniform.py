@@ -10,10 +10,9 @@ from stress.generate.exhaustive.odometer import Numbering
 from stress.generate.sampling import graphs
 from stress.generate.sampling.dice import Dice
 from stress.generate.walk.chooser import BulkChooser, Edges, Labelled, Quotas
-from stress.generate.walk.retry import REFUSALS
 from stress.generate.walk.walker import walker
 from stress.inputs import Format
-from stress.inputs.nodes import Graph, Letters, Number
+from stress.inputs.tree import REFUSALS, Graph, Letters, Number
 
 
 class _Uniform(Numbering, BulkChooser):

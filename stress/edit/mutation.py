@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
+from stress.edit.columns import CaseColumns
+from stress.edit.fit import fit
+from stress.generate.sampling import fills
+from stress.generate.sampling.dice import Dice
 from stress.generate.sampling.landmarks import BUCKET_COUNTS, hard_numbers, landmarks, prime_up_to
 from stress.inputs import Case, Format
-from stress.inputs.nodes import Array, Letters, Number, Repeat, Scalar, blocks_in
-from stress.shrink.columns import columns_of, refilled
-from stress.shrink.fit import fit
+from stress.inputs.tree import Array, Repeat
 
 Column = list[int]
 
 
 @dataclass(frozen=True)
 class _Range:
-    """The values that a field can take, and a way to draw the telling ones."""
+    """The values that a field can take, and a way to draw those that tend to matter."""
 
     source: Random
     low: int
@@ -29,7 +32,7 @@ class _Range:
     def near(self, value: int) -> int:
         return min(self.high, max(self.low, value + self.step()))
 
-    def telling(self, column: Column) -> int:
+    def notable(self, column: Column) -> int:
         source, low, high = self.source, self.low, self.high
         choices = (
             [low, high],
@@ -42,16 +45,6 @@ class _Range:
             self.constants,
         )
         return min(high, max(low, source.choice(source.choice(choices) or [high])))
-
-
-def _zigzag(values: Column, span: _Range) -> Column:
-    ordered = sorted(values)
-    return [ordered[-1 - i // 2 if i % 2 else i // 2] for i in range(len(values))]
-
-
-def _peak(values: Column, span: _Range) -> Column:
-    ordered = sorted(values)
-    return ordered[::2] + ordered[1::2][::-1]
 
 
 def _tiled(values: Column, span: _Range) -> Column:
@@ -69,7 +62,7 @@ def _ramp(values: Column, span: _Range) -> Column:
 
 
 def _few(values: Column, span: _Range) -> Column:
-    choices = [span.telling(values) for _ in range(span.source.choice((1, 1, 2, 3)))]
+    choices = [span.notable(values) for _ in range(span.source.choice((1, 1, 2, 3)))]
     return span.source.choices(choices, k=len(values))
 
 
@@ -78,44 +71,30 @@ def _shifted(values: Column, span: _Range) -> Column:
     return [min(span.high, max(span.low, value + step)) for value in values]
 
 
-_Change = Callable[[Column, _Range], Column]
-_ORDERS: tuple[_Change, ...] = (
-    lambda values, span: sorted(values),
-    lambda values, span: sorted(values, reverse=True),
-    lambda values, span: values[::-1],
-    lambda values, span: span.source.sample(values, len(values)),
-    _zigzag,
-    _peak,
+_ORDERS: tuple[fills.Order, ...] = (
+    *(fills.rising, fills.falling, fills.zigzag, fills.peaked),
+    lambda dice, values: values[::-1],
+    lambda dice, values: dice.source.sample(values, len(values)),
 )
-_VALUES: tuple[_Change, ...] = (_few, _few, _few, _shifted, _shifted, _tiled, _ramp)
+_VALUES = (_few, _few, _few, _shifted, _shifted, _tiled, _ramp)
 
 
 def mutated(fmt: Format, case: Case, source: Random, constants: tuple[int, ...]) -> Case | None:
-    """A valid case of the same shape, or None if this try gave none."""
-    columns = columns_of(fmt.root, [case.values])
-    parts = [part for block in blocks_in(fmt.root) for part in block.parts]
-    ends = [
-        end for p in parts if isinstance(p, Repeat) and p.graph for end in p.bodies[0].parts[:2]
-    ]
-    fields = [field for field in columns if field.slot not in fmt.counts and field not in ends]
+    """The case with one stretch of one field reordered or refilled; None if that is not valid."""
+    table, parts = CaseColumns(fmt, case.values), fmt.root.all_parts
+    edges = [part.bodies[0] for part in parts if isinstance(part, Repeat) and part.graph]
+    fields = [field for field in table.columns if not any(field in e.parts[:2] for e in edges)]
     if not fields:
         return None
     field = source.choice(fields)
-    column, span = columns[field], _Range(source, *_bounds(fmt, field), constants)
-    if len(column) == 1:
-        changes: tuple[_Change, ...] = (_few, _shifted, _shifted)
-    elif any(isinstance(p, Array) and p.item is field and p.distinct for p in parts):
-        changes = (*_ORDERS, _ramp)
-    else:
-        changes = (*_ORDERS, *_VALUES)
+    column, span = table.columns[field], _Range(source, *table.span(field), constants)
+    distinct = any(isinstance(p, Array) and p.item is field and p.distinct for p in parts)
+    refills = (_few, _shifted, _shifted) if len(column) == 1 else (_ramp,) if distinct else _VALUES
+    changes: list[Callable[[Column], Column]] = [partial(refill, span=span) for refill in refills]
+    if len(column) > 1:
+        changes += [partial(order, Dice(source)) for order in _ORDERS]
     length = max(1, len(column) >> source.choice((0, 0, 0, 1, 1, 2, 3, 30)))
     start = source.choice((0, len(column) - length, source.randint(0, len(column) - length)))
     window = slice(start, start + length)
-    column[window] = source.choice(changes)(column[window], span)
-    return fit(fmt, refilled(fmt.root, [case.values], {field: column})[0])
-
-
-def _bounds(fmt: Format, field: Scalar) -> tuple[int, int]:
-    if isinstance(field, Number):
-        return fmt.ranges[field.slot]
-    return 0, len(field.alphabet if isinstance(field, Letters) else field.words) - 1
+    column[window] = source.choice(changes)(column[window])
+    return fit(fmt, table.with_columns({field: column}))

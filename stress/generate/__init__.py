@@ -1,7 +1,7 @@
 """Sources of cases: one walker over the format, and several ways to make its choices."""
 
 from stress.generate.constants import Constants, constants_in
-from stress.generate.exhaustive.census import ASTRONOMICAL, CaseCount, census
+from stress.generate.exhaustive.counting import ASTRONOMICAL, CaseCount, count_cases
 from stress.generate.exhaustive.listing import END, Place, place_after, walks_between
 from stress.generate.exhaustive.small import small_cases
 from stress.generate.exhaustive.smaller import smaller_cases
@@ -9,6 +9,8 @@ from stress.generate.large_turns import LargeTurns
 from stress.generate.sampling.sizes import largest
 from stress.generate.sampling.sources import rare_rule, sized_case
 from stress.generate.stream import LARGE, PAGE, SMALL, Stream
+
+census = count_cases  # the name that campaign/ still imports
 
 __all__ = [
     "ASTRONOMICAL",
@@ -23,6 +25,7 @@ __all__ = [
     "Stream",
     "census",
     "constants_in",
+    "count_cases",
     "largest",
     "place_after",
     "rare_rule",

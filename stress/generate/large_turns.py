@@ -4,7 +4,6 @@ from bisect import bisect_left
 
 from stress.generate.sampling.sources import Sources
 from stress.inputs import Format
-from stress.inputs.nodes import Number, Words
 
 _FIRST, _FIRST_GAP, _GAP_GROWTH = 63, 64, 1.25
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each index of its gap
@@ -15,7 +14,7 @@ class LargeTurns:
 
     def __init__(self, fmt: Format) -> None:
         self.cost = Sources(fmt).tops[0].cost
-        self.exist = any(not isinstance(part, Number | Words) for part in fmt.root.parts)
+        self.exist = not all(part.single for part in fmt.root.parts)
         due = max(_FIRST_GAP, min(self.cost, 4_000_000) // _TOKENS_PER_CASE)
         self._first, gap = [_FIRST], float(_FIRST_GAP)
         while True:

@@ -11,11 +11,11 @@ from functools import cached_property
 from itertools import islice
 
 from stress.generate.constants import Constants
-from stress.generate.exhaustive.census import census
+from stress.generate.exhaustive.counting import count_cases
 from stress.generate.exhaustive.listing import cases_between
 from stress.generate.exhaustive.small import SmallSource
 from stress.generate.large_turns import LargeTurns
-from stress.generate.sampling.sizes import ladders
+from stress.generate.sampling.sizes import plan_series
 from stress.generate.sampling.sources import ORDINARY_COST, PROFILES, Sources
 from stress.inputs import Case, Format
 
@@ -37,7 +37,7 @@ class Stream:
         self._format, self._seed = fmt, seed
         self._constants = constants
         self._sources = Sources(fmt, constants)
-        self._heavy = ladders(fmt)[0].least.cost > _HEAVY
+        self._heavy = plan_series(fmt)[0].least.cost > _HEAVY
         self._large = LargeTurns(fmt)
         self._turns = _TURNS if self._large.exist else tuple(t for t in _TURNS if t != "shape")
         self._small_source = SmallSource(fmt)
@@ -88,7 +88,7 @@ class Stream:
         """The cases that the opening has left, if they are few."""
         fmt = self._format
         short = self._sources.tops[0].cost <= _LISTABLE_TOKENS
-        if not short or census(fmt, _LISTABLE + 1).most > _LISTABLE:
+        if not short or count_cases(fmt, _LISTABLE + 1).most > _LISTABLE:
             return None
         rest = list(dict.fromkeys(c for _, c in cases_between(fmt) if c.text not in self._known))
         random.Random(self._seed).shuffle(rest)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from stress.inputs.measure import Sizes, measure, measure_raw, raw_order, token_order
-from stress.inputs.nodes import Values
+from stress.inputs.tree import Values
+from stress.inputs.values.measure import Sizes, measure, measure_raw, raw_order, token_order
 
 if TYPE_CHECKING:
     from stress.inputs.format import Format
@@ -18,8 +18,8 @@ LARGE_TOKENS = 20_000
 class Case:
     """A valid input. It never changes, and equals any case with the same text.
 
-    `values` follow `format.root`, as `stress.inputs.nodes` describes. Sizes are worked out when
-    first asked for, since most cases are only ever run.
+    `values` follow `format.root`, as `tree/nodes.py` describes. Sizes are worked out when first
+    asked for, since most cases are only ever run.
     """
 
     __slots__ = ("_rank", "_sizes", "format", "text", "values")

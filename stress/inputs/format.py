@@ -5,46 +5,34 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from stress.errors import StressError
-from stress.inputs.budgets import ranges_at
-from stress.inputs.caps import Cap, capped
+from stress.inputs.analysis.caps import Cap, capped
+from stress.inputs.analysis.extent import LEAST, MOST, extent, part_extent, ranges_at
+from stress.inputs.analysis.narrow import narrow
 from stress.inputs.case import Case
-from stress.inputs.check import Misfit, check_block, check_rules
-from stress.inputs.extent import LEAST, MOST, extent, part_extent
-from stress.inputs.intervals import Ranges
-from stress.inputs.narrow import narrow
-from stress.inputs.nodes import (
-    Array,
-    Block,
-    Letters,
-    Number,
-    Repeat,
-    Values,
-    Where,
-    Words,
-    blocks_in,
-    numbers_of,
-)
-from stress.inputs.reader import read_values
-from stress.inputs.render import renderer
-from stress.inputs.spans import Source
 from stress.inputs.text import MAX_CASE_BYTES, plain
+from stress.inputs.tree import REFUSALS, Array, Block, Repeat, Values
+from stress.inputs.tree.intervals import Ranges
+from stress.inputs.tree.rules import Where, check_rules
+from stress.inputs.tree.spans import FormatText
+from stress.inputs.values.reader import read_values
+from stress.inputs.values.render import renderer
 
 if TYPE_CHECKING:
-    from stress.inputs.build import Builder
+    from stress.inputs.language.build import Builder
 
 
 def parse_format(text: str, origin: str = "--input") -> "Format":
-    return _load((Source(plain(text), origin),), ())
+    return _load((FormatText(plain(text), origin),), ())
 
 
 @lru_cache(maxsize=32)
-def _load(sources: tuple[Source, ...], caps: tuple[Cap, ...]) -> "Format":
+def _load(sources: tuple[FormatText, ...], caps: tuple[Cap, ...]) -> "Format":
     """Every pickled case names its format, which a process should read only once."""
     return Format(sources, caps)
 
 
-def _build(sources: tuple[Source, ...]) -> "Builder":
-    from stress.inputs.build import Builder  # imports Lark, which raw cases have no use for
+def _build(sources: tuple[FormatText, ...]) -> "Builder":
+    from stress.inputs.language.build import Builder  # late, since it imports Lark
 
     builder = Builder(sources[0])
     for rule in sources[1:]:
@@ -52,27 +40,31 @@ def _build(sources: tuple[Source, ...]) -> "Builder":
     return builder
 
 
-def _rule_source(rule: str, origin: str) -> Source:
+def _rule_source(rule: str, origin: str) -> FormatText:
     text = plain(rule).strip()
     has_keyword = re.match(r"(where|sum|count)\s+[\w(]|distinct\s*\(", text)
-    return Source(text, origin) if has_keyword else Source(f"where {text}", origin, len("where "))
+    return (
+        FormatText(text, origin)
+        if has_keyword
+        else FormatText(f"where {text}", origin, len("where "))
+    )
 
 
 class Format:
     """The valid inputs of a problem.
 
     `root` is its tree of nodes, and `slots` the length of an `Env` for it. By the slot of a number,
-    `limits` give its narrowed bounds, `ranges` the least and the most that it can ever be, and
+    `bounds` give its narrowed bounds, `ranges` the least and the most that it can ever be, and
     `counts` its index in `dimensions` if it counts items.
     """
 
-    def __init__(self, sources: tuple[Source, ...], caps: tuple[Cap, ...] = ()) -> None:
+    def __init__(self, sources: tuple[FormatText, ...], caps: tuple[Cap, ...] = ()) -> None:
         builder = _build(sources)
         self._sources, self.caps = sources, caps
         self.text = "\n".join(source.text for source in sources)
         self.root = builder.root()
         self.slots = builder.slots
-        self.limits, self.ranges = narrow(self.root, capped(self.root, builder.ranges, caps))
+        self.bounds, self.ranges = narrow(self.root, capped(self.root, builder.ranges, caps))
         self.dimensions, self.counts = _dimensions(self.root)
         _check_open_ends(self.root, self.ranges)
         if extent(self.root, self.ranges, LEAST).bytes > MAX_CASE_BYTES:
@@ -84,7 +76,7 @@ class Format:
     def oversized(self) -> bool:
         """Whether the format allows cases that are too large to generate."""
         most = {index: self.ranges[index][1] for index in self.counts}
-        ranges = ranges_at(self.root, self.limits, self.ranges, most)
+        ranges = ranges_at(self.root, self.bounds, self.ranges, most)
         return extent(self.root, ranges, MOST).bytes > MAX_CASE_BYTES
 
     @property
@@ -111,8 +103,8 @@ class Format:
     def make(self, values: Values) -> Case | None:
         """The case with these values, or None if they are not valid."""
         try:
-            check_block(self.root, values, [None] * self.slots)
-        except (Misfit, ArithmeticError):
+            self.root.check(values, [None] * self.slots)
+        except REFUSALS:
             return None
         return self.trust(values)
 
@@ -142,23 +134,21 @@ class Condition:
         self.text = rule
         self._format, self._origin = fmt, origin
         self._root, self._slots = builder.root(), builder.slots
-        own = [r for b in blocks_in(self._root) for r in b.all_rules if r.span.source is source]
+        own = [rule for rule in self._root.all_rules if rule.span.source is source]
         # Most conditions are about the outermost fields, and need no walk through the case.
-        outermost = all(isinstance(r, Where) and r in self._root.all_rules for r in own)
+        outermost = all(type(r) is Where and r in self._root.own_rules for r in own)
         self._outermost = own if outermost else None
 
     def holds(self, case: Case) -> bool:
         env: list[Any] = [None] * self._slots
         try:
             if self._outermost is None:
-                check_block(self._root, case.values, env)
+                self._root.check(case.values, env)
                 return True
             for part, value in zip(self._root.parts, case.values, strict=True):
-                env[part.slot] = value
-                if isinstance(part, Letters) and part.free:
-                    env[part.free.slot] = len(value)
+                part.enter(value, env)
             check_rules(self._outermost, env)
-        except (Misfit, ArithmeticError):
+        except REFUSALS:
             return False
         return True
 
@@ -173,18 +163,14 @@ class Condition:
 
 
 def _dimensions(root: Block) -> tuple[tuple[str, ...], dict[int, int]]:
-    parts = [part for block in blocks_in(root) for part in block.parts]
-    counting: set[int] = set()
-    for part in parts:
-        for node in (part, part.item) if isinstance(part, Array) else (part,):
-            if not isinstance(node, Number | Words):
-                counting |= node.length.slots
-        if isinstance(part, Repeat) and part.graph:
-            counting |= part.graph.nodes.slots
+    """The names of the numbers that count something, and by slot the index of each one's name."""
+    lengths = [node.length for node in root.all_nodes]
+    lengths += [p.graph.nodes for p in root.all_parts if isinstance(p, Repeat) and p.graph]
+    counting = {index for length in lengths for index in length.slots}
     numbers = {
         number.slot: number.name
-        for part in parts
-        for number in numbers_of(part)
+        for part in root.all_parts
+        for number in part.numbers
         if number.slot in counting or (isinstance(part, Array) and part.slot in counting)
     }
     names = tuple(dict.fromkeys(name for _, name in sorted(numbers.items())))
@@ -194,13 +180,12 @@ def _dimensions(root: Block) -> tuple[tuple[str, ...], dict[int, int]]:
 
 def _check_open_ends(root: Block, ranges: Ranges) -> None:
     """Rows that no count announces must each show, and `until eof` must be the end."""
-    for block in blocks_in(root):
-        for part in block.parts:
-            if not isinstance(part, Repeat) or part.closing is None:
-                continue
-            if not part.closing and part is not root.parts[-1]:
-                remedy = 'Make it the last line of the format, or give a closing line: until "0".'
-                raise part.span.error("more input follows `until eof`", remedy)
-            if any(extent(body, ranges, LEAST).tokens == 0 for body in part.bodies):
-                remedy = "Let each repetition hold at least one number or letter."
-                raise part.span.error("empty rows could not be counted", remedy)
+    for part in root.all_parts:
+        if not isinstance(part, Repeat) or part.closing is None:
+            continue
+        if not part.closing and part is not root.parts[-1]:
+            remedy = 'Make it the last line of the format, or give a closing line: until "0".'
+            raise part.span.error("more input follows `until eof`", remedy)
+        if any(extent(body, ranges, LEAST).tokens == 0 for body in part.bodies):
+            remedy = "Let each repetition hold at least one number or letter."
+            raise part.span.error("empty rows could not be counted", remedy)

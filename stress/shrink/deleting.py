@@ -1,17 +1,20 @@
-"""Passes that remove items."""
+"""Passes that remove items.
+
+Deleting comes first, since it removes the most for one run of the solver, and makes every later
+run cheaper. Items go at the same positions from everything that shares their count.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import combinations, islice
 
-from stress.inputs import Format
-from stress.inputs.nodes import Array, Number, Scalar, Values, blocks_in
-from stress.shrink.axes import Axis, axes_of, without
-from stress.shrink.chunks import sweep_runs
-from stress.shrink.draft import CaseShrinker, Sheet
-from stress.shrink.graphs import without_nodes, without_spare_edges
+from stress.edit.axes import Axis
+from stress.edit.columns import CaseColumns
+from stress.edit.deletion import deletions, has_indices
+from stress.inputs.tree import Number, Scalar, Values
+from stress.shrink.shrinker import CaseShrinker
 
-Deletion = Callable[[Format, Values, Axis, int, int], Iterable[Values]]
+Deletion = Callable[[Values, Axis, int, int], Iterable[Values]]
 
 _PAIRED_AXES = 6
 _SHORT = 8  # items, up to which each choice of an index is tried
@@ -19,70 +22,50 @@ _LARGE = 1500  # tokens
 _MOST_PARTS = 32
 
 
-def deletions(fmt: Format, values: Values, axis: Axis, start: int, stop: int) -> Iterator[Values]:
-    """Each way to do without the items `start..stop-1`."""
-    if axis.graphs():
-        yield from without_nodes(fmt, values, axis, start, stop)
-        return
-    yield from without_spare_edges(values, axis, start, stop)
-    yield without(fmt, values, axis, start, stop, shift=False)
-    if _bounds_a_number(axis):
-        yield without(fmt, values, axis, start, stop, shift=True)
+def _compensated(values: Values, axis: Axis, start: int, stop: int) -> Iterator[Values]:
+    """Delete items, and make up for them in the values that stay.
 
-
-def _bounds_a_number(axis: Axis) -> bool:
-    parts = (part for block in blocks_in(axis.block) for part in block.parts)
-    fields = (part.item if isinstance(part, Array) and not part.perm else part for part in parts)
-    return any(isinstance(field, Number) and axis.slot in field.high.slots for field in fields)
-
-
-def _compensated(
-    fmt: Format, values: Values, axis: Axis, start: int, stop: int
-) -> Iterator[Values]:
-    """Fewer items may do the same harm if they are larger: an overflow needs only its total."""
-    before = Sheet(fmt, values).columns
-    for shorter in islice(deletions(fmt, values, axis, start, stop), 1):
-        sheet = Sheet(fmt, shorter)
+    An overflow needs only its total, so `5 7 9` may still fail as `5 16`, or with the two items
+    that are left both at their upper bound.
+    """
+    before = CaseColumns(axis.format, values).columns
+    for shorter in islice(deletions(values, axis, start, stop), 1):
+        table = CaseColumns(axis.format, shorter)
         numbers: dict[Scalar, list[int]] = {
-            f: column for f, column in sheet.columns.items() if isinstance(f, Number)
+            f: column for f, column in table.columns.items() if isinstance(f, Number)
         }
         for field, column in numbers.items():
             old = before[field]
             if len(old) > len(column):
                 seam = next((i for i, x in enumerate(column) if x != old[i]), len(column))
                 for index in {max(0, seam - 1), min(seam, len(column) - 1)}:
-                    yield sheet.with_cells({(field, index): column[index] + sum(old) - sum(column)})
+                    yield table.with_cells({(field, index): column[index] + sum(old) - sum(column)})
         for end in (1, 0):
-            extremes = {f: [sheet.span(f)[end]] * len(column) for f, column in numbers.items()}
+            extremes = {f: [table.span(f)[end]] * len(column) for f, column in numbers.items()}
             wanted = {f: column for f, column in extremes.items() if abs(column[0]) > 1}
-            yield from (sheet.with_columns({field: column}) for field, column in wanted.items())
+            yield from (table.with_columns({field: column}) for field, column in wanted.items())
             if len(wanted) > 1:
-                yield sheet.with_columns(wanted)
+                yield table.with_columns(wanted)
 
 
 def _along_each_axis(shrinker: CaseShrinker, deletion: Deletion, thorough: bool) -> None:
-    fmt, done, idle = shrinker.format, 0, 0
-    most_idle = max(_PAIRED_AXES, shrinker.patience // (1 if thorough else _SHORT))
-    while idle < most_idle:
-        # A deletion may remove later axes, so the list is walked anew.
-        axis = next(islice(axes_of(fmt, shrinker.best.values), done, None), None)
-        if axis is None:
-            return
+    """Delete runs of items along each axis, until too many axes in a row have not helped."""
+
+    def drafts(axis: Axis, start: int, stop: int) -> Iterable[Values]:
+        return deletion(shrinker.best.values, axis, start, stop)
+
+    def size(axis: Axis) -> int:
+        return axis.size(shrinker.best.values)
+
+    idle, most_idle = 0, max(_PAIRED_AXES, shrinker.patience // (1 if thorough else _SHORT))
+    for axis in shrinker.axes():
         if not axis.path:
             shrinker.begin()
         before = shrinker.best
-        _along(shrinker, axis, deletion, thorough)
-        done, idle = done + 1, idle + 1 if shrinker.best is before else 0
-
-
-def _along(shrinker: CaseShrinker, axis: Axis, deletion: Deletion, thorough: bool) -> None:
-    def drafts(start: int, stop: int) -> Iterable[Values]:
-        return deletion(shrinker.format, shrinker.best.values, axis, start, stop)
-
-    def size() -> int:
-        return axis.size(shrinker.best.values)
-
-    sweep_runs(shrinker, size, drafts, thorough)
+        shrinker.try_runs(partial(size, axis), partial(drafts, axis), thorough)
+        idle = idle + 1 if shrinker.best is before else 0
+        if idle >= most_idle:
+            return
 
 
 delete_quickly = partial(_along_each_axis, deletion=deletions, thorough=False)
@@ -92,13 +75,16 @@ delete_and_compensate = partial(_along_each_axis, deletion=_compensated, thoroug
 
 def _outermost(shrinker: CaseShrinker) -> list[Axis]:
     """The axes that no deletion removes."""
-    axes = islice(axes_of(shrinker.format, shrinker.best.values), _PAIRED_AXES)
-    return [axis for axis in axes if not axis.path and axis.item is None]
+    return [a for a in islice(shrinker.axes(), _PAIRED_AXES) if not a.path and a.item is None]
 
 
 def delete_coarsely(shrinker: CaseShrinker) -> None:
-    """Cut a large case along each axis in turn, so that no fine search pays for its whole size."""
-    axes, parts = sorted(_outermost(shrinker), key=_bounds_a_number), 2
+    """Cut a large case down roughly: keep a short prefix, or drop halves, quarters and so on.
+
+    All axes get a rough cut before any gets a fine one, so that the many runs of a fine search do
+    not each pay for the whole size of the other axes.
+    """
+    axes, parts = sorted(_outermost(shrinker), key=has_indices), 2
     for axis in axes:
         if shrinker.best.cost > _LARGE:
             _keep_a_prefix(shrinker, axis)
@@ -109,11 +95,11 @@ def delete_coarsely(shrinker: CaseShrinker) -> None:
 
 
 def _keep_a_prefix(shrinker: CaseShrinker, axis: Axis) -> None:
-    """A short one is cheap to run, and often enough."""
-    fmt, values = shrinker.format, shrinker.best.values
+    """A short prefix is cheap to run, and often enough."""
+    values = shrinker.best.values
     size = axis.size(values)
     for length in (_SHORT, _SHORT**3):
-        if length < size // 2 and shrinker.tries(deletions(fmt, values, axis, length, size)):
+        if length < size // 2 and shrinker.tries(deletions(values, axis, length, size)):
             return
 
 
@@ -123,7 +109,7 @@ def _cut_in_parts(shrinker: CaseShrinker, axis: Axis, parts: int) -> None:
     for stop in range(size, 0, -length) if size >= parts else ():
         values = shrinker.best.values
         if stop <= axis.size(values):
-            shrinker.tries(deletions(shrinker.format, values, axis, max(0, stop - length), stop))
+            shrinker.tries(deletions(values, axis, max(0, stop - length), stop))
 
 
 def cut_tails(shrinker: CaseShrinker) -> None:
@@ -139,14 +125,17 @@ def _cut_tail(shrinker: CaseShrinker, axis: Axis) -> None:
     size = axis.size(values)
 
     def prefix(length: int) -> Values:
-        return next(deletions(shrinker.format, values, axis, length, size))
+        return next(deletions(values, axis, length, size))
 
     if size and shrinker.tries([prefix(size - 1)]):
         shrinker.bisect(size - 1, prefix)
 
 
 def delete_in_step(shrinker: CaseShrinker) -> None:
-    """Two counts that must stay equal, or a fixed distance apart, can only go down together."""
+    """Delete the same run along two axes at once.
+
+    If a fault needs n = m, deleting along either axis alone makes it vanish.
+    """
     for one, other in combinations(_outermost(shrinker), 2):
         _in_step(shrinker, one, other)
 
@@ -156,8 +145,8 @@ def _in_step(shrinker: CaseShrinker, one: Axis, other: Axis) -> None:
         return min(axis.size(shrinker.best.values) for axis in (one, other))
 
     def drafts(start: int, stop: int) -> Iterator[Values]:
-        for half in deletions(shrinker.format, shrinker.best.values, other, start, stop):
+        for half in deletions(shrinker.best.values, other, start, stop):
             if one.size(half) >= stop:
-                yield from deletions(shrinker.format, half, one, start, stop)
+                yield from deletions(half, one, start, stop)
 
-    sweep_runs(shrinker, size, drafts, thorough=size() <= _SHORT)
+    shrinker.try_runs(size, drafts, thorough=size() <= _SHORT)

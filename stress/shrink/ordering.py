@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from stress.inputs.nodes import Repeat, Values
-from stress.inputs.tokens import simplicity
-from stress.shrink.axes import Axis, at, axes_of, put, reordered
-from stress.shrink.draft import CaseShrinker
+from stress.edit.axes import Axis, at, put
+from stress.inputs.tree import Values
+from stress.inputs.tree.numerals import simplicity
+from stress.shrink.shrinker import CaseShrinker
 
 _AXES = 12
 _SHORT = 9  # items, up to which every exchange is tried
@@ -15,26 +15,27 @@ _MOST_ITEMS = 1_000_000  # a graph may have far more nodes than edges
 
 
 def sort_items(shrinker: CaseShrinker) -> None:
-    for field in list(shrinker.sheet.columns):
-        sheet = shrinker.sheet
-        column = sorted(sheet.columns.get(field, ()), key=simplicity)
+    """Sort each column, then reverse, swap and move items along each axis.
+
+    This removes nothing, but `1 2 3` reads better than `3 1 2`, and it brings equal items together
+    so that they can be deleted as a run.
+    """
+    for field in list(shrinker.table.columns):
+        table = shrinker.table
+        column = sorted(table.columns.get(field, ()), key=simplicity)
         if len(column) > 1:
-            shrinker.tries([sheet.with_columns({field: column})])
-    for number in range(_AXES):
-        axis = next(islice(axes_of(shrinker.format, shrinker.best.values), number, None), None)
-        if axis is None:
-            return
-        while shrinker.tries(_orders(shrinker, axis)):
+            shrinker.tries([table.with_columns({field: column})])
+    for axis in islice(shrinker.axes(), _AXES):
+        while shrinker.tries(_orders(shrinker.best.values, axis)):
             pass
 
 
-def _orders(shrinker: CaseShrinker, axis: Axis) -> Iterator[Values]:
-    fmt, values = shrinker.format, shrinker.best.values
+def _orders(values: Values, axis: Axis) -> Iterator[Values]:
     size = axis.size(values)
     if size > _MOST_ITEMS:
         return
-    for position in axis.graphs():
-        yield from _graph_orders(shrinker, axis, position)
+    for position, graph in axis.graphs.items():
+        yield from _graph_orders(values, axis, (*axis.path, position), graph.first)
     orders = [list(range(size))[::-1]]
     for i, j in combinations(range(size), 2) if size <= _SHORT else ():
         order = list(range(size))
@@ -42,23 +43,21 @@ def _orders(shrinker: CaseShrinker, axis: Axis) -> Iterator[Values]:
         orders += [order, [*range(i), j, *range(i, j), *range(j + 1, size)]]
     for order in orders:
         for shift in (False, True):
-            yield reordered(fmt, values, axis, order, shift)
+            yield axis.reordered(values, order, shift)
 
 
-def _graph_orders(shrinker: CaseShrinker, axis: Axis, position: int) -> Iterator[Values]:
+def _graph_orders(
+    values: Values, axis: Axis, path: tuple[int, ...], first: int
+) -> Iterator[Values]:
     """Busy nodes get the low labels, edges start at their lower end, and come in order."""
-    fmt, values, path = shrinker.format, shrinker.best.values, (*axis.path, position)
-    repeat, size = axis.block.parts[position], axis.size(values)
-    assert isinstance(repeat, Repeat)
-    assert repeat.graph is not None
-    edges, first = at(values, path), repeat.graph.first
+    edges, size = at(values, path), axis.size(values)
     degrees = Counter(end - first for edge in edges for end in edge[:2])
     orders = [sorted(range(size), key=lambda node: -degrees[node]), list(range(size))]
     if size <= _SHORT:
         for i, j in combinations(range(size), 2):
             orders.append([j if node == i else i if node == j else node for node in range(size)])
     for order in orders:
-        relabelled = reordered(fmt, values, axis, order, shift=True)
+        relabelled = axis.reordered(values, order, shift=True)
         rows = at(relabelled, path)
         turned = [(*sorted(row[:2]), *row[2:]) for row in rows]
         for choice in (sorted(turned), sorted(rows), turned, rows):

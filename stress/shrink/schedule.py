@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from stress.generate import smaller_cases
 from stress.inputs import Case, Format
-from stress.shrink import afresh, deleting, lowering, neighbours, ordering
-from stress.shrink.draft import CaseShrinker
-from stress.shrink.shrinker import Question
+from stress.shrink import deleting, lowering, neighbours, ordering
+from stress.shrink.shrinker import CaseShrinker, Question
 
 Pass = Callable[[CaseShrinker], None]
 
@@ -22,7 +21,7 @@ _STAGES: tuple[tuple[Pass, ...], ...] = (
     (lowering.lower_fields, lowering.lower_equal_values, lowering.lower_each_value),
     (ordering.sort_items, lowering.drop_digits, lowering.lower_pairs),
 )
-_LAST_RESORTS: tuple[Pass, ...] = (neighbours.try_neighbours, afresh.try_afresh)
+_LAST_RESORTS: tuple[Pass, ...] = (neighbours.try_neighbours, neighbours.try_afresh)
 
 
 class Shrunk(NamedTuple):

@@ -1,9 +1,15 @@
 """What the passes share: the best case so far, and the way to try candidates against it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import count, islice
 from typing import Generic, TypeVar
 
-from stress.inputs import Case
+from stress.edit.axes import Axis, axes_of
+from stress.edit.columns import CaseColumns
+from stress.edit.fit import fit
+from stress.inputs import LARGE_TOKENS, Case, Format
+from stress.inputs.tree import Values
 
 Question = Callable[[Sequence[Case]], int | None]
 """The position of the first case that still fails the same way, if any does."""
@@ -11,15 +17,16 @@ Question = Callable[[Sequence[Case]], int | None]
 Draft = TypeVar("Draft")
 
 _FIRST_GROUP, _LARGEST_GROUP = 4, 256  # candidates in one question
-_GROUP_TOKENS = 20_000
 _LARGE = 1000  # tokens
 _MOST_TRIES = 600  # candidates that one search may waste in a row
-_FEWEST_TRIES, _MOST_TOKENS = 28, 500_000  # large candidates are dear to build and to run
+_FEWEST_TRIES, _MOST_TOKENS = 28, 500_000  # large candidates are costly to build and to run
 _NEARBY = 12
+_QUICK = 4  # runs of each length that a quick search tries
 
 
 class Shrinker(Generic[Draft]):
-    """`build` turns a pass's draft into a valid case, or refuses it. `best` only ever shrinks."""
+    """A pass proposes drafts. `build` makes each a valid case or refuses it, and those that are
+    smaller than `best` are put to the question in groups. `best` only ever shrinks."""
 
     def __init__(
         self, case: Case, build: Callable[[Draft], Case | None], question: Question
@@ -72,7 +79,7 @@ class Shrinker(Generic[Draft]):
             if not self._is_smaller(case):
                 continue
             group[case], tokens, repeats = position, tokens + case.cost, 0
-            if len(group) >= size or tokens >= _GROUP_TOKENS:
+            if len(group) >= size or tokens >= LARGE_TOKENS:
                 if (found := self.ask(list(group))) is not None:
                     return group[found]
                 group, tokens, size = {}, 0, min(2 * size, _LARGEST_GROUP)
@@ -108,16 +115,70 @@ class Shrinker(Generic[Draft]):
     def bisect(self, current: int, draft: Callable[[int], Draft | None]) -> int:
         """The least x whose draft fails, if all above it do. Low ones, being cheap, come first."""
         floor = -1
-        rungs = [1 << bit for bit in range(1, current.bit_length(), 2) if 1 << bit < current]
+        powers = [1 << bit for bit in range(1, current.bit_length(), 2) if 1 << bit < current]
         while current - floor > 1:
-            points = rungs or [(floor + current) // 2]
+            points = powers or [(floor + current) // 2]
             found = self.first(map(draft, points))
             if found is not None:
                 current = points[found]
             floor = max([floor, *points[:found]])
-            rungs = []
+            powers = []
         return current
+
+    def try_runs(
+        self, size: Callable[[], int], drafts: Callable[[int, int], Iterable[Draft]], thorough: bool
+    ) -> None:
+        """Try the `drafts` for runs of a sequence: all of it, halves, and so on to single items.
+
+        Runs are taken from the back. A quick search tries a few of each length, which is enough to
+        find a threshold of size or to close in on one or two items.
+        """
+
+        def each(runs: list[tuple[int, int]], starts: list[int]) -> Iterator[Draft]:
+            for run in runs:
+                for draft in drafts(*run):
+                    starts.append(run[0])
+                    yield draft
+
+        length, wasted = size(), 0
+        while length:
+            stop, misses = size(), 0
+            while stop > 0 and (thorough or misses < _QUICK) and wasted < self.patience:
+                runs = [(max(0, end - length), end) for end in range(stop, 0, -length)[:_QUICK]]
+                if not thorough and runs[-1][0] > 0:
+                    runs[-1] = 0, length
+                starts: list[int] = []  # where the run of each draft began
+                found = self.first(each(runs, starts))
+                if found is not None:
+                    stop, misses, wasted = starts[found], 0, 0
+                else:
+                    stop, misses, wasted = runs[-1][0], misses + len(runs), wasted + len(runs)
+            length = min((length + 1) // 2, max(1, size() // 2)) if length > 1 else 0
 
     def _is_smaller(self, case: Case) -> bool:
         ours, theirs = (self.best.tokens, self.best.weight), (case.tokens, case.weight)
         return theirs < ours or (theirs == ours and case.rank < self.best.rank)
+
+
+class CaseShrinker(Shrinker[Values]):
+    """Shrinks a case that has a format. Its drafts are values, which are fitted to the format."""
+
+    def __init__(self, fmt: Format, case: Case, question: Question) -> None:
+        super().__init__(case, partial(fit, fmt), question)
+        self.format = fmt
+        self._table = case, CaseColumns(fmt, case.values)
+
+    @property
+    def table(self) -> CaseColumns:
+        """The columns of the best case."""
+        if self._table[0] is not self.best:
+            self._table = self.best, CaseColumns(self.format, self.best.values)
+        return self._table[1]
+
+    def axes(self) -> Iterator[Axis]:
+        """The axes of the best case, which may change between one and the next."""
+        for number in count():
+            axis = next(islice(axes_of(self.format, self.best.values), number, None), None)
+            if axis is None:
+                return
+            yield axis

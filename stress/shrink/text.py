@@ -9,8 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from stress.inputs import Case
-from stress.inputs.tokens import read_number
-from stress.shrink.chunks import sweep_runs
+from stress.inputs.tree.numerals import read_number
 from stress.shrink.shrinker import Question, Shrinker
 
 
@@ -27,6 +26,7 @@ _SEARCH = 10  # what one search for a value costs, in candidates
 
 
 def shrink_text(case: Case, question: Question) -> Case:
+    """Delete lines, then tokens and letters, then lower numbers, for as long as any of it helps."""
     shrinker = Shrinker(case, _case, question)
     while True:
         before = shrinker.best
@@ -75,7 +75,7 @@ def _delete_lines(shrinker: Shrinker[Lines]) -> None:
         for gone in {stop - start, (stop - start) // 2, 1} - {0}:  # a test may take several lines
             yield from _recounted(shorter, start, gone)
 
-    sweep_runs(shrinker, lambda: len(_lines(shrinker)), drafts, thorough=True)
+    shrinker.try_runs(lambda: len(_lines(shrinker)), drafts, thorough=True)
 
 
 def _delete_within_lines(shrinker: Shrinker[Lines]) -> None:
@@ -109,7 +109,7 @@ def _delete_within_lines(shrinker: Shrinker[Lines]) -> None:
             yield from _recounted(shorter, row + 1, stop - start)
 
     for row in range(min(len(_lines(shrinker)), shrinker.patience // _SEARCH)):
-        sweep_runs(shrinker, partial(size, row), partial(drafts, row), thorough=True)
+        shrinker.try_runs(partial(size, row), partial(drafts, row), thorough=True)
 
 
 def _lower_numbers(shrinker: Shrinker[Lines]) -> None:

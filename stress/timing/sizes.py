@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import count, product
 
+from stress.edit.columns import CaseColumns
+from stress.edit.fit import fit
 from stress.generate import Constants, largest, sized_case
 from stress.generate.sampling.sizes import fitted
 from stress.generate.sampling.sources import PROFILES, Sources
 from stress.inputs import Case, Format
-from stress.inputs.nodes import Number, Words
-from stress.shrink.columns import Columns, columns_of, refilled
-from stress.shrink.fit import fit
+from stress.inputs.tree import Number, Scalar
 
 _TOP_DECADE = (1, 0.7, 0.5, 0.33, 0.2, 0.1)
 _LOWER_STEP, _LOWER_STEPS = 3, 6
@@ -26,7 +26,7 @@ def size_of(case: Case) -> int:
         return case.tokens
     if not case.format.dimensions:
         return case.magnitude
-    return case.tokens - sum(isinstance(part, Number | Words) for part in case.format.root.parts)
+    return case.tokens - sum(part.single for part in case.format.root.parts)
 
 
 class SizeSeries:
@@ -72,12 +72,12 @@ class SizeSeries:
         if not tops:
             return None
         top = tops[len(tops) // 2]
-        columns: Columns = {
-            field: [value * size // top.magnitude for value in column]
-            for field, column in columns_of(fmt.root, [top.values]).items()
-            if isinstance(field, Number)
+        table = CaseColumns(fmt, top.values)
+        numbers = (field for field in table.columns if isinstance(field, Number))
+        scaled: dict[Scalar, list[int]] = {
+            field: [x * size // top.magnitude for x in table.columns[field]] for field in numbers
         }
-        return fit(fmt, refilled(fmt.root, [top.values], columns)[0])
+        return fit(fmt, table.with_columns(scaled))
 
 
 def extremes(

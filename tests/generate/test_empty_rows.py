@@ -9,9 +9,9 @@ from stress.errors import StressError
 from stress.generate import largest, sized_case, smaller_cases
 from stress.generate.exhaustive.listing import cases_between
 from stress.generate.exhaustive.small import Capped, SmallSource
-from stress.generate.sampling.sizes import ladders
+from stress.generate.sampling.sizes import plan_series
 from stress.inputs import parse_format
-from stress.shrink.schedule import shrink
+from stress.shrink import shrink
 
 NOTHING = "repeat m: x:1..2"
 ROWS = f"n:1..1e18 m:0..0; repeat n {{ {NOTHING} }}"
@@ -27,7 +27,7 @@ FORMATS = [
 
 @pytest.mark.parametrize("text", [*FORMATS, "n:1..1e18; repeat n: s:[ab]{0..0}"])
 def test_no_plan_has_too_many(text):
-    for ladder in ladders(parse_format(text)):
+    for ladder in plan_series(parse_format(text)):
         assert math.prod(n or 1 for n in ladder.top.lengths) <= 100_000
 
 
@@ -76,7 +76,7 @@ def test_nested_counts_are_refused_before_their_rows_are_read():
 
 
 def test_the_limit_is_for_the_whole_case(monkeypatch):
-    monkeypatch.setattr("stress.inputs.empty_rows.MAX_EMPTY_ROWS", 100)
+    monkeypatch.setattr("stress.inputs.values.empty_rows.MAX_EMPTY_ROWS", 100)
     fmt = parse_format(f"t:1..9 m:0..0; repeat t {{ n:1..99; repeat n {{ {NOTHING} }} }}")
     assert fmt.parse("2 0\n50\n50", "case").cost == 102
     with pytest.raises(StressError, match="over 100 empty rows"):

@@ -6,8 +6,15 @@ import random
 from hypothesis import assume
 
 from stress.errors import StressError
-from stress.generate import Constants, Stream, largest, sized_case, small_cases, smaller_cases
-from stress.generate.exhaustive.census import census
+from stress.generate import (
+    Constants,
+    Stream,
+    count_cases,
+    largest,
+    sized_case,
+    small_cases,
+    smaller_cases,
+)
 from stress.generate.exhaustive.listing import cases_between
 from stress.generate.exhaustive.small import SmallSource
 from stress.generate.sampling.sources import PROFILES, Sources
@@ -86,9 +93,9 @@ def test_a_listing_can_be_cut_anywhere(seed):
 
 
 @over_seeds(80)
-def test_the_census_is_an_upper_bound_and_exact_when_it_says_so(seed):
+def test_the_case_count_is_an_upper_bound_and_exact_when_it_says_so(seed):
     fmt, cases = tiny_format(seed)
-    most, exact = census(fmt)
+    most, exact = count_cases(fmt)
     assert most == len(cases) if exact else most >= len(cases)
 
 

@@ -10,6 +10,7 @@ from stress.generate import (
     PAGE,
     Stream,
     constants_in,
+    count_cases,
     largest,
     rare_rule,
     sized_case,
@@ -17,7 +18,6 @@ from stress.generate import (
     smaller_cases,
     strategy,
 )
-from stress.generate.exhaustive.census import census
 from stress.generate.sampling.dice import Dice
 from stress.generate.sampling.sources import PROFILES, Sources
 from stress.inputs import parse_format
@@ -145,9 +145,9 @@ def test_a_format_that_allows_huge_cases_is_generated_below_the_limit():
     assert 2**20 < largest(fmt)[0][0] < 64 * 2**20
 
 
-def test_the_census_counts_without_listing():
-    assert census(parse_format("n,k:0..100000")) == (100_001**2, True)
-    assert census(parse_format("n:1..8; p[n]:perm")) == (46_233, True)
+def test_cases_are_counted_without_listing():
+    assert count_cases(parse_format("n,k:0..100000")) == (100_001**2, True)
+    assert count_cases(parse_format("n:1..8; p[n]:perm")) == (46_233, True)
 
 
 def test_alternatives_that_give_the_same_text_are_one_smaller_case():

@@ -7,10 +7,9 @@ from hypothesis import HealthCheck, assume, given, reject, settings, strategies
 
 from stress.errors import StressError
 from stress.inputs import parse_format
-from stress.inputs.build import Builder
-from stress.inputs.check import Misfit, check_block
-from stress.inputs.nodes import Array, Letters, Number, Words
-from stress.inputs.spans import Source
+from stress.inputs.language.build import Builder
+from stress.inputs.tree import Array, Letters, Misfit, Number, Words
+from stress.inputs.tree.spans import FormatText
 
 _COMPARISONS = ("<=", "<=", "<", "=", "!=", ">=", ">")
 
@@ -186,7 +185,7 @@ class _TooManyError(Exception):
 def brute_force(text, most=3000):
     """The values of every valid case, from the bounds as written. Rejects a format with many."""
     try:
-        builder = Builder(Source(text, "test"))
+        builder = Builder(FormatText(text, "test"))
     except StressError:
         reject()
     root, empty = builder.root(), [None] * builder.slots
@@ -210,7 +209,7 @@ def brute_force(text, most=3000):
 
     def options(part, env):
         if isinstance(part, Words):
-            return part.words
+            return part.alphabet
         try:
             if isinstance(part, Number):
                 return range(part.low.run(env), part.high.run(env) + 1)
@@ -233,7 +232,7 @@ def brute_force(text, most=3000):
 
     def valid(values):
         try:
-            check_block(root, values, empty.copy())
+            root.check(values, empty.copy())
         except (Misfit, ArithmeticError):
             return False
         return True

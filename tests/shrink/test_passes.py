@@ -40,6 +40,12 @@ def degrees(edges):
 
 SHRINKS = {
     "a threshold": (ARRAY, lambda n, a: max(a) >= 123456, [300], lines(1, 123456)),
+    "an item goes down with the partner that bounds it": (
+        "n:1..50; a[n]:1..1e9; b[n]:1..1e9; where a <= b",
+        lambda n, a, b: max(a) >= 5000,
+        [20],
+        lines(1, 5000, 5000),
+    ),
     "fifty items": (ARRAY, lambda n, a: n >= 50, [3000], lines(50, " ".join("0" * 50))),
     "a large total needs few items": (
         "n:1..2e5; a[n]:1..1e9",

@@ -5,11 +5,10 @@ from contextlib import suppress
 
 from stress.errors import StressError
 from stress.generate.exhaustive.odometer import Odometer
-from stress.generate.walk.retry import REFUSALS
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
-from stress.inputs.empty_rows import TooManyEmptyRows
-from stress.inputs.nodes import Repeat, blocks_in
+from stress.inputs.tree import REFUSALS, Repeat
+from stress.inputs.values.empty_rows import TooManyEmptyRows
 
 Place = tuple[int, ...]
 """The first choices of a case. Places compare as tuples; missing choices are first ones."""
@@ -56,8 +55,7 @@ def place_after(fmt: Format, start: Place, walks: int) -> Place:
 
 def _may_repeat(fmt: Format) -> bool:
     """Two alternatives may give one line. A cap on one field could cut the one that is kept."""
-    parts = (part for block in blocks_in(fmt.root) for part in block.parts)
-    either = any(isinstance(part, Repeat) and part.either for part in parts)
+    either = any(isinstance(part, Repeat) and part.either for part in fmt.root.all_parts)
     return either and not any(cap.name for cap in fmt.caps)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from stress.generate.walk.chooser import Chooser, Labelled, Quotas
 from stress.generate.walk.scalars import allowed, no_value
-from stress.inputs.nodes import Letters, Number
-from stress.inputs.tokens import simplicity
+from stress.inputs.tree import Letters, Number
+from stress.inputs.tree.numerals import simplicity
 
 
 def nth_simplest(low: int, high: int, step: int, position: int) -> int:
@@ -26,16 +26,17 @@ def nth_simplest(low: int, high: int, step: int, position: int) -> int:
 
 
 class Numbering(Chooser):
+    """Turns every choice into one question: which of so many options, by position?"""
+
     @abstractmethod
     def pick(self, options: int) -> int:
         """A position below `options`."""
 
     def number(self, field: Number, low: int, high: int) -> int:
-        step = 1 if field.parity is None else 2
-        return nth_simplest(low, high, step, self.pick((high - low) // step + 1))
+        return nth_simplest(low, high, field.step, self.pick((high - low) // field.step + 1))
 
     def unused(self, field: Number, low: int, high: int, used: set[int]) -> int:
-        step = 1 if field.parity is None else 2
+        step = field.step
         taken = sorted(simplicity(value) for value in used if low <= value <= high)
         options = (high - low) // step + 1 - len(taken)
         if options < 1:

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from stress.generate.exhaustive.odometer import Odometer
-from stress.generate.walk.retry import REFUSALS
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
-from stress.inputs.empty_rows import TooManyEmptyRows
-from stress.inputs.nodes import Number, Values
+from stress.inputs.tree import REFUSALS, Number, Values
+from stress.inputs.values.empty_rows import TooManyEmptyRows
 
 _EFFORT = 250_000  # choices, after which the source gives up
 
@@ -22,6 +21,8 @@ class _ExhaustedError(Exception):
 
 
 class Capped(Odometer):
+    """An odometer whose positions add up to at most `cap`, and that stops after so much effort."""
+
     def __init__(self, effort: int) -> None:
         super().__init__()
         self.effort = effort

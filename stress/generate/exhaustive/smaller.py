@@ -8,10 +8,9 @@ from itertools import islice
 from stress.generate.exhaustive.small import Capped, SmallSource
 from stress.generate.walk.chooser import Labelled
 from stress.inputs import Case, Format
-from stress.inputs.check import Misfit
-from stress.inputs.extent import LEAST, extent
-from stress.inputs.intervals import interval
-from stress.inputs.nodes import Array, Block, Letters, Number, Repeat, blocks_in, numbers_of
+from stress.inputs.analysis.extent import LEAST, extent
+from stress.inputs.tree import Block, Misfit, Number, Repeat
+from stress.inputs.tree.intervals import interval
 
 Known = tuple[tuple[int, int, int], ...]
 """The slot and the range of each count that has been chosen, and that occurs only once."""
@@ -37,9 +36,7 @@ class _Below(Capped):
         self._format = fmt
         self._most_tokens, self._most_weight = case.tokens, case.weight
         self._homes = dict(_homes(fmt.root, ()))
-        parts = [part for block in blocks_in(fmt.root) for part in block.parts]
-        parts += [part.item for part in parts if isinstance(part, Array)]
-        self._free = {p.free.slot for p in parts if isinstance(p, Letters | Repeat) and p.free}
+        self._free = {node.free.slot for node in fmt.root.all_nodes if node.free}
         self._least_tokens = lru_cache(maxsize=None)(self._find_least_tokens)
         self._longest = lru_cache(maxsize=None)(self._find_longest)
 
@@ -78,8 +75,7 @@ class _Below(Capped):
         if max(self._tokens, self._least_tokens(self._known)) >= self._most_tokens:
             room = self._most_weight - self._weight
             low, high = max(low, -room), min(high, room)
-        if field.parity is not None:
-            low, high = low + (low - field.parity) % 2, high - (high - field.parity) % 2
+        low, high = field.aligned(low, high)
         if low > high:
             raise Misfit("too heavy")
         return low, high
@@ -118,9 +114,7 @@ def _homes(
     block: Block, repeats: tuple[Repeat, ...]
 ) -> Iterator[tuple[int, tuple[Block, tuple[Repeat, ...]]]]:
     """For each number outside arrays: its block, and the repetitions around that."""
-    for part in block.parts:
-        if not isinstance(part, Array):
-            yield from ((number.slot, (block, repeats)) for number in numbers_of(part))
-        if isinstance(part, Repeat):
-            for body in part.bodies:
-                yield from _homes(body, (*repeats, part))
+    yield from ((number.slot, (block, repeats)) for number in block.numbers)
+    for repeat in block.repeats:
+        for body in repeat.bodies:
+            yield from _homes(body, (*repeats, repeat))

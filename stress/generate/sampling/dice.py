@@ -15,8 +15,8 @@ _LONG, _DEALS = 5000, 3
 
 
 class Dice:
-    def __init__(self) -> None:
-        self.source = random.Random(0)
+    def __init__(self, source: random.Random | None = None) -> None:
+        self.source = source or random.Random(0)
         self.chance = self.source.random
         self.cap: int | None = None  # how far plain values stray from the simplest
         self.target = 0  # what this case aims its values, sums and products at

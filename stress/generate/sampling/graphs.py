@@ -8,8 +8,7 @@ from operator import add
 
 from stress.generate.sampling.dice import Dice
 from stress.generate.walk.chooser import Edges
-from stress.inputs.check import Misfit
-from stress.inputs.nodes import Graph
+from stress.inputs.tree import Graph, Misfit
 
 Shape = Callable[[Dice, int], list[int]]
 """For so many edges: the parent of each of the nodes 1, 2, …, which is a lower node."""

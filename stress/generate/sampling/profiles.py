@@ -1,4 +1,7 @@
-"""Profiles: the ways that each source draws from. A way that is listed twice is twice as likely."""
+"""Profiles: the methods that each random source picks its values by.
+
+A method that is listed twice is twice as likely.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -14,7 +17,7 @@ Counts = Literal["exact", "loose", "landmark", "target"]
 
 @dataclass(frozen=True)
 class Profile:
-    """In each case, every field takes one way from the list for its kind."""
+    """In each case, every field keeps to one method from the list for its kind."""
 
     singles: tuple[Pick, ...] = (picks.uniform,)
     columns: tuple[Fill, ...] = (fills.uniform,)
@@ -85,14 +88,21 @@ CONSTANT = replace(
     counts=("loose", "target"),
 )
 
-STRAINED = (picks.anywhere, picks.anywhere, picks.uniform, picks.spread, picks.echo, picks.corner)
+AFTER_REFUSAL = (
+    picks.anywhere,
+    picks.anywhere,
+    picks.uniform,
+    picks.spread,
+    picks.echo,
+    picks.corner,
+)
 """For a number that a rule has refused: whatever the rule wants, one of these may give it."""
 
-_LOOK = Profile(singles=(picks.anywhere,), columns=(fills.anywhere,))
-_TOPMOST = replace(_LOOK, singles=(picks.top,))
-_IN_ORDER = replace(_LOOK, shapes=(graphs.path,), shuffled=0)
+_SPREAD = Profile(singles=(picks.anywhere,), columns=(fills.anywhere,))
+_TOPMOST = replace(_SPREAD, singles=(picks.top,))
+_IN_ORDER = replace(_SPREAD, shapes=(graphs.path,), shuffled=0)
 
-LOOKS = (
+FULL_SIZE = (
     replace(
         _IN_ORDER,
         singles=(picks.top,),
@@ -102,30 +112,30 @@ LOOKS = (
         terrains=(grids.open_floor,),
         wide=True,
     ),
-    _LOOK,
+    _SPREAD,
     replace(_IN_ORDER, orders=(fills.rising,), terrains=(grids.winding,), wide=True),
-    replace(_LOOK, orders=(fills.falling,), shapes=(graphs.star,), terrains=(grids.scattered,)),
-    replace(_LOOK, singles=(picks.near_top,), columns=(fills.crest,), labels=(fills.lone(1),)),
+    replace(_SPREAD, orders=(fills.falling,), shapes=(graphs.star,), terrains=(grids.scattered,)),
+    replace(_SPREAD, singles=(picks.near_top,), columns=(fills.crest,), labels=(fills.lone(1),)),
     replace(_TOPMOST, columns=(_BOTTOM,), labels=(_TOP,), shapes=(graphs.path,)),
     replace(
-        _LOOK, columns=(fills.alternating,), labels=(fills.alternating,), shapes=(graphs.broom,)
+        _SPREAD, columns=(fills.alternating,), labels=(fills.alternating,), shapes=(graphs.broom,)
     ),
-    replace(_LOOK, columns=(fills.band,), shapes=(graphs.caterpillar,), wide=True),
+    replace(_SPREAD, columns=(fills.band,), shapes=(graphs.caterpillar,), wide=True),
     replace(
-        _LOOK, singles=(picks.bottom,), columns=(fills.ramp,), shapes=(graphs.binary,), shuffled=0
+        _SPREAD, singles=(picks.bottom,), columns=(fills.ramp,), shapes=(graphs.binary,), shuffled=0
     ),
-    replace(_LOOK, columns=(fills.outlier,), labels=(fills.outlier,), shapes=(graphs.deep,)),
-    replace(_LOOK, columns=(fills.lone(1),), labels=(fills.lone(0.5),), shapes=(graphs.path,)),
-    replace(_LOOK, columns=(fills.colliding,), labels=(fills.lone(0),), shapes=(graphs.star,)),
+    replace(_SPREAD, columns=(fills.outlier,), labels=(fills.outlier,), shapes=(graphs.deep,)),
+    replace(_SPREAD, columns=(fills.lone(1),), labels=(fills.lone(0.5),), shapes=(graphs.path,)),
+    replace(_SPREAD, columns=(fills.colliding,), labels=(fills.lone(0),), shapes=(graphs.star,)),
     replace(_TOPMOST, columns=(_TOP,), shapes=(graphs.star,), shuffled=0),
     replace(
-        _LOOK, columns=(fills.two_values,), labels=(fills.two_values,), shapes=(graphs.spider,)
+        _SPREAD, columns=(fills.two_values,), labels=(fills.two_values,), shapes=(graphs.spider,)
     ),
     replace(_IN_ORDER, columns=(fills.ramp,), orders=(fills.falling,), terrains=(grids.blocked,)),
-    replace(_LOOK, orders=(fills.peaked,), terrains=(grids.checkered,)),
-    replace(_LOOK, orders=(fills.mirrored,), shapes=(graphs.deep,), shuffled=0),
-    replace(_LOOK, orders=(fills.periodic,), shapes=(graphs.binary,)),
-    replace(_LOOK, orders=(fills.rotated,), shapes=(graphs.broom,), shuffled=0),
+    replace(_SPREAD, orders=(fills.peaked,), terrains=(grids.checkered,)),
+    replace(_SPREAD, orders=(fills.mirrored,), shapes=(graphs.deep,), shuffled=0),
+    replace(_SPREAD, orders=(fills.periodic,), shapes=(graphs.binary,)),
+    replace(_SPREAD, orders=(fills.rotated,), shapes=(graphs.broom,), shuffled=0),
 )
-"""The first cases at full size, which are too dear to leave to chance. Each tries a shape of
+"""The first cases at full size, which are too costly to leave to chance. Each tries a shape of
 every kind, since a format has only some of the kinds."""

@@ -10,11 +10,11 @@ from stress.generate.sampling.dice import Dice
 from stress.generate.sampling.grids import meet_quotas
 from stress.generate.sampling.landmarks import landmarks
 from stress.generate.sampling.picks import picked
-from stress.generate.sampling.profiles import CONSTANT, PLAIN, STRAINED, Profile
+from stress.generate.sampling.profiles import AFTER_REFUSAL, CONSTANT, PLAIN, Profile
 from stress.generate.walk.chooser import BulkChooser, Edges, Labelled, Quotas
 from stress.generate.walk.scalars import no_value
 from stress.inputs import Format
-from stress.inputs.nodes import Graph, Letters, Number
+from stress.inputs.tree import Graph, Letters, Number
 
 _PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens that may be drawn in vain
 _FLOORS = ".0"  # letters that usually stand for free cells
@@ -28,7 +28,7 @@ class Sampler(Dice, BulkChooser):
     def __init__(self, fmt: Format, constants: Constants) -> None:
         super().__init__()
         self._counts = fmt.counts
-        self._floors = {index for limits in fmt.limits.values() for index in limits.low.slots}
+        self._lower_bounds = {index for bounds in fmt.bounds.values() for index in bounds.low.slots}
         self._words = constants.words
         self.begin(PLAIN, (), 0)
 
@@ -62,7 +62,7 @@ class Sampler(Dice, BulkChooser):
         return value if field.parity is None else value + (value - low) % 2
 
     def unused(self, field: Number, low: int, high: int, used: set[int]) -> int:
-        step = 1 if field.parity is None else 2
+        step = field.step
         value = self.number(field, low, high)
         for _ in range(8):
             if value not in used:
@@ -80,10 +80,10 @@ class Sampler(Dice, BulkChooser):
             return [low] * count
         if field.slot in self._counts:
             column = [self._count(field, low, high) for _ in range(count)]
-        elif self.strain:
-            fill = fills.anywhere if self.strain % 3 else fills.each(self.one_of(STRAINED))
+        elif self.refused:
+            fill = fills.anywhere if self.refused % 3 else fills.each(self.one_of(AFTER_REFUSAL))
             column = fill(self, low, high, count)
-        elif self._profile.wide and field.slot in self._floors:
+        elif self._profile.wide and field.slot in self._lower_bounds:
             column = self.integers(low, low + (high - low) // 64, count)
         else:
             fill, order = self._way(field.slot, self._profile.columns)
@@ -109,15 +109,15 @@ class Sampler(Dice, BulkChooser):
 
     def distinct(self, field: Number, low: int, high: int, count: int) -> list[int]:
         self.spend(count)
-        step = 1 if field.parity is None else 2
+        step = field.step
         fill, order = self._way(field.slot, self._profile.columns)
         last = (high - low) // step
         if last + 1 == count:
             chosen = list(range(count))
         else:
-            wished = (fills.anywhere if self.strain else fill)(self, low, high, count)
+            wished = (fills.anywhere if self.refused else fill)(self, low, high, count)
             chosen = _apart(sorted([(x - low) // step for x in wished]), last)
-        if order not in fills.REARRANGING or order is fills.as_drawn or self.strain:
+        if order not in fills.REARRANGING or order is fills.as_drawn or self.refused:
             (chosen,) = self.shuffled(chosen)
         else:
             chosen = order(self, chosen)
@@ -134,7 +134,7 @@ class Sampler(Dice, BulkChooser):
 
     def label(self, node: Labelled, choices: int) -> int:
         self._patience -= 1
-        if self.strain:
+        if self.refused:
             return self.integer(0, choices - 1)
         if (key := -1 - node.slot) not in self._ways:
             self._ways[key] = self.labels(node, choices, 16)
@@ -142,7 +142,7 @@ class Sampler(Dice, BulkChooser):
 
     def labels(self, node: Labelled, choices: int, count: int) -> list[int]:
         self.spend(count)
-        if self.strain or choices == 1:
+        if self.refused or choices == 1:
             return self.integers(0, choices - 1, count)
         fill, order = self._way(node.slot, self._profile.labels)
         if not isinstance(node, Letters) and self._profile.wide:
@@ -159,7 +159,7 @@ class Sampler(Dice, BulkChooser):
         alphabet = "".join(x for x in field.alphabet if quotas.get(x, (0, total))[1] * 8 > total)
         alphabet = alphabet or field.alphabet
         square = len(lengths) > 1 and len(alphabet) > 1 and min(lengths) == max(lengths)
-        terrain = self.one_of(self._profile.terrains) if square and not self.strain else None
+        terrain = self.one_of(self._profile.terrains) if square and not self.refused else None
         if terrain:
             self.spend(total)
             cells, alphabet = terrain(self, len(lengths), lengths[0]), self._floor_first(alphabet)
@@ -175,8 +175,8 @@ class Sampler(Dice, BulkChooser):
     def edges(self, graph: Graph, nodes: int, count: int) -> Edges:
         self.spend(2 * count)
         shape, shuffled = self.one_of(self._profile.shapes), self.chance() < self._profile.shuffled
-        if self.strain:  # a rule on the ends may want the nodes in order
-            shuffled = self.strain % 2 == 0
+        if self.refused:  # a rule on the ends may want the nodes in order
+            shuffled = self.refused % 2 == 0
         return graphs.edges(self, graph, nodes, count, shape, shuffled)
 
     def spend(self, effort: int) -> None:
@@ -185,10 +185,10 @@ class Sampler(Dice, BulkChooser):
             raise TooLargeError
 
     def _pick(self, field: Number, low: int | None) -> picks.Pick:
-        if self.strain:
-            return self.one_of(STRAINED)
-        if self._profile.wide and (low is None or field.slot in self._floors):
-            return picks.bottom if field.slot in self._floors else picks.top
+        if self.refused:
+            return self.one_of(AFTER_REFUSAL)
+        if self._profile.wide and (low is None or field.slot in self._lower_bounds):
+            return picks.bottom if field.slot in self._lower_bounds else picks.top
         key = -1 - field.slot
         if key not in self._ways:
             self._ways[key] = self.one_of(self._profile.singles)
@@ -202,8 +202,8 @@ class Sampler(Dice, BulkChooser):
     def _count(self, field: Number, low: int, high: int) -> int:
         wish = self._lengths[self._counts[field.slot]]
         most = max(low, min(high, wish))
-        if self.strain > 1:  # the first refusal is more often about the values
-            return self.integer(low, min(high, most + self.strain // 2))
+        if self.refused > 1:  # the first refusal is more often about the values
+            return self.integer(low, min(high, most + self.refused // 2))
         kind = self.one_of(self._profile.counts)
         if kind == "exact":
             return most

@@ -6,15 +6,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from stress.inputs import Format
-from stress.inputs.budgets import ranges_at
-from stress.inputs.extent import MOST, extent
-from stress.inputs.nodes import blocks_in, numbers_of
+from stress.inputs.analysis.extent import MOST, extent, ranges_at
 from stress.inputs.text import MAX_CASE_BYTES
 
 _OVERSIZED_BYTES = 12 << 20  # where a format allows more than a case may hold
 _OVERSIZED_NESTED_ROWS = 250_000  # there too: a short row takes far longer than its bytes suggest
 _MOST_EMPTY_ROWS = 100_000  # a tenth of what a case may hold: each costs as much as many tokens
-_MOST_DIMENSIONS = 5  # that get ladders of their own
+_MOST_DIMENSIONS = 5  # that get a series of their own
 _GROWTH = 1.45
 
 
@@ -30,7 +28,7 @@ class Plan(NamedTuple):
 def plan(fmt: Format, lengths: Sequence[int]) -> Plan:
     """The nearest lengths that the format allows together."""
     wanted = {index: lengths[dimension] for index, dimension in fmt.counts.items()}
-    ranges = ranges_at(fmt.root, fmt.limits, fmt.ranges, wanted)
+    ranges = ranges_at(fmt.root, fmt.bounds, fmt.ranges, wanted)
     reached = [0] * len(lengths)
     for index, dimension in fmt.counts.items():
         reached[dimension] = max(reached[dimension], ranges[index][1])
@@ -58,8 +56,8 @@ def fitted(fmt: Format, lengths: Sequence[int]) -> Plan:
     return capped(max(0, bisect_right(caps, False, key=lambda cap: too_large(capped(cap))) - 1))
 
 
-class Ladder:
-    """Ever larger plans, in which each dimension is a power of the same number."""
+class PlanSeries:
+    """Ever larger plans. At step s, each dimension has the length s to its own power."""
 
     def __init__(self, fmt: Format, powers: Sequence[float]) -> None:
         self._format, self._powers = fmt, powers
@@ -102,14 +100,17 @@ class Ladder:
 
 
 @lru_cache(maxsize=32)
-def ladders(fmt: Format) -> list[Ladder]:
-    """All dimensions together; then each one short, each at its root, and each long alone."""
+def plan_series(fmt: Format) -> list[PlanSeries]:
+    """The ways to grow a case.
+
+    All dimensions grow together, or one stays short, grows as the square root, or grows alone.
+    """
     count = len(fmt.dimensions)
     patterns: list[tuple[float, ...]] = [(1,) * count]
     for dimension in range(min(count, _MOST_DIMENSIONS)) if count > 1 else ():
         for own, others in ((0, 1), (0.5, 1), (1, 0)):
             patterns.append(tuple(own if d == dimension else others for d in range(count)))
-    return [Ladder(fmt, powers) for powers in dict.fromkeys(patterns)]
+    return [PlanSeries(fmt, powers) for powers in dict.fromkeys(patterns)]
 
 
 def _tops(fmt: Format) -> list[int]:
@@ -121,8 +122,8 @@ def _tops(fmt: Format) -> list[int]:
 
 def largest(fmt: Format) -> tuple[tuple[int, ...], int]:
     """The greatest length that each dimension is generated at, and the greatest other number."""
-    lengths = zip(*(ladder.top.lengths for ladder in ladders(fmt)), strict=True)
-    numbers = (n for block in blocks_in(fmt.root) for p in block.parts for n in numbers_of(p))
+    lengths = zip(*(series.top.lengths for series in plan_series(fmt)), strict=True)
+    numbers = (number for part in fmt.root.all_parts for number in part.numbers)
     magnitudes = (
         max(map(abs, fmt.ranges[number.slot])) // 10**number.places
         for number in numbers

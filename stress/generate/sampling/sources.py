@@ -8,14 +8,14 @@ from functools import cached_property
 from stress.generate.constants import Constants
 from stress.generate.sampling import profiles
 from stress.generate.sampling.landmarks import WORD_LIMITS
-from stress.generate.sampling.profiles import LOOKS, Profile
+from stress.generate.sampling.profiles import FULL_SIZE, Profile
 from stress.generate.sampling.sampler import Sampler, TooLargeError
-from stress.generate.sampling.sizes import Plan, fitted, ladders
-from stress.generate.walk.retry import REFUSALS
+from stress.generate.sampling.sizes import Plan, fitted, plan_series
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
-from stress.inputs.nodes import Number, Total, blocks_in
 from stress.inputs.text import MAX_CASE_BYTES
+from stress.inputs.tree import REFUSALS, Number
+from stress.inputs.tree.rules import Total
 
 PROFILES = {
     "random": profiles.RANDOM,
@@ -30,14 +30,14 @@ _TRIALS = 12  # cases that must all fail before a rule is called rare
 
 
 class Sources:
-    """`refusals` counts why cases could not be drawn."""
+    """Draws random cases of one format. `refusals` counts why some could not be drawn."""
 
     def __init__(self, fmt: Format, constants: Constants = Constants()) -> None:  # noqa: B008
         self.refusals: Counter[str] = Counter()
         self.sampler = Sampler(fmt, constants)
         self._format, self._walk = fmt, walker(fmt)
-        self._ladders = ladders(fmt)
-        self._usual = self._ladders + self._ladders[:1] * len(self._ladders)
+        self._series = plan_series(fmt)
+        self._usual = self._series + self._series[:1] * len(self._series)
         self._constants = constants.numbers
         bounds = sorted({abs(end) for ends in fmt.ranges.values() for end in ends if abs(end) > 2})
         self._targets = [t for t in (*[constants.numbers] * 4, bounds, WORD_LIMITS) if t]
@@ -46,7 +46,7 @@ class Sources:
     @cached_property
     def tops(self) -> list[Plan]:
         """The ways to be at full size. In the first, both the case and one dimension are long."""
-        plans = list(dict.fromkeys(ladder.top for ladder in self._ladders))
+        plans = list(dict.fromkeys(series.top for series in self._series))
         most = max(plan.cost for plan in plans)
         return sorted(
             plans,
@@ -57,18 +57,18 @@ class Sources:
     def ordinary(self, profile: Profile) -> Case | None:
         """A case of any size, each about as often as it is cheap."""
         dice = self.sampler
-        ladder = dice.one_of(self._usual)
-        more = ladder.unit * _TYPICAL_STEPS / (1 - dice.chance())
-        return self._varied(profile, ladder.within(ladder.least.cost + min(more, ORDINARY_COST)))
+        series = dice.one_of(self._usual)
+        more = series.unit * _TYPICAL_STEPS / (1 - dice.chance())
+        return self._varied(profile, series.within(series.least.cost + min(more, ORDINARY_COST)))
 
     def large(self, number: int) -> Case | None:
-        """Two in three go through the looks at full size. The rest vary how the size is made up."""
+        """Two in three take the next of FULL_SIZE. The rest vary which dimensions are long."""
         dice, tops = self.sampler, self.tops
         turn, phase = divmod(number, 3)
-        if phase < 2 and 2 * turn + phase < len(LOOKS):
-            return self.look(LOOKS[2 * turn + phase], tops[0])
+        if phase < 2 and 2 * turn + phase < len(FULL_SIZE):
+            return self.planned(FULL_SIZE[2 * turn + phase], tops[0])
         if phase == 2 and turn + 1 < len(tops):
-            return self.look(LOOKS[turn % 2], tops[turn + 1])
+            return self.planned(FULL_SIZE[turn % 2], tops[turn + 1])
         profile = dice.one_of(list(PROFILES.values()))
         plan, kind = dice.one_of(tops + tops[:1] * len(tops)), dice.chance()
         longest = max(plan.lengths, default=0)
@@ -83,7 +83,7 @@ class Sources:
             return self._uneven(profile)
         return self._varied(replace(profile, counts=("exact",)), plan)
 
-    def look(self, profile: Profile, plan: Plan) -> Case | None:
+    def planned(self, profile: Profile, plan: Plan) -> Case | None:
         self.sampler.begin(profile, plan.lengths, plan.tokens + plan.empty_rows)
         return self.draw()
 
@@ -97,8 +97,7 @@ class Sources:
 
     @cached_property
     def _has_sum(self) -> bool:
-        rules = (rule for block in blocks_in(self._format.root) for rule in block.all_rules)
-        return any(isinstance(rule, Total) and rule.high for rule in rules)
+        return any(isinstance(rule, Total) and rule.high for rule in self._format.root.all_rules)
 
     def _uneven(self, profile: Profile) -> Case | None:
         """Many tests, of which the first takes all of a sum that the others can spare."""
@@ -127,7 +126,7 @@ class _Sized(Sampler):
     def __init__(self, fmt: Format, magnitude: int) -> None:
         super().__init__(fmt, Constants())
         self._format, self._magnitude = fmt, magnitude
-        self._loose = sorted(fmt.limits.keys() - fmt.counts.keys())
+        self._loose = sorted(fmt.bounds.keys() - fmt.counts.keys())
         self._pinned: int | None = None
 
     def pin(self) -> None:
@@ -137,7 +136,7 @@ class _Sized(Sampler):
 
     def number(self, field: Number, low: int, high: int) -> int:
         low, high = self._within(field, low, high, 1)
-        if field.slot == self._pinned and not self.strain and not self._format.dimensions:
+        if field.slot == self._pinned and not self.refused and not self._format.dimensions:
             return max(low, high, key=abs)
         return super().number(field, low, high)
 
@@ -152,37 +151,36 @@ class _Sized(Sampler):
 
     def _within(self, field: Number, low: int, high: int, count: int) -> tuple[int, int]:
         counts = self._format.counts.keys()
-        if field.slot in counts or self._format.limits[field.slot].high.slots & counts:
+        if field.slot in counts or self._format.bounds[field.slot].high.slots & counts:
             return low, high
-        cap = self._magnitude * 10**field.places << min(self.strain, 64)
-        start, stop = (
-            max(low, min(-cap, high - 2 * count + 2)),
-            min(high, max(cap, low + 2 * count - 2)),
-        )
-        start, stop = (
-            min(start, max(low, stop - 2 * count + 2)),
-            max(stop, min(high, start + 2 * count - 2)),
-        )
-        if field.parity is None:
-            return start, stop
-        return start - (start - low) % 2, stop + (stop - low) % 2
+        cap = self._magnitude * 10**field.places << min(self.refused, 64)
+        room = 2 * count - 2  # for so many distinct values, even of one parity
+        start, stop = max(low, min(-cap, high - room)), min(high, max(cap, low + room))
+        start, stop = min(start, max(low, stop - room)), max(stop, min(high, start + room))
+        return start - (start - low) % field.step, stop + (stop - low) % field.step
 
 
 def sized_case(
-    fmt: Format, seed: int, lengths: Sequence[int], magnitude: int, look: Profile = profiles.PLAIN
+    fmt: Format,
+    seed: int,
+    lengths: Sequence[int],
+    magnitude: int,
+    profile: Profile = profiles.PLAIN,
 ) -> Case | None:
     """A case as near to these sizes as the format allows."""
     sources, plan = Sources(fmt), fitted(fmt, lengths)
     sources.sampler = sampler = _Sized(fmt, magnitude)
     sampler.source.seed(seed)
     sampler.pin()
-    return sources.look(look, plan)
+    return sources.planned(profile, plan)
 
 
 def rare_rule(fmt: Format) -> str | None:
     """What keeps random cases from being valid, if nearly none is."""
     sources = Sources(fmt)
-    plan = ladders(fmt)[0].within(100)
-    if plan.cost > ORDINARY_COST or any(sources.look(profiles.PLAIN, plan) for _ in range(_TRIALS)):
+    plan = plan_series(fmt)[0].within(100)
+    if plan.cost > ORDINARY_COST or any(
+        sources.planned(profiles.PLAIN, plan) for _ in range(_TRIALS)
+    ):
         return None
     return sources.refusals.most_common(1)[0][0] if sources.refusals else None

@@ -3,32 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from stress.generate.walk.chooser import BulkChooser, Chooser
-from stress.generate.walk.retry import REFUSALS, retried
-from stress.generate.walk.scalars import bounds, length_of, no_value, scalar_step
-from stress.generate.walk.tables import Table
-from stress.generate.walk.windows import Divider, window_limits
+from stress.generate.walk.chooser import BulkChooser, Chooser, retried
+from stress.generate.walk.scalars import length_of, no_value, range_of, scalar_step
+from stress.generate.walk.tables import TableDrawer
+from stress.generate.walk.windows import SumDivider, window_bounds
 from stress.inputs import Format
-from stress.inputs.check import (
-    Misfit,
-    apply_rule,
-    check_part,
+from stress.inputs.tree import REFUSALS, Array, Block, Misfit, Number
+from stress.inputs.tree.expressions import Env
+from stress.inputs.tree.rules import (
+    Addend,
+    Rule,
     check_rules,
-    enter_column,
+    item_columns,
     restore_tallies,
     save_tallies,
-)
-from stress.inputs.expressions import Columns, Env
-from stress.inputs.nodes import (
-    Addend,
-    Array,
-    Block,
-    Number,
-    Rule,
-    Total,
-    Unique,
-    blocks_in,
-    numbers_of,
+    tallies_of,
 )
 
 _ITEM_TRIES = 30
@@ -38,26 +27,20 @@ class ArrayStep:
     """`rules` are those about each item. They have been applied when the step returns."""
 
     def __init__(self, fmt: Format, array: Array, block: Block, rules: Sequence[Rule]) -> None:
-        self._array, self._rules = array, rules
-        item = array.item
-        named = {a for rule in rules if not isinstance(rule, Total) for a in rule.arrays}
-        limits = [fmt.limits[number.slot] for number in numbers_of(item)]
-        needed = {index for own in limits for index in own.low.slots | own.high.slots}
+        self._array, self._rules, self._bounds = array, rules, fmt.bounds
+        item, named = array.item, {other for rule in rules for other in rule.arrays}
+        needed = {index for number in item.numbers for index in fmt.bounds[number.slot].slots}
         self._partners = [  # arrays whose item at the same position matters
             part
-            for outer in blocks_in(fmt.root)
-            for part in outer.parts
+            for part in fmt.root.all_parts
             if isinstance(part, Array) and part is not array
-            if part in named or any(number.slot in needed for number in numbers_of(part))
+            if part in named or any(number.slot in needed for number in part.numbers)
         ]
-        addends = [rule for rule in rules if isinstance(rule, Addend)]
-        self._divider = Divider(fmt, array, block, addends)
-        self._tallies = [rule.slot for rule in rules if isinstance(rule, Addend | Unique)]
-        self._table = Table(fmt, block, [item], rules)
+        self._tallies = tallies_of(rules)
+        self._divider = SumDivider(fmt, array, block, [r for r in rules if isinstance(r, Addend)])
+        self._table = TableDrawer(fmt, block, [item], rules)
         self._scalar = scalar_step(fmt, item, block)
-        self._limits = fmt.limits.get(item.slot)
-        self._windowed = window_limits(fmt, item, block) if isinstance(item, Number) else None
-        self._plain = isinstance(item, Number) and not rules and not self._partners
+        self._windowed = {number: window_bounds(fmt, number, block) for number in item.numbers}
 
     def __call__(self, env: Env, chooser: Chooser) -> tuple[Any, ...]:
         array = self._array
@@ -66,21 +49,19 @@ class ArrayStep:
             items: Sequence[Any] = ()
         elif not isinstance(chooser, BulkChooser):
             items = self._one_by_one(env, chooser, count, array.sorted)
-        elif self._plain:
-            items = self._numbers(env, chooser, count)
+        elif isinstance(array.item, Number) and not self._rules and not self._partners:
+            items = self._numbers(array.item, env, chooser, count)
         else:
             items = self._at_once(env, chooser, count)
         result = env[array.slot] = tuple(items)
         return result
 
-    def _numbers(self, env: Env, chooser: BulkChooser, count: int) -> list[int]:
-        array, item = self._array, self._array.item
-        assert isinstance(item, Number)
-        assert self._limits is not None
-        low, high = bounds(item, self._limits, env)
+    def _numbers(self, item: Number, env: Env, chooser: BulkChooser, count: int) -> list[int]:
+        array = self._array
+        low, high = range_of(item, self._bounds[item.slot], env)
         if not array.distinct:
             items = chooser.column(item, low, high, count)
-        elif (high - low) // (1 if item.parity is None else 2) + 1 < count:
+        elif (high - low) // item.step + 1 < count:
             raise no_value(item)
         else:
             items = chooser.distinct(item, low, high, count)
@@ -92,9 +73,9 @@ class ArrayStep:
         array, saved = self._array, save_tallies(env, self._tallies)
         try:
             if array.distinct and isinstance(array.item, Number):
-                items: list[Any] = self._numbers(env, chooser, count)
+                items: list[Any] = self._numbers(array.item, env, chooser, count)
             else:
-                (items,) = self._table.draw(env, chooser, count, self._given(env))
+                (items,) = self._table.draw(env, chooser, count, item_columns(self._partners, env))
             return self._settled(env, items)
         except REFUSALS:
             restore_tallies(env, saved)
@@ -107,16 +88,10 @@ class ArrayStep:
 
     def _settled(self, env: Env, items: list[Any]) -> tuple[Any, ...]:
         settled = tuple(sorted(items) if self._array.sorted else items)
-        check_part(self._array, settled, env)
+        self._array.check(settled, env)
         check_rules(self._rules, env)
         self._divider.check(env)
         return settled
-
-    def _given(self, env: Env) -> Columns:
-        columns: dict[int, Sequence[Any]] = {}
-        for partner in self._partners:
-            enter_column(partner.item, env[partner.slot], columns)
-        return columns
 
     def _one_by_one(self, env: Env, chooser: Chooser, count: int, ordered: bool) -> list[Any]:
         array, item = self._array, self._array.item
@@ -124,19 +99,22 @@ class ArrayStep:
         used: set[Any] = set()
 
         def draw(env: Env, chooser: Chooser) -> Any:
-            if isinstance(item, Number) and (ordered or array.distinct):
-                value = self._next_number(env, chooser, items, used, count if ordered else None)
+            if isinstance(item, Number) and ordered:
+                value = env[item.slot] = self._next_in_order(item, env, chooser, items, count)
+            elif isinstance(item, Number) and array.distinct:
+                low, high = range_of(item, self._windowed[item], env)
+                value = env[item.slot] = chooser.unused(item, low, high, used)
             else:
                 value = self._scalar(env, chooser)
                 if value in used or (ordered and items and value < items[-1]):
                     raise Misfit(f"`{array.span.text}` does not hold")
             for rule in self._rules:
-                apply_rule(rule, env, {}, 1)
+                rule.apply(env, {}, 1)
             return value
 
         refusable = self._rules or (not isinstance(item, Number) and (ordered or array.distinct))
         step = retried(draw, self._tallies, _ITEM_TRIES) if refusable else draw
-        given = self._given(env)
+        given = item_columns(self._partners, env)
         with self._divider.rows(env, chooser, count) as rows:
             for row in rows:
                 for index, column in given.items():
@@ -146,23 +124,14 @@ class ArrayStep:
                     used.add(items[-1])
         return items
 
-    def _next_number(
-        self, env: Env, chooser: Chooser, items: list[int], used: set[int], ordered: int | None
+    def _next_in_order(
+        self, item: Number, env: Env, chooser: Chooser, items: list[int], count: int
     ) -> int:
-        """`ordered` is the array's length, if its items come in order."""
-        item = self._array.item
-        assert isinstance(item, Number)
-        assert self._windowed is not None
-        assert self._limits is not None
-        low, high = bounds(item, self._windowed, env)
-        if ordered is None:
-            value = chooser.unused(item, low, high, used)
-        else:
-            gap = self._array.distinct * (1 if item.parity is None else 2)
-            low = max(low, items[-1] + gap) if items else low
-            high = min(high, bounds(item, self._limits, env)[1] - gap * (ordered - len(items) - 1))
-            if low > high:
-                raise no_value(item)
-            value = chooser.number(item, low, high)
-        env[item.slot] = value
-        return value
+        """A number that follows `items`, and leaves room for the rest of the `count`."""
+        low, high = range_of(item, self._windowed[item], env)
+        top, gap = range_of(item, self._bounds[item.slot], env)[1], self._array.distinct * item.step
+        low = max(low, items[-1] + gap) if items else low
+        high = min(high, top - gap * (count - len(items) - 1))
+        if low > high:
+            raise no_value(item)
+        return chooser.number(item, low, high)

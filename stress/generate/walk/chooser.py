@@ -1,9 +1,16 @@
-"""The choices that a walk leaves open."""
+"""The choices that a walk leaves open, and choosing again when a rule refuses them.
+
+A walk goes through a format from its first field to its last, and asks a chooser for each value.
+Random cases, exhaustive listing and Hypothesis are the same walk with different choosers.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
-from stress.inputs.nodes import Graph, Letters, Number, Repeat, Words
+from stress.inputs.tree import REFUSALS, Graph, Letters, Number, Repeat, Words
+from stress.inputs.tree.expressions import Env
+from stress.inputs.tree.rules import restore_tallies, save_tallies
 
 Labelled = Words | Letters | Repeat
 """What offers a list to choose from: words, letters or alternatives."""
@@ -17,7 +24,7 @@ Edges = tuple[Sequence[int], Sequence[int]]
 class Chooser(ABC):
     """Chooses one token at a time. Bounds are never empty, and have the field's parity."""
 
-    strain = 0  # how often what is being drawn has been refused
+    refused = 0  # how often what is being drawn has been refused
 
     @abstractmethod
     def number(self, field: Number, low: int, high: int) -> int: ...
@@ -72,3 +79,29 @@ class BulkChooser(Chooser):
     @abstractmethod
     def strings(self, field: Letters, lengths: Sequence[int], quotas: Quotas) -> list[str]:
         """The quotas are for all of the strings together."""
+
+
+Step = Callable[[Env, Chooser], Any]
+"""Draws the value of one node, and enters it in the environment."""
+
+
+def retried(step: Step, tallies: Collection[int], tries: int) -> Step:
+    """The step, tried again if refused. What a refused draw added to `tallies` is taken back."""
+
+    def retrying(env: Env, chooser: Chooser) -> Any:
+        saved = save_tallies(env, tallies) if tallies else []
+        refused, attempt = chooser.refused, 0
+        try:
+            while True:
+                try:
+                    return step(env, chooser)
+                except REFUSALS:
+                    attempt += 1
+                    if attempt == tries or not chooser.retries():
+                        raise
+                    restore_tallies(env, saved)
+                    chooser.refused = refused + attempt
+        finally:
+            chooser.refused = refused
+
+    return retrying

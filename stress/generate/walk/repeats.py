@@ -3,37 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from stress.generate.walk.chooser import BulkChooser, Chooser, Edges
-from stress.generate.walk.retry import REFUSALS
-from stress.generate.walk.scalars import Step, bounds, length_of, scalar_step
-from stress.generate.walk.tables import Table
-from stress.generate.walk.windows import Divider
+from stress.generate.walk.chooser import BulkChooser, Chooser, Edges, Step
+from stress.generate.walk.scalars import length_of, length_step, range_of
+from stress.generate.walk.tables import TableDrawer
+from stress.generate.walk.windows import SumDivider
 from stress.inputs import Format
-from stress.inputs.check import (
-    Misfit,
-    check_graph,
-    check_rows,
-    column_of,
-    restore_tallies,
-    save_tallies,
-)
-from stress.inputs.empty_rows import admit_rows
-from stress.inputs.expressions import Env
-from stress.inputs.extent import LEAST, extent
-from stress.inputs.graphs import graph_fault
-from stress.inputs.narrow import Limits
-from stress.inputs.nodes import (
-    Addend,
-    Array,
-    Block,
-    Number,
-    Repeat,
-    Total,
-    Values,
-    blocks_in,
-    numbers_of,
-    tallies_of,
-)
+from stress.inputs.analysis.extent import LEAST, extent
+from stress.inputs.tree import REFUSALS, Array, Block, Graph, Misfit, Number, Repeat, Values
+from stress.inputs.tree.expressions import Env
+from stress.inputs.tree.intervals import Bounds
+from stress.inputs.tree.rules import Addend, restore_tallies, save_tallies
+from stress.inputs.values.empty_rows import admit_rows
 
 BlockSteps = Callable[[Block, int], Step]
 """The step for a block, of which so many first parts are in the environment already."""
@@ -42,13 +22,12 @@ BlockSteps = Callable[[Block, int], Step]
 class RepeatStep:
     def __init__(self, fmt: Format, repeat: Repeat, block: Block, steps: BlockSteps) -> None:
         self._format, self._repeat = fmt, repeat
-        self._free = scalar_step(fmt, repeat.free, block) if repeat.free else None
+        self._length = length_step(fmt, repeat, block)
         self._bodies = [steps(body, 0) for body in repeat.bodies]
         self._edge = steps(repeat.bodies[0], 2) if repeat.graph else None
-        self._tallies = tallies_of(repeat)
-        self._rules = [r for body in repeat.bodies for b in blocks_in(body) for r in b.all_rules]
-        addends = [r for r in self._rules if isinstance(r, Addend) and r.slot in self._tallies]
-        self._divider = Divider(fmt, repeat, block, addends)
+        self._rules = [rule for body in repeat.bodies for rule in body.all_rules]
+        addends = [r for r in self._rules if isinstance(r, Addend) and r.slot in repeat.tallies]
+        self._divider = SumDivider(fmt, repeat, block, addends)
         self._tables = None
         if all(body.flat for body in repeat.bodies):
             self._tables = [_table(fmt, body, 2 if repeat.graph else 0) for body in repeat.bodies]
@@ -58,32 +37,29 @@ class RepeatStep:
 
     def __call__(self, env: Env, chooser: Chooser) -> tuple[Values, ...]:
         repeat, graph = self._repeat, self._repeat.graph
-        count = self._free(env, chooser) if self._free else length_of(repeat, env)
+        count = self._length(env, chooser)
         if count and self._may_be_empty:
             chooser.spend(admit_rows(repeat, count, env))
         edges = chooser.edges(graph, graph.nodes.run(env), count) if graph else None
-        if edges and self._ends:
-            edges = self._oriented(env, edges)
+        if graph and edges and self._ends:
+            edges = self._oriented(graph, env, edges)
         rows = None
         if count and isinstance(chooser, BulkChooser):
             rows = self._at_once(env, chooser, count, edges)
         if rows is None:
             rows = self._one_by_one(env, chooser, count, edges)
         if graph and edges is None:
-            check_graph(repeat, rows, env)
+            repeat.check_graph(rows, env)
         result = env[repeat.slot] = tuple(rows)
         return result
 
-    def _oriented(self, env: Env, edges: Edges) -> Edges:
-        """Turns the edges whose ends break their limits, on which later fields' limits rely."""
+    def _oriented(self, graph: Graph, env: Env, edges: Edges) -> Edges:
+        """Turns the edges whose ends break their bounds, on which later fields' bounds rely."""
         if all(fits := self._fitting(env, edges)):
             return edges
         rows = list(zip(*edges, fits, strict=True))
         edges = [u if fit else v for u, v, fit in rows], [v if fit else u for u, v, fit in rows]
-        graph = self._repeat.graph
-        assert graph is not None
-        broken = graph.directed and graph_fault(graph, graph.nodes.run(env), *edges)
-        if broken or not all(self._fitting(env, edges)):
+        if (graph.directed and graph.fault(env, *edges)) or not all(self._fitting(env, edges)):
             raise Misfit(f"the ends of the edges of `{self._repeat.span.text}` break a rule")
         return edges
 
@@ -91,8 +67,7 @@ class RepeatStep:
         columns, count = dict(zip(self._ends, edges, strict=True)), len(edges[0])
         fits = [True] * count
         for end, column in columns.items():
-            limits = self._format.limits[end]
-            lows, highs = (e.over(env, columns, count) for e in (limits.low, limits.high))
+            lows, highs = self._format.bounds[end].over(env, columns, count)
             rows = zip(fits, lows, column, highs, strict=True)
             fits = [fit and low <= node <= high for fit, low, node, high in rows]
         return fits
@@ -100,18 +75,18 @@ class RepeatStep:
     def _at_once(
         self, env: Env, chooser: BulkChooser, count: int, edges: Edges | None
     ) -> Sequence[Values] | None:
-        if (array := self._grid) and (width := length_of(array, env)):
-            assert isinstance(array.item, Number)
-            low, high = bounds(array.item, self._format.limits[array.item.slot], env)
+        array = self._grid
+        if array and isinstance(array.item, Number) and (width := length_of(array, env)):
+            low, high = range_of(array.item, self._format.bounds[array.item.slot], env)
             cells = tuple(chooser.grid(array.item, low, high, count, width))
             return [(cells[start : start + width],) for start in range(0, len(cells), width)]
         if self._tables is None:
             return None
-        saved = save_tallies(env, self._tallies)
+        saved = save_tallies(env, self._repeat.tallies)
         try:
             rows = self._table_rows(self._tables, env, chooser, count, edges)
             if self._rules:
-                check_rows(self._repeat, rows, env)
+                self._repeat.check_rows(rows, env)
                 self._divider.check(env)
         except REFUSALS:
             restore_tallies(env, saved)
@@ -119,7 +94,12 @@ class RepeatStep:
         return rows
 
     def _table_rows(
-        self, tables: list[Table], env: Env, chooser: BulkChooser, count: int, edges: Edges | None
+        self,
+        tables: list[TableDrawer],
+        env: Env,
+        chooser: BulkChooser,
+        count: int,
+        edges: Edges | None,
     ) -> list[Values]:
         if not self._repeat.either:
             ends = self._repeat.bodies[0].parts
@@ -148,37 +128,26 @@ class RepeatStep:
                     rows.append(self._edge(env, chooser))
                 else:
                     rows.append(bodies[0](env, chooser))
-                    if repeat.graph:
-                        self._check_beginning(env, rows, count - len(rows))
+                    if repeat.graph:  # give up early on edges that cannot become the graph
+                        repeat.check_graph(rows, env, count - len(rows))
         return rows
-
-    def _check_beginning(self, env: Env, rows: list[Values], left: int) -> None:
-        """Give up on edges that no further ones can make into the graph."""
-        graph = self._repeat.graph
-        assert graph is not None
-        starts, ends = column_of(rows, 0), column_of(rows, 1)
-        if fault := graph_fault(graph, graph.nodes.run(env), starts, ends, left):
-            raise Misfit(fault)
 
 
 def _narrowed_ends(fmt: Format, repeat: Repeat) -> list[int]:
     """The slots of an edge's two ends, if a rule or a bound asks something of them."""
-    ends = (
-        [n for end in repeat.bodies[0].parts[:2] for n in numbers_of(end)] if repeat.graph else []
-    )
-    free = all(fmt.limits[end.slot] == Limits(end.low, end.high) for end in ends)
+    ends = [n for end in repeat.bodies[0].parts[:2] for n in end.numbers] if repeat.graph else []
+    free = all(fmt.bounds[end.slot] == Bounds(end.low, end.high) for end in ends)
     return [] if free else [end.slot for end in ends]
 
 
-def _table(fmt: Format, body: Block, given: int) -> Table:
-    fields = [part for part in body.parts[given:] if not isinstance(part, Array | Repeat)]
-    rules = [rule for rule in body.all_rules if not isinstance(rule, Total) and not rule.arrays]
-    return Table(fmt, body, fields, rules)
+def _table(fmt: Format, body: Block, given: int) -> TableDrawer:
+    rules = [rule for rule in body.own_rules if not rule.arrays]
+    return TableDrawer(fmt, body, body.scalars[given:], rules)
 
 
 def _grid_row(body: Block) -> Array | None:
-    """The body's one part, if that is a plain array of numbers."""
+    """The body's one part, if that is an array whose items may come in any order and repeat."""
     array = body.parts[0]
     if len(body.parts) > 1 or not isinstance(array, Array) or array.distinct or array.sorted:
         return None
-    return array if isinstance(array.item, Number) else None
+    return array

@@ -1,18 +1,16 @@
-"""Drawing one number, word or string."""
+"""Drawing each kind of field: one value at a time, or a whole column at once."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from operator import gt
+from typing import Any, assert_never
 
-from stress.generate.walk.chooser import Chooser, Quotas
-from stress.generate.walk.windows import window_limits
+from stress.generate.walk.chooser import BulkChooser, Chooser, Quotas, Step
+from stress.generate.walk.windows import window_bounds
 from stress.inputs import Format
-from stress.inputs.check import Misfit
-from stress.inputs.expressions import Env
-from stress.inputs.narrow import Limits
-from stress.inputs.nodes import Addend, Block, Letters, Number, Scalar, Words
-
-Step = Callable[[Env, Chooser], Any]
-"""Draws a value, and enters it in the environment."""
+from stress.inputs.tree import Block, Letters, Misfit, Number, Part, Scalar, Words
+from stress.inputs.tree.expressions import Columns, Env
+from stress.inputs.tree.intervals import Bounds
+from stress.inputs.tree.rules import Addend
 
 Counted = Sequence[tuple[str, int]]
 """Letters or words that a `count` rule is about, each with the slot of its total."""
@@ -22,16 +20,16 @@ def no_value(number: Number) -> Misfit:
     return Misfit(f"`{number.span.text}` has no value left")
 
 
-def bounds(number: Number, limits: Limits, env: Env) -> tuple[int, int]:
-    low, high = limits.low.run(env), limits.high.run(env)
+def range_of(number: Number, bounds: Bounds, env: Env) -> tuple[int, int]:
+    low, high = bounds.low.run(env), bounds.high.run(env)
     if number.parity is not None:
-        low, high = low + (low - number.parity) % 2, high - (high - number.parity) % 2
+        low, high = number.aligned(low, high)
     if low > high:
         raise no_value(number)
     return low, high
 
 
-def length_of(part: Any, env: Env) -> int:
+def length_of(part: Part, env: Env) -> int:
     length: int = part.length.run(env)
     if length < 0:
         raise Misfit(f"`{part.span.text}` has a negative length")
@@ -41,7 +39,7 @@ def length_of(part: Any, env: Env) -> int:
 def counted_in(field: Scalar, block: Block) -> Counted:
     return [
         (rule.term.args[1].value, rule.slot)
-        for rule in block.all_rules
+        for rule in block.own_rules
         if isinstance(rule, Addend) and rule.term.op in ("count", "=")
         if rule.term.slots == {field.slot}
     ]
@@ -68,25 +66,32 @@ def allowed(choices: Sequence[str], quotas: Quotas, places: int) -> list[str]:
 
 
 def scalar_step(fmt: Format, field: Scalar, block: Block) -> Step:
-    if isinstance(field, Number):
-        return _number_step(field, window_limits(fmt, field, block))
-    if isinstance(field, Words):
-        return _word_step(field, counted_in(field, block))
-    free = scalar_step(fmt, field.free, block) if field.free else None
-    return _string_step(field, free, counted_in(field, block))
+    match field:
+        case Number():
+            return _number_step(field, window_bounds(fmt, field, block))
+        case Words():
+            return _word_step(field, counted_in(field, block))
+        case Letters():
+            return _string_step(field, length_step(fmt, field, block), counted_in(field, block))
+        case _:
+            assert_never(field)
 
 
-def _number_step(field: Number, limits: Limits) -> Step:
+def length_step(fmt: Format, part: Part, block: Block) -> Step:
+    return scalar_step(fmt, part.free, block) if part.free else lambda env, _: length_of(part, env)
+
+
+def _number_step(field: Number, bounds: Bounds) -> Step:
     index = field.slot
-    low, high = limits.low.value, limits.high.value
-    fixed = limits.low.op == limits.high.op == "constant" and field.parity is None and low <= high
+    low, high = bounds.low.value, bounds.high.value
+    fixed = bounds.low.op == bounds.high.op == "constant" and field.parity is None and low <= high
 
     def fixed_step(env: Env, chooser: Chooser) -> int:
         value = env[index] = chooser.number(field, low, high)
         return value
 
     def step(env: Env, chooser: Chooser) -> int:
-        value = env[index] = chooser.number(field, *bounds(field, limits, env))
+        value = env[index] = chooser.number(field, *range_of(field, bounds, env))
         return value
 
     return fixed_step if fixed else step
@@ -94,17 +99,53 @@ def _number_step(field: Number, limits: Limits) -> Step:
 
 def _word_step(field: Words, counted: Counted) -> Step:
     def step(env: Env, chooser: Chooser) -> str:
-        words = allowed(field.words, quotas_of(counted, env), 1) if counted else field.words
+        words = allowed(field.alphabet, quotas_of(counted, env), 1) if counted else field.alphabet
         word = env[field.slot] = words[chooser.label(field, len(words))]
         return word
 
     return step
 
 
-def _string_step(field: Letters, free: Step | None, counted: Counted) -> Step:
+def _string_step(field: Letters, length: Step, counted: Counted) -> Step:
     def step(env: Env, chooser: Chooser) -> str:
-        length = free(env, chooser) if free else length_of(field, env)
-        text = env[field.slot] = chooser.letters(field, length, quotas_of(counted, env))
+        text = chooser.letters(field, length(env, chooser), quotas_of(counted, env))
+        env[field.slot] = text
         return text
 
     return step
+
+
+class ColumnDrawer:
+    """Draws the values of one field for `count` rows, given the `columns` of the earlier fields."""
+
+    def __init__(self, fmt: Format, field: Scalar, block: Block) -> None:
+        self.field, self._bounds, self._counted = field, fmt.bounds, counted_in(field, block)
+
+    def draw(self, env: Env, chooser: BulkChooser, count: int, columns: Columns) -> Sequence[Any]:
+        match field := self.field:
+            case Number():
+                return self._numbers(field, env, chooser, count, columns)
+            case Words():
+                return field.decode(chooser.labels(field, len(field.alphabet), count), ())
+            case Letters() if field.free:
+                lengths = self._numbers(field.free, env, chooser, count, columns)
+            case Letters():
+                lengths = list(field.length.over(env, columns, count))
+            case _:
+                assert_never(field)
+        if min(lengths) < 0:
+            raise Misfit(f"`{field.span.text}` has a negative length")
+        return chooser.strings(field, lengths, quotas_of(self._counted, env))
+
+    def _numbers(
+        self, field: Number, env: Env, chooser: BulkChooser, count: int, columns: Columns
+    ) -> list[int]:
+        bounds = self._bounds[field.slot]
+        if bounds.slots.isdisjoint(columns):
+            return chooser.column(field, *range_of(field, bounds, env), count)
+        lows, highs = bounds.over(env, columns, count)
+        if field.parity is not None:
+            lows, highs = zip(*map(field.aligned, lows, highs), strict=True)
+        if any(map(gt, lows, highs)):
+            raise no_value(field)
+        return chooser.between(field, lows, highs)

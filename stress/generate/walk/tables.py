@@ -3,38 +3,39 @@
 from collections.abc import Sequence
 from itertools import compress
 from math import prod
-from operator import and_, gt
+from operator import and_
 from typing import Any
 
 from stress.generate.walk.chooser import BulkChooser
-from stress.generate.walk.scalars import bounds, counted_in, no_value, quotas_of
+from stress.generate.walk.scalars import ColumnDrawer, range_of
 from stress.inputs import Format
-from stress.inputs.check import Misfit, enter_column
-from stress.inputs.expressions import Columns, Env
-from stress.inputs.nodes import Block, Number, Rule, Scalar, Unique, Where, Words
+from stress.inputs.tree import Block, Misfit, Number, Scalar
+from stress.inputs.tree.expressions import Columns, Env
+from stress.inputs.tree.rules import Rule, Unique, Where
 
 _ROUNDS = 400
 
 
-class Table:
-    """Some fields of a block, and the rules that decide on each row alone."""
+class TableDrawer:
+    """Draws some fields of a block for many rows, under the rules that judge each row alone."""
 
     def __init__(self, fmt: Format, block: Block, fields: Sequence[Scalar], rules: Sequence[Rule]):
         self._format = fmt
         self._fields = fields
-        self._filters = [rule for rule in rules if isinstance(rule, Where | Unique)]
-        self._counted = {field: counted_in(field, block) for field in fields}
+        self._drawers = [ColumnDrawer(fmt, field, block) for field in fields]
+        self._tests = [rule for rule in rules if isinstance(rule, Where)]
+        self._uniques = [rule for rule in rules if isinstance(rule, Unique)]
 
     def draw(self, env: Env, chooser: BulkChooser, count: int, given: Columns) -> list[list[Any]]:
         """A column for each field. Rows that a rule refuses are drawn again."""
-        keys = self._crowded_keys(env, chooser, count, given) if self._filters else {}
+        keys = self._crowded_keys(env, chooser, count, given) if self._uniques else {}
         columns = self._columns(env, chooser, count, {**given, **keys})
         drawn = [list(columns[field.slot]) for field in self._fields]
-        if not self._filters:
+        if not self._tests and not self._uniques:
             return drawn
-        seen = {rule: set(env[rule.slot]) for rule in self._filters if isinstance(rule, Unique)}
+        seen = {rule: set(env[rule.slot]) for rule in self._uniques}
         pending: Sequence[int] = range(count)
-        strain = chooser.strain
+        refused = chooser.refused
         try:
             for attempt in range(1, _ROUNDS):
                 kept, culprit = self._accepted(env, columns, len(pending), seen)
@@ -43,27 +44,26 @@ class Table:
                     return drawn
                 if not self._fields or not chooser.retries():
                     break
-                chooser.strain = strain + attempt
+                chooser.refused = refused + attempt
                 own = {index: [column[row] for row in pending] for index, column in given.items()}
                 columns = self._columns(env, chooser, len(pending), own)
                 for field, column in zip(self._fields, drawn, strict=True):
                     for row, value in zip(pending, columns[field.slot], strict=True):
                         column[row] = value
         finally:
-            chooser.strain = strain
+            chooser.refused = refused
         raise Misfit(f"`{culprit}` does not hold")
 
     def _crowded_keys(self, env: Env, chooser: BulkChooser, count: int, given: Columns) -> Columns:
-        """Keys of a `distinct` rule that fill most of their room, which retries would never do."""
-        rule = next((rule for rule in self._filters if isinstance(rule, Unique)), None)
-        slots = {key.value for key in rule.keys} if rule else set()
+        """Draws the keys of a `distinct` rule without replacement, if half of all are needed."""
+        slots = {key.value for key in self._uniques[0].keys}
         varying = {*given, *(field.slot for field in self._fields)}
-        spans = {}
-        for field in self._fields:
-            if field.slot in slots and isinstance(field, Number) and field.parity is None:
-                limits = self._format.limits[field.slot]
-                if varying.isdisjoint(limits.low.slots | limits.high.slots):
-                    spans[field] = bounds(field, limits, env)
+        spans = {
+            field: range_of(field, self._format.bounds[field.slot], env)
+            for field in self._fields
+            if field.slot in slots and isinstance(field, Number) and field.parity is None
+            if varying.isdisjoint(self._format.bounds[field.slot].slots)
+        }
         room = prod(high - low + 1 for low, high in spans.values())
         if not spans or len(spans) < len(slots) or not count <= room <= 2 * count:
             return {}
@@ -79,13 +79,13 @@ class Table:
     ) -> tuple[list[bool], str]:
         """Which rows pass every rule, and the last rule that refused one."""
         kept, culprit = [True] * count, ""
-        for rule in sorted(self._filters, key=lambda rule: isinstance(rule, Unique)):
+        filters: list[Where | Unique] = [*self._tests, *self._uniques]
+        for rule in filters:  # conditions first, so that only a row that meets them takes a key
             before = sum(kept)
             if isinstance(rule, Where):
                 kept = list(map(and_, kept, map(bool, rule.test.over(env, columns, count))))
             else:
-                keys = zip(*(key.over(env, columns, count) for key in rule.keys), strict=True)
-                taken = seen[rule]
+                keys, taken = rule.keys_over(env, columns, count), seen[rule]
                 for row, key in compress(enumerate(keys), kept.copy()):
                     kept[row] = key not in taken
                     taken.add(key)
@@ -94,36 +94,7 @@ class Table:
 
     def _columns(self, env: Env, chooser: BulkChooser, count: int, given: Columns) -> Columns:
         columns = dict(given)
-        for field in self._fields:
-            if field.slot in given:
-                continue
-            column: Sequence[Any]
-            if isinstance(field, Number):
-                column = self._numbers(field, env, chooser, count, columns)
-            elif isinstance(field, Words):
-                column = [field.words[i] for i in chooser.labels(field, len(field.words), count)]
-            else:
-                lengths = (
-                    self._numbers(field.free, env, chooser, count, columns)
-                    if field.free
-                    else field.length.over(env, columns, count)
-                )
-                if min(lengths) < 0:
-                    raise Misfit(f"`{field.span.text}` has a negative length")
-                column = chooser.strings(field, lengths, quotas_of(self._counted[field], env))
-            enter_column(field, column, columns)
+        for drawer in self._drawers:
+            if drawer.field.slot not in given:
+                drawer.field.enter_column(drawer.draw(env, chooser, count, columns), columns)
         return columns
-
-    def _numbers(
-        self, field: Number, env: Env, chooser: BulkChooser, count: int, columns: Columns
-    ) -> list[int]:
-        limits = self._format.limits[field.slot]
-        if limits.low.slots.isdisjoint(columns) and limits.high.slots.isdisjoint(columns):
-            return chooser.column(field, *bounds(field, limits, env), count)
-        lows, highs = limits.low.over(env, columns, count), limits.high.over(env, columns, count)
-        if (parity := field.parity) is not None:
-            lows = [low + (low - parity) % 2 for low in lows]
-            highs = [high - (high - parity) % 2 for high in highs]
-        if any(map(gt, lows, highs)):
-            raise no_value(field)
-        return chooser.between(field, lows, highs)

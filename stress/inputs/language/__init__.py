@@ -1,0 +1,1 @@
+"""The format language: from the text of a format to its tree."""

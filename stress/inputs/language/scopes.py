@@ -1,0 +1,90 @@
+"""Blocks under construction, and what a name means in each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from stress.errors import StressError
+from stress.inputs.tree import Array, Block, Part, Repeat, Scalar
+from stress.inputs.tree.rules import Rule, Where
+from stress.inputs.tree.spans import Span
+
+
+@dataclass(eq=False)
+class Scope:
+    """A block that is still open to rules, since one written after it may belong inside it."""
+
+    parent: "Scope | None" = None
+    names: dict[str, Scalar | Array] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
+    lines: list[tuple[int, ...]] = field(default_factory=list)
+    rules: dict[int, list[Rule]] = field(default_factory=dict)
+    bodies: dict[int, list["Scope"]] = field(default_factory=dict)  # by the slot of their Repeat
+    totals: list[int] = field(default_factory=list)
+    key_sets: list[int] = field(default_factory=list)
+
+    def outwards(self) -> Iterator["Scope"]:
+        yield self
+        if self.parent:
+            yield from self.parent.outwards()
+
+    def inwards(self) -> Iterator["Scope"]:
+        yield self
+        for bodies in self.bodies.values():
+            for body in bodies:
+                yield from body.inwards()
+
+    def find(self, name: str) -> Scalar | Array | None:
+        return next((scope.names[name] for scope in self.outwards() if name in scope.names), None)
+
+    def homes(self, names: set[str]) -> list["Scope"]:
+        """The scopes, this one or inside it, in which a rule on `names` belongs.
+
+        A name means its latest definition, which several alternatives of an `either` may share.
+        """
+        if all(self.find(name) for name in names):
+            return [self]
+        for bodies in reversed(self.bodies.values()):
+            if homes := [home for body in bodies for home in body.homes(names)]:
+                return homes
+        return []
+
+    def known_after(self, slots: frozenset[int]) -> int:
+        """How many parts must be known before all of `slots` are."""
+        last = max(slots, default=-1)
+        if not self.parts or (self.parent and last < self.parts[0].first_slot):
+            return 0
+        return next((i for i, part in enumerate(self.parts, 1) if last <= part.slot), 0)
+
+    def add(self, rule: Rule, position: int) -> None:
+        self.rules.setdefault(position, []).append(rule)
+
+    def unknown(self, name: str, span: Span) -> StressError:
+        from difflib import get_close_matches
+
+        root = list(self.outwards())[-1]
+        everywhere = [known for scope in root.inwards() for known in scope.names]
+        everywhere += [known for scope in self.outwards() for known in scope.names]
+        if name in everywhere:
+            cause = f"`{name}` has a value only inside its own repetition"
+            return span.error(cause, "Use names of one repetition, and of the lines around it.")
+        lowered = {known.lower(): known for known in everywhere}
+        if close := get_close_matches(name.lower(), lowered, 1, 0.5):
+            remedy = f"Did you mean `{lowered[close[0]]}`?"
+        else:
+            so_far = f" ({', '.join(list(dict.fromkeys(everywhere))[:12])})" if everywhere else ""
+            remedy = f"Use the name of an earlier field{so_far}. A fixed word is written ({name})."
+        return span.error(f"unknown name `{name}`", remedy)
+
+    def freeze(self) -> Block:
+        parts = tuple(
+            replace(part, bodies=tuple(body.freeze() for body in self.bodies[part.slot]))
+            if isinstance(part, Repeat)
+            else part
+            for part in self.parts
+        )
+        # Conditions come first, so that a value is counted only once it is accepted.
+        rules = tuple(
+            tuple(sorted(self.rules.get(i, ()), key=lambda rule: type(rule) is not Where))
+            for i in range(len(parts) + 1)
+        )
+        return Block(parts, tuple(self.lines), rules, tuple(self.totals), tuple(self.key_sets))
