@@ -1,7 +1,7 @@
 """A campaign from start to end: the known cases, the search, and an answer to each alarm."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,7 +23,9 @@ from stress.corpus import corpus_of
 from stress.judge import Verdict
 from stress.options import SearchOptions
 from stress.problem import Problem, Solver
+from stress.run import RunMode
 
+_BEFORE_FRESH_RUNS = 1.0  # seconds
 _FIRST = (Verdict.WA, Verdict.RE)  # among the findings: no faster machine would mend these
 
 
@@ -80,6 +82,7 @@ class Campaign:
         self._corpus = corpus_of(self.pool.job.problem, self.options.corpus) if self.saves else None
         self._tracker = FindingTracker(self.pool, self.listener, self.options, self._corpus)
         self._progress = self.resumed or SearchProgress(self.scheduler.start)
+        self._left = math.inf if self.options.time is None else self.options.time
 
     def run(self) -> Result:
         pool, tracker, programs = self.pool, self._tracker, self.pool.job.programs
@@ -107,50 +110,79 @@ class Campaign:
         return self._result(interrupted=False)
 
     def _search(self, workers: Workers) -> None:
-        tracker, stepped_down = self._tracker, self.pool.calibration.stepped_down
-        budget = left = math.inf if self.options.time is None else self.options.time
-        loop = self._loop(workers)
-        while tracker.contestants:
-            executor = Executor(
-                tuple(tracker.contestants.values()), thorough=not self.scheduler.skips
-            )
-            alarm = loop.run_required(executor)
-            if alarm is None and self.searches:
-                before = self._progress.seconds
-                alarm = loop.run(executor, left)
-                left -= self._progress.seconds - before
-                self._check_some_were_valid()
-            if alarm is None:
-                return
+        """Search until nothing more is found. A run mode that has misled us starts it anew."""
+        stepped_down = self.pool.calibration.stepped_down
+        budget = self._left
+        alarms = self._alarms(workers)
+        while self._tracker.contestants and (alarm := next(alarms, None)):
             steps = len(stepped_down)
-            self._answer(alarm)
-            if len(stepped_down) > steps and tracker.contestants:
-                # What has passed in a misleading run mode counts for nothing.
+            self._answer(*alarm)
+            if len(stepped_down) > steps and self._tracker.contestants:
                 self._progress = SearchProgress(self.scheduler.start)
-                loop, left = self._loop(workers), max(left, budget / 2)
+                alarms, self._left = self._alarms(workers), max(self._left, budget / 2)
 
-    def _loop(self, workers: Workers) -> SearchLoop:
-        parts = workers, self.pool.calibration, self.scheduler, self._progress
-        return SearchLoop(
-            *parts, self.options.cases, self.show or self.listener.progress, self._passed
+    def _alarms(self, workers: Workers) -> Iterator[tuple[BatchResult, SearchProgress]]:
+        """The known cases, a short search, the known cases again but fresh, and the rest.
+
+        Fresh runs are slow, and most faults show at once. So those runs wait for a moment.
+        """
+        calibration, progress, show = self.pool.calibration, self._progress, self.listener.progress
+        loop = SearchLoop(
+            workers,
+            calibration,
+            self.scheduler,
+            progress,
+            self.options.cases,
+            self.show or show,
+            self._passed,
         )
+        while alarm := loop.run_required(self._executor()):
+            yield alarm, progress
+        yield from self._new_alarms(loop, _BEFORE_FRESH_RUNS)
+        again = SearchProgress(self.scheduler.start)
+        while (executor := self._executor(only_warm=True)).contestants:
+            fresh = SearchLoop(
+                workers, replace(calibration, modes={}), self.scheduler, again, None, lambda _: None
+            )
+            if (alarm := fresh.run_required(executor)) is None:
+                break
+            yield alarm, again
+        yield from self._new_alarms(loop, math.inf)
 
-    def _check_some_were_valid(self) -> None:
-        progress, scheduler = self._progress, self.scheduler
-        if scheduler.skips and 0 < progress.position[0] - scheduler.required <= progress.rejected:
+    def _new_alarms(
+        self, loop: SearchLoop, most_seconds: float
+    ) -> Iterator[tuple[BatchResult, SearchProgress]]:
+        progress, required = loop.progress, self.scheduler.required
+        end = progress.seconds + most_seconds
+        while self.searches:
+            before = progress.seconds
+            seconds = min(self._left, end - before)
+            alarm = loop.run(self._executor(), seconds, last=seconds == self._left)
+            self._left -= progress.seconds - before
+            if alarm is None:
+                break
+            yield alarm, progress
+        ended = most_seconds == math.inf and self.scheduler.skips
+        if ended and 0 < progress.position[0] - required <= progress.rejected:
             raise all_rejected(self.pool.job, progress.rejected)
 
-    def _answer(self, alarm: BatchResult) -> None:
+    def _executor(self, only_warm: bool = False) -> Executor:
+        mode, contestants = self.pool.calibration.mode, self._tracker.contestants.values()
+        chosen = (
+            c for c in contestants if not only_warm or mode(c.solver.program) is not RunMode.FRESH
+        )
+        return Executor(tuple(chosen), thorough=not self.scheduler.skips)
+
+    def _answer(self, alarm: BatchResult, progress: SearchProgress) -> None:
         if alarm.misled is not None:
             self.pool.calibration.step_down(alarm.misled, self.listener.note)
             return
-        before = self._progress.tally.cases - alarm.tally.cases
+        before = progress.tally.cases - alarm.tally.cases
         # A sweep may have no end in sight, so there a finding cannot wait for it.
         may_defer = self.checkpoint is None and (self.searches or self.scheduler.required > 1)
         for suspect in alarm.suspects:
-            if (
-                suspect.solver in self._tracker.contestants
-            ):  # else it left with one that it disagrees with
+            # It may have left together with a solver that it disagrees with.
+            if suspect.solver in self._tracker.contestants:
                 self._tracker.settle(suspect, before + suspect.run.offset + 1, may_defer)
 
     def _passed(self, progress: SearchProgress) -> None:

@@ -21,7 +21,6 @@ from stress.run import Call, describe_crash
 MOST_REJECTED = 20_000  # positions in a row without a valid case, before we give up
 
 _MOST_BYTES = 4 << 20  # in one batch, past its first case
-_AUDITED_FIRST = 2  # new cases
 _SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
 
 Position = tuple[int, ...]
@@ -44,7 +43,6 @@ class Drawn:
     cases: list[Case] = field(default_factory=list)
     rejected: list[tuple[Position, str, Case]] = field(default_factory=list)  # by the validator
     given: list[bytes | None] = field(default_factory=list)  # for the known cases, which are first
-    opening: int = 0  # so many are among the first cases of the whole search
 
     def take(self, context: WorkerContext, rows: Sequence[tuple[Position, str, Case]]) -> "Drawn":
         valid = validate(context, [case for _, _, case in rows])
@@ -117,9 +115,9 @@ class FuzzCases(NumberedSource):
         seconds: float = math.inf,
     ) -> Drawn:
         drawn, known = super().draw(context, start, stop, most, seconds), context.job.known
-        first = [i for (i,) in drawn.positions[: len(known) + _AUDITED_FIRST]]
-        drawn.given = [known[i].expected for i in first if i < len(known)]
-        drawn.opening = sum(i < len(known) + _AUDITED_FIRST for i in first)
+        drawn.given = [
+            known[i].expected for (i,) in drawn.positions[: len(known)] if i < len(known)
+        ]
         return drawn
 
 
@@ -141,8 +139,7 @@ class EveryCase:
             if case is not None:
                 rows.append((position, SWEEP, case))
                 room -= len(case.text)
-        opening = 0 if start else _AUDITED_FIRST
-        return Drawn(stop, walked, stop == END, opening=opening).take(context, rows)
+        return Drawn(stop, walked, stop == END).take(context, rows)
 
 
 def draw_new(context: WorkerContext, first: int, count: int, seconds: float = 0.3) -> Drawn:

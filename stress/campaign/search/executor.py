@@ -91,7 +91,7 @@ class Observation:
         budget = None
         if contestant.is_slow:  # the sizes that it cannot finish get a bounded share of the time
             budget = context.slow.setdefault(program, CostBudget(context.job.problem.inputs))
-            small = {i for i in chosen if i < drawn.opening or drawn.sources[i] == SMALL}
+            small = {i for i in chosen if i < len(drawn.given) or drawn.sources[i] == SMALL}
             chosen = [i for i in chosen if i in small or budget.admits(drawn.cases[i])]
         outcomes = self._judge(context, contestant, chosen, seconds)
         self.runs[contestant] = runs = dict(zip(chosen, outcomes, strict=False))
@@ -108,13 +108,10 @@ class Observation:
         """Run some of the cases fresh as well. Returns the reference if it then disagrees."""
         context, cases, began = self._context, self._drawn.cases[: self.done], time.monotonic()
         self._size = Size.of(cases if self._answers.reasons else _some_of(cases))
-        if not cases:
+        if not cases or len(self.suspects) == len(self.runs):  # confirming them runs all fresh
             return None
         auditor = context.kept(Auditor)
-        chosen = {
-            *range(min(self.done, self._drawn.opening)),
-            *auditor.choose(cases, self._size.magnitude),
-        }
+        chosen = auditor.choose(cases, self._size.magnitude)
         misled = self._misleading_reference(chosen, auditor.has_time)
         for contestant, runs in () if misled else self.runs.items():
             outcomes = list(runs.values())

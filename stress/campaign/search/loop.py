@@ -49,11 +49,16 @@ class SearchLoop:
         required = self.scheduler.required
         return self.run(executor, math.inf, (required,)) if required else None
 
-    def run(self, executor: Executor, seconds: float, stop: Position = END) -> BatchResult | None:
-        """Go on until the time is up. A result with a suspect comes back at once."""
+    def run(
+        self, executor: Executor, seconds: float, stop: Position = END, last: bool = True
+    ) -> BatchResult | None:
+        """Go on until the time is up: for good if this is the `last` stretch of the search.
+
+        A result with a suspect comes back at once.
+        """
         self._clock = time.monotonic()
         try:
-            alarm = self._run(executor, stop, self._clock + seconds)
+            alarm = self._run(executor, stop, self._clock + seconds, last)
         finally:
             self._tick()
         self.workers.cancel()
@@ -63,7 +68,9 @@ class SearchLoop:
     def _room(self) -> float:
         return self._most_cases - self.progress.tally.cases
 
-    def _run(self, executor: Executor, stop: Position, end: float) -> BatchResult | None:
+    def _run(
+        self, executor: Executor, stop: Position, end: float, last: bool
+    ) -> BatchResult | None:
         progress = self.progress
         todo = [(progress.position, stop)]  # a heap of ranges
         held: dict[Position, BatchResult] = {}  # results that wait for an earlier one
@@ -81,7 +88,7 @@ class SearchLoop:
                     heapq.heappush(todo, (result.stop, task.arguments[0].stop))
             self._tick()
             # After the deadline we do not rerun skipped ranges, but finished batches count.
-            skipping = over and self.scheduler.skips
+            skipping = over and last and self.scheduler.skips
             while held and (progress.position in held or skipping) and not progress.exhausted:
                 result = held.pop(min(held))
                 if result.tally.cases > self._room:  # a shorter batch makes the count exact
