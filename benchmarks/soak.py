@@ -26,7 +26,7 @@ from stress.corpus import Corpus
 from stress.run.hosts.processes import Process, children, descendants
 
 PROBLEM = PROGRAMS / "soak"
-ROLES = ("worker", "keeper", "host")  # the generations below the coordinator
+ROLES = ("worker", "supervisor", "host")  # the generations below the coordinator
 LOOK_SECONDS = 0.05
 END_SECONDS = 2  # for everything to go, once the coordinator has
 TRUCE_SECONDS = 3
@@ -67,14 +67,14 @@ def long_campaign(folder: Path, cases: int, pause: float, seed: int) -> Iterator
         time.sleep(LOOK_SECONDS)
         family = {process.pid: process for process in descendants(os.getpid())}
         workers = children(coordinator.pid)
-        keepers = [pid for worker in workers for pid in children(worker)]
-        hosts = [pid for keeper in keepers for pid in children(keeper)]
+        supervisors = [pid for worker in workers for pid in children(worker)]
+        hosts = [pid for supervisor in supervisors for pid in children(supervisor)]
         # The oldest worker is spared, or a leak in workers would never have time to show.
         for pid in {coordinator.pid, *workers[:1]} & family.keys():
             history.setdefault(pid, []).extend(usage_of(family[pid]))
         # A campaign rightly gives up if no new worker ever lives to finish its batch.
         resting = time.monotonic() % (2 * TRUCE_SECONDS) < TRUCE_SECONDS
-        targets = ([] if resting else workers[1:], keepers, hosts)
+        targets = ([] if resting else workers[1:], supervisors, hosts)
         role, victims = dice.choice(list(zip(ROLES, targets, strict=True)))
         if victims and dice.random() < LOOK_SECONDS / pause:
             with suppress(ProcessLookupError):
@@ -88,7 +88,7 @@ def long_campaign(folder: Path, cases: int, pause: float, seed: int) -> Iterator
     counted = f"{result.get('compared', 0):,} of {cases:,}, in {result.get('seconds', 0):,.0f} s"
     yield Check("cases compared", counted, result.get("cases") == result.get("compared") == cases)
     yield Check("false findings", str(len(result.get("findings", ()))), not result.get("findings"))
-    yield Check("mode at the end", ", ".join(result.get("rungs", {}).values()))
+    yield Check("run mode at the end", ", ".join(result.get("rungs", {}).values()))
     yield from flatness("coordinator", history.pop(coordinator.pid))
     yield from flatness("oldest worker", max(history.values(), key=len))
     left = survivors()

@@ -1,5 +1,7 @@
 """Build other people's programs, and run them on many inputs under limits."""
 
+# ruff: noqa: F401
+
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -15,42 +17,25 @@ if TYPE_CHECKING:
     from stress.run.sanitized import run_sanitized
     from stress.run.snapshot import take_snapshot
 
-__all__ = [
-    "LANGUAGES",
-    "BuildSettings",
-    "Call",
-    "Crash",
-    "Limit",
-    "Limits",
-    "MissingToolError",
-    "Outcome",
-    "Program",
-    "RunMode",
-    "Runner",
-    "allowance",
-    "build_all",
-    "check_start",
-    "describe_crash",
-    "locate_crash",
-    "missing_tool",
-    "open_runner",
-    "rebuild_all",
-    "run_sanitized",
-    "scratch_folder",
-    "swallowed_crash",
-    "take_snapshot",
-]
+_EXPORTS = {
+    "build": ("allowance", "build_all", "missing_tool", "rebuild_all"),
+    "crash": ("describe_crash", "locate_crash", "swallowed_crash"),
+    "languages": ("LANGUAGES",),
+    "languages.toolchain": ("MissingToolError",),
+    "outcome": ("Call", "Crash", "Limit", "Limits", "Outcome"),
+    "places": ("scratch_folder",),
+    "program": ("BuildSettings", "Program", "RunMode"),
+    "runner": ("Runner", "check_start", "open_runner"),
+    "sanitized": ("run_sanitized",),
+    "snapshot": ("take_snapshot",),
+}
 
-_MODULES = ("outcome", "program", "places", "snapshot", "build", "runner", "crash", "sanitized")
+if not TYPE_CHECKING:  # mypy goes by the imports above
+    __all__ = [name for names in _EXPORTS.values() for name in names]
 
-
-def _load(name: str) -> object:
-    """Load the modules, lightest first, only as far as the one that has the name."""
-    if name not in __all__:
-        raise AttributeError(f"module 'stress.run' has no attribute {name!r}")
-    modules = (import_module(f"stress.run.{module}") for module in _MODULES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
-
-
-if not TYPE_CHECKING:  # or mypy would accept any name
-    __getattr__ = _load
+    def __getattr__(name: str) -> object:
+        """A module is loaded when one of its names is first used."""
+        for module, names in _EXPORTS.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

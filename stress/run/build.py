@@ -1,6 +1,5 @@
 """Turn the files that a user names into programs."""
 
-import hashlib
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -9,40 +8,39 @@ from functools import partial
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.run.languages import LANGUAGES, language_of
-from stress.run.languages.command import command_program
-from stress.run.languages.language import Language, Source
-from stress.run.languages.python import PYPY, PYTHON
+from stress.run.languages import LANGUAGES, PYPY, PYTHON, Language, language_of
 from stress.run.languages.toolchain import MissingToolError
 from stress.run.outcome import Limits
-from stress.run.program import BuildSettings, Program, Snapshot
+from stress.run.program import BuildSettings, Program, Snapshot, SourceFile
 
 _MOST_MB = 256  # a static executable may be large
 
 
 def build_all(sources: Sequence[tuple[str, Path]], settings: BuildSettings) -> list[Program]:
-    """Build each (name, path), side by side. A mistyped path is reported before any build."""
+    """Build each (name, path), in parallel. A mistyped path is reported before any build."""
     _check_recipes(settings)
-    found = [_command(name, path, settings) or _read(name, path) for name, path in sources]
-    return _build_each(found, settings)
+    return _build_each([_find(name, path, settings) for name, path in sources], settings)
 
 
 def rebuild_all(programs: Sequence[Program], settings: BuildSettings) -> list[Program]:
-    """Build from the snapshots, whatever has become of the user's files. No commands."""
+    """Build from the snapshots, whatever has become of the user's files. Not for commands."""
     sources = [
-        Source(p.name, p.snapshot.copy_of(p.source), p.text, p.digest, p.snapshot) for p in programs
+        SourceFile(p.name, p.snapshot.copy_of(p.source), p.text, p.snapshot) for p in programs
     ]
     built = _build_each(sources, settings)
     return [replace(new, io=old.io) for old, new in zip(programs, built, strict=True)]
 
 
-def _build_each(found: Sequence[Source | Program], settings: BuildSettings) -> list[Program]:
-    languages = {s: language_of(s, settings) for s in found if isinstance(s, Source)}
+def _build_each(found: Sequence[SourceFile | Program], settings: BuildSettings) -> list[Program]:
+    languages = {s: language_of(s, settings) for s in found if isinstance(s, SourceFile)}
     # Python is parsed in this thread: neither `ast` nor `warnings` is safe in two at once.
-    compiled = {s: language for s, language in languages.items() if language not in (PYTHON, PYPY)}
+    compiled = [s for s, language in languages.items() if language not in (PYTHON, PYPY)]
+    builds: dict[SourceFile, Callable[[], Program]] = {
+        # Loaded here too, as two threads that import the same package can deadlock.
+        source: partial(language.load().build, language, source, settings)
+        for source, language in languages.items()
+    }
     with ExitStack() as stack:
-        builds = {s: partial(language.build, s, settings) for s, language in languages.items()}
-        waits: dict[Source, Callable[[], Program]] = dict(builds)
         if compiled:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -51,15 +49,15 @@ def _build_each(found: Sequence[Source | Program], settings: BuildSettings) -> l
             stack.push(
                 lambda kind, *_: pool.shutdown(kind is not KeyboardInterrupt, cancel_futures=True)
             )
-            waits |= {source: pool.submit(builds[source]).result for source in compiled}
-        return [waits[item]() if isinstance(item, Source) else item for item in found]
+            builds |= {source: pool.submit(builds[source]).result for source in compiled}
+        return [builds[item]() if isinstance(item, SourceFile) else item for item in found]
 
 
 def missing_tool(language: Language, settings: BuildSettings) -> MissingToolError | None:
     """What keeps a language from working on this machine."""
     try:
-        if language.toolchain:
-            language.toolchain.find(settings.recipe(language.name).tool)
+        if language.toolchain.tools:
+            language.find_tool(settings)
     except MissingToolError as error:
         return error
     return None
@@ -70,11 +68,9 @@ def allowance(program: Program, judge: str | None, limits: Limits) -> Limits:
     extra = LANGUAGES[program.language].allowances.get(judge or "")
     if extra is None:
         return limits
-    return replace(
-        limits,
-        seconds=limits.seconds * extra.time_factor + extra.seconds,
-        memory_mb=limits.memory_mb * extra.memory_factor + extra.memory_mb,
-    )
+    seconds = limits.seconds * extra.time_factor + extra.seconds
+    memory_mb = limits.memory_mb * extra.memory_factor + extra.memory_mb
+    return Limits(seconds, memory_mb, limits.output_mb)
 
 
 def _check_recipes(settings: BuildSettings) -> None:
@@ -87,27 +83,25 @@ def _check_recipes(settings: BuildSettings) -> None:
             )
 
 
-def _command(name: str, path: Path, settings: BuildSettings) -> Program | None:
-    return None if os.path.lexists(path) else command_program(name, str(path), settings)
+def _find(name: str, path: Path, settings: BuildSettings) -> SourceFile | Program:
+    """The file at the path. If there is none, the name may be a command, which needs no build."""
+    if not os.path.lexists(path):
+        from stress.run.languages.executable import command_program
 
-
-def _read(name: str, path: Path) -> Source:
+        if command := command_program(name, str(path), settings):
+            return command
     try:
         if path.stat().st_size > _MOST_MB << 20:
             raise StressError(f"the file is larger than {_MOST_MB} MB", "Name a program.", name)
-        content = path.read_bytes()
+        return SourceFile(name, path.resolve(), path.read_bytes(), Snapshot.live())
     except (FileNotFoundError, NotADirectoryError):
-        raise StressError("there is no such file", _remedy_for_missing(path), name) from None
+        cause, remedy = "there is no such file", _remedy_for_missing(path)
     except IsADirectoryError:
-        raise StressError(
-            "this is a folder, not a program", "Name the source file inside it.", name
-        ) from None
+        cause, remedy = "this is a folder, not a program", "Name the source file inside it."
     except OSError as error:
-        raise StressError(
-            f"the file cannot be read: {error.strerror}", "Check its path and permissions.", name
-        ) from None
-    digest = hashlib.sha256(content).hexdigest()
-    return Source(name, path.resolve(), content, digest, Snapshot.live())
+        cause = f"the file cannot be read: {error.strerror}"
+        remedy = "Check its path and permissions."
+    raise StressError(cause, remedy, name)
 
 
 def _remedy_for_missing(path: Path) -> str:

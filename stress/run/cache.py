@@ -1,6 +1,5 @@
 """The folder where builds are kept, so that nothing is written beside the user's files."""
 
-import fcntl
 import hashlib
 import os
 import shutil
@@ -11,11 +10,10 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.run.places import usual_cache, writable_cache
 from stress.run.program import BuildSettings
+from stress.run.system import file_lock
 
 
-def cached(
-    settings: BuildSettings, key: Sequence[str | bytes], make: Callable[[Path], object]
-) -> Path:
+def cached(settings: BuildSettings, key: Sequence[object], make: Callable[[Path], object]) -> Path:
     """The folder that `make` has filled, now or earlier. `key` is all that its content depends on.
 
     `make` works in a draft that is renamed afterwards, so another campaign sees all or nothing.
@@ -30,8 +28,7 @@ def cached(
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_drafts(folder.parent)
-        with folder.with_suffix(".lock").open("wb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with file_lock(folder.with_suffix(".lock")):
             if not folder.is_dir():
                 shutil.rmtree(draft, ignore_errors=True)  # left by a killed campaign
                 draft.mkdir()
@@ -50,8 +47,7 @@ def cached(
 
 
 def _remove_abandoned_drafts(cache: Path) -> None:
-    """The source of an interrupted build is often edited, and its key never comes again."""
+    """Remove the drafts that nobody is building. Their keys may never be asked for again."""
     for draft in cache.glob("*.draft"):
-        with suppress(OSError), draft.with_suffix(".lock").open("wb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # fails while it is being built
+        with suppress(OSError), file_lock(draft.with_suffix(".lock"), wait=False):
             shutil.rmtree(draft, ignore_errors=True)

@@ -1,15 +1,15 @@
 """Say why a run failed, in the terms of the user's own source."""
 
 import re
-import signal
 from dataclasses import replace
 
-from stress.run.languages import LANGUAGES
-from stress.run.outcome import Call, Crash, Limits, Outcome
+from stress.encoding import decode_source
+from stress.run.languages import EXECUTABLE, LANGUAGES
+from stress.run.outcome import LOCAL_FILE_HINT, Call, Crash, Limits, Outcome
 from stress.run.program import Program, RunMode
 from stress.run.runner import open_runner
+from stress.run.system import describe_signal
 
-_SIGNALS = {number.value: number.name for number in signal.Signals}
 _HINTS = {
     "SIGSEGV": "Look for an index out of range, or recursion that never ends.",
     "SIGFPE": "Look for an integer division or remainder by zero.",
@@ -19,38 +19,34 @@ _HINTS = {
 
 def describe_crash(program: Program, outcome: Outcome) -> Crash:
     """Read the language's own report where there is one, and the exit status otherwise."""
-    read_crash = LANGUAGES[program.language].read_crash
-    if read_crash and (crash := read_crash(program, outcome)):
-        return crash
-    if outcome.exit < 0:
-        name = _SIGNALS.get(-outcome.exit, f"signal {-outcome.exit}")
-        return Crash(name, signal.strsignal(-outcome.exit) or "", hint=_HINTS.get(name, ""))
-    last_words = outcome.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    hint = "A judge takes any exit status but 0 for a crash, whatever was printed."
-    return Crash(f"exit {outcome.exit}", last_words, hint=hint)
+    text = outcome.stderr.decode(errors="replace")
+    crash = LANGUAGES[program.language].read_crash(program, outcome.exit, text)
+    if crash is None and outcome.exit < 0:
+        name, meaning = describe_signal(-outcome.exit)
+        crash = Crash(name, meaning, hint=_HINTS.get(name, ""))
+    elif crash is None:
+        hint = "A judge takes any exit status but 0 for a crash, whatever was printed."
+        crash = Crash(f"exit {outcome.exit}", text.strip().rpartition("\n")[2], hint=hint)
+    return _completed(crash, program)
 
 
 def swallowed_crash(program: Program, outcome: Outcome) -> Crash | None:
     """The uncaught exception that killed a thread of a run which still exited with 0."""
     if outcome.exit != 0 or not outcome.stderr:
         return None
-    language = LANGUAGES[program.language]
+    own, text = LANGUAGES[program.language], outcome.stderr.decode(errors="replace")
     # A command or a script may start a program in any language.
-    for candidate in (language,) if language.read_crash else LANGUAGES.values():
-        if candidate.thread_death and candidate.read_crash:
-            death = re.search(candidate.thread_death, outcome.stderr)
-            if death is None:
-                continue
-            report = outcome._replace(exit=1, stderr=outcome.stderr[death.start() :])
-            if crash := candidate.read_crash(program, report):
-                return crash
+    for language in LANGUAGES.values() if own is EXECUTABLE else (own,):
+        death = language.thread_death and re.search(language.thread_death, text)
+        if death and (crash := language.read_crash(program, 1, text[death.start() :])):
+            return _completed(crash, program)
     return None
 
 
 def locate_crash(program: Program, call: bytes | Call, outcome: Outcome, limits: Limits) -> Crash:
     """Like `describe_crash`, but it may run the call once more to learn the line.
 
-    The judge's build of a compiled program dies without a word about where.
+    A compiled program that is built as at the judge does not say where it crashed.
     """
     crash = describe_crash(program, outcome)
     if crash.line is not None or not program.tracer or outcome.exit >= 0:
@@ -60,3 +56,16 @@ def locate_crash(program: Program, call: bytes | Call, outcome: Outcome, limits:
         [again] = runner.run([call], limits)
     located = describe_crash(traced, again)
     return located if located.kind == crash.kind else crash
+
+
+def _completed(crash: Crash, program: Program) -> Crash:
+    """Add the text of the line. A local file that the program opens is the likeliest cause."""
+    if program.hint and not program.io:
+        crash = replace(crash, hint=program.hint)
+    if program.io and crash.hint == LOCAL_FILE_HINT:
+        hint = f"Its input is in {program.io[0]}, and a judge has no other file."
+        crash = replace(crash, hint=hint)
+    lines = re.split(r"\r\n?|\n", decode_source(program.text)) if crash.line else []
+    if crash.line and crash.line <= len(lines):
+        return replace(crash, code=lines[crash.line - 1].strip())
+    return crash

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-MB = 1 << 20
+LOCAL_FILE_HINT = "It opens a local file, and a judge has none: read standard input instead."
+RECURSION_HINT = "Look for recursion that never ends."
 
 
 class Limit(Enum):
@@ -23,11 +24,11 @@ class Limits:
 
     @property
     def output_bytes(self) -> int:
-        return int(self.output_mb * MB)
+        return int(self.output_mb * 2**20)
 
 
 class Call(NamedTuple):
-    """One run. `files` are laid in the working folder; a name that ends in `/` is a folder."""
+    """One run. `files` are written to the working folder; a name that ends in `/` is a folder."""
 
     stdin: bytes
     args: tuple[str, ...] = ()
@@ -47,10 +48,10 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Crash:
-    """Why a run failed. `kind` does not vary with the mode or the input's details."""
+    """Why a run failed. `kind` does not vary with the run mode or the input's details."""
 
     kind: str
     message: str = ""
     line: int | None = None
-    code: str = ""
+    code: str = ""  # the text of that line
     hint: str = ""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from stress.encoding import decode_source
 from stress.problem import Recipe
 
 _SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "PYTHONPATH")
@@ -36,7 +37,7 @@ class BuildSettings:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The user's files as a program found them. A file's copy is at its own path, under `root`."""
+    """The user's files as they were at a build. The copy of /a/b.py is `root`/a/b.py."""
 
     root: Path
     folder: Path  # where the user ran the command
@@ -58,9 +59,27 @@ class Snapshot:
     def original(self, copy: Path) -> Path:
         return "/" / copy.relative_to(self.root) if copy.is_relative_to(self.root) else copy
 
+    def folders_above(self, copy: Path) -> list[Path]:
+        """The copy's folder and its parents, as far as they are in the snapshot."""
+        return [folder for folder in copy.parents if folder.is_relative_to(self.root)]
+
     def with_own_names(self, text: bytes) -> bytes:
-        """A traceback names the copies, and the user knows only their own files."""
+        """Turn the copies' paths in a traceback into those of the user's own files."""
         return text.replace(os.fsencode(self.root), b"")
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """What a program is built from. `name` is as typed, and `path` is in the `origin`."""
+
+    name: str
+    path: Path
+    content: bytes
+    origin: Snapshot
+
+    @property
+    def text(self) -> str:
+        return decode_source(self.content)
 
 
 @dataclass(frozen=True)
@@ -73,13 +92,13 @@ class Program:
     out_of_memory: bytes  # a pattern: what stderr shows when an allocation was refused
     fingerprint: str  # of its source, the local files that it reads, its flags and its tool
     snapshot: Snapshot  # those files
-    modes: tuple[RunMode, ...] = (RunMode.FRESH,)  # those that suit it, fastest first
-    host: tuple[str, ...] = ()  # starts a host, once the mode is appended
+    modes: tuple[RunMode, ...] = (RunMode.FRESH,)  # the run modes that suit it, fastest first
+    host: tuple[str, ...] = ()  # starts a host, once the run mode is appended
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes
     io: tuple[str, str] | None = None  # the files that stand in for stdin and stdout
     is_command: bool = False  # `source` is only the last file that the command names
     sanitized: bool = False  # its time and memory say nothing about the judge's
-    plain: "Program | None" = None  # the judge's build of a sanitized program, which says that
+    plain: "Program | None" = None  # of a sanitized program: the judge's build, for those two
     hint: str = ""  # a likely cause of any failure, unless `io` is set
     tracer: tuple[str, ...] = ()  # starts a run that says where it crashes
     idle: tuple[str, ...] = ()  # starts its runtime, which does nothing and ends

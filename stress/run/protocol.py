@@ -1,8 +1,8 @@
 """The host protocol: how a batch reaches a host, in any language, and how outcomes come back.
 
-A host is started by `Program.host` with the mode as its last argument, in an empty working
-folder, with a large stack. It enforces no limit and cleans up after no failure: the keeper
-(hosts/keeper.py) watches it from outside and kills it. It is given seven descriptors, which
+A host is started by `Program.host` with the run mode as its last argument, in an empty working
+folder, with a large stack. It need not enforce limits or clean up after a failure: the supervisor
+(hosts/supervisor.py) watches it from outside and kills it. It is given seven descriptors, which
 a language without descriptors opens as /dev/fd/N:
 
     0, 1, 2  seekable files, for the standard streams of the case that is running
@@ -16,15 +16,15 @@ the batch's calls in order, appends a result as soon as each has ended, and repl
 
     R  READY   for the next batch
     S  SPENT   replace me: for instance, I hold memory that I cannot give back
-    U  UNFIT   this mode does not suit the program; the results so far stand
+    U  UNFIT   this run mode does not suit the program; the results so far stand
 
 It may reply after any call, and is sent the others again. It must do so once the batch's first
-byte has turned to 0, which it reads anew between calls, or once the results pass RESULTS_BYTES.
+byte has turned to 0, which it reads anew between calls, or once the results exceed RESULTS_BYTES.
 A host may also just die: the call that it was running is run again in a fresh process, and a
-host that dies often, or before its first READY, is given up for the next mode.
+host that dies often, or before its first READY, is given up for the next run mode.
 
 A host whose program has `heap_flags` is also given the memory limit in MB, before the mode. The
-keeper then stops only a runaway, and the peak that the host reports decides.
+supervisor then stops only a runaway, and the peak that the host reports decides.
 
 Numbers are little-endian, and a blob is a u32 length and that many bytes.
 
@@ -35,12 +35,12 @@ Numbers are little-endian, and a blob is a u32 length and that many bytes.
     result   i32 exit status (minus the signal), u32 flooded, u32 stdout length,
              u32 stderr length, f64 CPU seconds, f64 peak resident MB; stdout; stderr
 
-Files are laid in the working folder, which is emptied after the call; a name that ends in `/` is a
+Files are written to the working folder, which is emptied after the call; a name ending in `/` is a
 folder. If the output name is not empty, that file in the working folder is sent in place of
-stdout, and nothing if the call left no such file. `flooded` is 1 if either stream passed the
+stdout, and nothing if the call left no such file. `flooded` is 1 if either stream exceeded the
 output limit, and then only the first EXCERPT_BYTES of stdout are sent. Of stderr, only the last
-EXCERPT_BYTES are ever sent. The keeper sees a flood by the size of descriptors 1 and 2, so a host
-that captures output in memory must stop a flood itself, or write it through.
+EXCERPT_BYTES are ever sent. The supervisor sees a flood by the size of descriptors 1 and 2, so a
+host that captures output in memory must stop a flood itself, or write it through.
 """
 
 import os

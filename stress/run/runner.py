@@ -1,39 +1,37 @@
-"""Run one program on batches of calls, on the fastest mode that suits it."""
+"""Run one program on batches of calls, in the fastest run mode that suits it."""
 
 import os
-import signal
 import weakref
 from collections.abc import Generator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 from stress.errors import StressError
-from stress.run.address_space import cannot_start, lacked_address_space, limit_kb
 from stress.run.hosts import scratch
-from stress.run.hosts.wire import ENDED, UNBORN, UNFIT, refill
-from stress.run.keeper import Keeper, KeeperLostError, Report
+from stress.run.hosts.wire import ENDED, NEVER_READY, UNFIT, refill
+from stress.run.limits import cannot_start, lacked_address_space
 from stress.run.outcome import Call, Limit, Limits, Outcome
 from stress.run.program import Program, RunMode
 from stress.run.protocol import decode_results, encode_batch
+from stress.run.supervisor import Report, Supervisor, SupervisorLostError
+from stress.run.system import KILLED, address_space_kb
 
-_BURST_SECONDS = 0.004  # how long a finished outcome may lie unread
+_POLL_SECONDS = 0.004  # how long a finished outcome may lie unread
 _GRACE_SECONDS = 0.03  # about what a new host costs
 _ATTEMPTS = 3
 _START_SECONDS = 3
 _HOST_MB = 64  # more than any host needs for itself
-_CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than the next mode
-_KILLED = (-signal.SIGKILL, -signal.SIGTERM)  # more likely done to a program than by it
+_CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than the next run mode
 
 
-class Runner:
-    """Owns at most one keeper and one host. `mode` is the one in use, and only ever steps down."""
+class Runner(AbstractContextManager["Runner"]):
+    """Owns at most one supervisor and one host. `mode` only ever changes to a slower one."""
 
     def __init__(self, program: Program, mode: RunMode) -> None:
         self.program = program
         self.mode = mode
-        self._keeper: Keeper | None = None
+        self._supervisor: Supervisor | None = None
         self._finalizer: weakref.finalize[[], Runner] | None = None
         self._batch: weakref.ref[Generator[Outcome, None, None]] | None = None
         self._host: tuple[str, ...] = ()  # the command of the latest host
@@ -51,11 +49,8 @@ class Runner:
         return batch
 
     def close(self) -> None:
-        self._drop_keeper()
+        self._drop_supervisor()
         self._abandon_batch()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
@@ -68,7 +63,7 @@ class Runner:
             while done < len(calls):
                 if self.mode is not RunMode.FRESH:
                     before = self._answered
-                    host_died = yield from self._run_warm(calls[done:], limits)
+                    host_died = yield from self._run_in_host(calls[done:], limits)
                     done += self._answered - before
                     if done == len(calls) or not host_died:
                         continue
@@ -79,64 +74,65 @@ class Runner:
             self._stop_host()
             raise
         except BaseException:
-            # An interrupt may have cut a message in two, so the keeper cannot be used again.
-            self._drop_keeper()
+            # An interrupt may have cut a message in two, so the supervisor cannot be used again.
+            self._drop_supervisor()
             raise
 
-    def _run_warm(
+    def _run_in_host(
         self, calls: Sequence[bytes | Call], limits: Limits
     ) -> Generator[Outcome, None, bool]:
         """Yield what one host answers; return whether it died with no verdict on the next call."""
         answered = offset = 0
         try:
-            keeper = self._live_keeper()
+            supervisor = self._live_supervisor()
             host = self.program.host_command(self.mode, limits.memory_mb)
             if self._host not in ((), host):
-                keeper.kill_program()
+                supervisor.kill_program()
             self._host = host
-            refill(keeper.batch, encode_batch(calls, self.program, limits))
-            refill(keeper.results, b"")
-            keeper.request("batch", host, self._watched(limits))
+            refill(supervisor.batch, encode_batch(calls, self.program, limits))
+            refill(supervisor.results, b"")
+            supervisor.request("batch", host, self._supervised_limits(limits))
             report = None
             while report is None:
-                if keeper.ready(_BURST_SECONDS):
-                    report = keeper.report()
+                if supervisor.ready(_POLL_SECONDS):
+                    report = supervisor.report()
                     self._reconsider_mode(report)
-                size = os.fstat(keeper.results).st_size
-                data = os.pread(keeper.results, size - offset, offset)
+                size = os.fstat(supervisor.results).st_size
+                data = os.pread(supervisor.results, size - offset, offset)
                 outcomes, used = decode_results(data, self.program, limits)
                 offset += used
                 for outcome in outcomes:
-                    if outcome.exit in _KILLED:
-                        keeper.kill_program()
+                    if outcome.exit in KILLED:
+                        supervisor.kill_program()
                         return True
                     answered += 1
                     self._answered += 1
                     yield outcome
-        except KeeperLostError:
-            self._drop_keeper()
+        except SupervisorLostError:
+            self._drop_supervisor()
             return True
-        # The results may have grown between the keeper's decision and its kill. Then the call
-        # that it killed is not the one that passed the limit.
+        # The results may have grown between the supervisor's decision and its kill. Then the call
+        # that it killed is not the one that exceeded the limit.
         if report.limit and report.progress == offset and answered < len(calls):
             self._answered += 1
-            yield keeper.outcome(report, self._watched(limits))
+            yield supervisor.outcome(report, self._supervised_limits(limits))
             return False
-        return report.state in (ENDED, UNBORN)
+        return report.state in (ENDED, NEVER_READY)
 
-    def _watched(self, limits: Limits) -> Limits:
-        """A host with a heap holds earlier cases' garbage, so it judges memory for itself."""
+    def _supervised_limits(self, limits: Limits) -> Limits:
+        """A host with a heap holds earlier cases' garbage, so it checks the memory limit itself."""
         if self.program.heap_flags:
             return replace(limits, memory_mb=2 * limits.memory_mb + _HOST_MB)
         return limits
 
     def _reconsider_mode(self, report: Report) -> None:
-        if report.state in (ENDED, UNBORN) and not report.limit and report.exit not in _KILLED:
+        if report.state in (ENDED, NEVER_READY) and not report.limit and report.exit not in KILLED:
             self._deaths += 1
         dies_often = self._deaths >= _ATTEMPTS and self._deaths * _CALLS_PER_DEATH > self._answered
-        stillborn = report.state == UNBORN and (report.limit or report.exit not in _KILLED)
-        if report.state == UNFIT or stillborn or dies_often:
-            self.mode = _suitable(self.program, list(RunMode)[list(RunMode).index(self.mode) + 1])
+        # A host that was killed from outside while it started deserves another try.
+        broken = report.state == NEVER_READY and (report.limit or report.exit not in KILLED)
+        if report.state == UNFIT or broken or dies_often:
+            self.mode = self.program.modes[self.program.modes.index(self.mode) + 1]
             self._deaths = 0
 
     def _run_fresh(self, call: bytes | Call, limits: Limits) -> Outcome:
@@ -144,17 +140,17 @@ class Runner:
         outcome = None
         for _ in range(_ATTEMPTS):
             try:
-                keeper = self._live_keeper()
-                refill(keeper.stdin, stdin)
+                supervisor = self._live_supervisor()
+                refill(supervisor.stdin, stdin)
                 for name, content in files:
-                    scratch.lay(str(keeper.folder), name, content)
+                    scratch.write(str(supervisor.folder), name, content)
                 command = self.program.fresh_command(limits.memory_mb)
-                keeper.request("run", (*command, *args), limits)
-                outcome = keeper.outcome(keeper.report(), limits)
-            except KeeperLostError:
-                self._drop_keeper()
+                supervisor.request("run", (*command, *args), limits)
+                outcome = supervisor.outcome(supervisor.report(), limits)
+            except SupervisorLostError:
+                self._drop_supervisor()
                 continue
-            if outcome.exceeded or outcome.exit not in _KILLED:
+            if outcome.exceeded or outcome.exit not in KILLED:
                 break
         if outcome is None:
             raise StressError(
@@ -168,29 +164,29 @@ class Runner:
         return outcome
 
     def _stop_host(self) -> None:
-        keeper = self._keeper
-        if keeper is None or not keeper.busy:
+        supervisor = self._supervisor
+        if supervisor is None or not supervisor.busy:
             return
-        os.pwrite(keeper.batch, b"\0", 0)
-        with suppress(KeeperLostError):
-            if keeper.ready(_GRACE_SECONDS):
-                self._reconsider_mode(keeper.report())
+        os.pwrite(supervisor.batch, b"\0", 0)
+        with suppress(SupervisorLostError):
+            if supervisor.ready(_GRACE_SECONDS):
+                self._reconsider_mode(supervisor.report())
             else:
-                keeper.kill_program()
+                supervisor.kill_program()
             return
-        self._drop_keeper()
+        self._drop_supervisor()
 
-    def _live_keeper(self) -> Keeper:
-        if self._keeper is None:
-            self._keeper = Keeper(self.program)
-            self._finalizer = weakref.finalize(self, self._keeper.close)
-        self._keeper.await_start()
-        return self._keeper
+    def _live_supervisor(self) -> Supervisor:
+        if self._supervisor is None:
+            self._supervisor = Supervisor(self.program)
+            self._finalizer = weakref.finalize(self, self._supervisor.close)
+            self._supervisor.await_start()
+        return self._supervisor
 
-    def _drop_keeper(self) -> None:
+    def _drop_supervisor(self) -> None:
         if self._finalizer:
             self._finalizer()
-        self._keeper = self._finalizer = None
+        self._supervisor = self._finalizer = None
 
     def _abandon_batch(self) -> None:
         if self._batch and (batch := self._batch()):
@@ -198,13 +194,14 @@ class Runner:
 
 
 def open_runner(program: Program, mode: RunMode) -> Runner:
-    """A runner on `mode`, or on the next that suits the program. It starts nothing until used."""
-    return Runner(program, _suitable(program, mode))
+    """A runner in `mode`, or in the next that suits the program. It starts nothing until used."""
+    allowed = list(RunMode)[list(RunMode).index(mode) :]
+    return Runner(program, next(mode for mode in allowed if mode in program.modes))
 
 
 def check_start(program: Program, limits: Limits) -> None:
-    """Refuse a runtime that `ulimit -v` keeps from starting. It may hang without a word."""
-    if limit_kb() is None or not program.idle:
+    """Refuse a runtime that `ulimit -v` keeps from starting. It might hang silently."""
+    if address_space_kb() is None or not program.idle:
         return
     with Runner(replace(program, command=program.idle, io=None), RunMode.FRESH) as runner:
         (outcome,) = runner.run([b""], replace(limits, seconds=_START_SECONDS))
@@ -215,11 +212,5 @@ def check_start(program: Program, limits: Limits) -> None:
 def _runtime(program: Program) -> str:
     if program.sanitized:
         return "a build with the sanitizers"
-    return (
-        "the program" if program.language in ("c", "cpp", "rust") else Path(program.command[0]).name
-    )
-
-
-def _suitable(program: Program, fastest: RunMode) -> RunMode:
-    ladder = list(RunMode)
-    return next(mode for mode in ladder[ladder.index(fastest) :] if mode in program.modes)
+    is_native = program.language in ("c", "cpp", "rust")
+    return "the program" if is_native else Path(program.command[0]).name

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import replace
 
 from stress.run.outcome import Call, Limit, Limits, Outcome
 from stress.run.runner import Runner
@@ -13,20 +12,14 @@ _TIME_FACTOR, _MEMORY_FACTOR, _SHADOW_MB = 3, 3, 512
 def run_sanitized(
     checked: Runner, plain: Runner, calls: Sequence[bytes | Call], limits: Limits
 ) -> Generator[Outcome, None, None]:
-    """Where the checked build comes near a limit, time and memory are the plain build's."""
-    loose = replace(
-        limits,
-        seconds=_TIME_FACTOR * limits.seconds,
-        memory_mb=_MEMORY_FACTOR * limits.memory_mb + _SHADOW_MB,
-    )
+    """Run the sanitized build. Where it exceeds a limit, the plain build's figures count."""
+    memory_mb = _MEMORY_FACTOR * limits.memory_mb + _SHADOW_MB
+    loose = Limits(_TIME_FACTOR * limits.seconds, memory_mb, limits.output_mb)
     with closing(checked.run(calls, loose)) as outcomes:
         for call, outcome in zip(calls, outcomes, strict=True):
             stopped = outcome.exceeded in (Limit.TIME, Limit.MEMORY)
-            if (
-                not stopped
-                and outcome.cpu <= limits.seconds
-                and outcome.peak_mb <= limits.memory_mb
-            ):
+            within = outcome.cpu <= limits.seconds and outcome.peak_mb <= limits.memory_mb
+            if within and not stopped:
                 yield outcome
                 continue
             (judged,) = plain.run([call], limits)

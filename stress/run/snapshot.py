@@ -20,8 +20,8 @@ def fingerprint(files: Mapping[Path, bytes], *how_built: object) -> str:
     It holds no folder's name, so it stays the same when the user's folder is moved.
     """
     source, *others = files
-    parts = [_digest(files[source]), *((path.name, _digest(files[path])) for path in others)]
-    return _digest(ascii((parts, how_built)).encode())
+    parts = [digest(files[source]), *((path.name, digest(files[path])) for path in others)]
+    return digest(ascii((parts, how_built)).encode())
 
 
 def take_snapshot(
@@ -30,7 +30,7 @@ def take_snapshot(
     """Keep `files`, which were read from `origin`, in the cache, in the user's own layout."""
     contents = {origin.original(path): content for path, content in files.items()}
 
-    def lay(root: Path) -> None:
+    def write_copies(root: Path) -> None:
         draft = replace(origin, root=root)
         draft.copy_of(origin.folder).mkdir(parents=True, exist_ok=True)
         for path, content in contents.items():
@@ -39,14 +39,14 @@ def take_snapshot(
             draft.copy_of(path).write_bytes(content)
             draft.copy_of(path).chmod(0o700)  # it may be an executable
 
-    key = [f"{path} {_digest(content)}" for path, content in contents.items()]
-    root = cached(settings, ["snapshot", str(origin.folder), *key], lay)
+    key = [f"{path} {digest(content)}" for path, content in contents.items()]
+    root = cached(settings, ["snapshot", str(origin.folder), *key], write_copies)
     return replace(origin, root=root.resolve(), files=tuple(contents))
 
 
-def link_neighbours(snapshot: Snapshot, files: Mapping[Path, bytes]) -> None:
+def link_neighbours(snapshot: Snapshot) -> None:
     """Put links to the user's other files around the copies, for a program that looks there."""
-    texts = (os.fsdecode(content) for content in files.values() if b"\0" not in content)
+    texts = (os.fsdecode(content) for content in snapshot.contents() if b"\0" not in content)
     words = {word for text in texts for word in re.findall(r"[\w-]+", text)}
     for folder in {folder for path in snapshot.files for folder in path.parents}:
         try:
@@ -59,5 +59,5 @@ def link_neighbours(snapshot: Snapshot, files: Mapping[Path, bytes]) -> None:
                     snapshot.copy_of(entry).symlink_to(entry)
 
 
-def _digest(content: bytes) -> str:
+def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()

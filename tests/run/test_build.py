@@ -2,6 +2,8 @@
 
 import hashlib
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -26,6 +28,19 @@ def test_a_program_is_a_value(tmp_path):
         tuple(RunMode),
     )
     assert program.digest == hashlib.sha256(b"print(1)").hexdigest()
+
+
+def test_a_python_program_loads_no_other_language(tmp_path):
+    code = f"""if True:
+        import sys, stress.run.system
+        assert "stress.run.build" not in sys.modules
+        from stress.run import *
+        from pathlib import Path
+        build_all([("m.py", Path({str(build(tmp_path, "").source)!r}))], BuildSettings())
+        print(*(name for name in sys.modules if name.startswith("stress.run.languages.")))
+    """
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name.split(".")[3] for name in loaded} == {"python", "toolchain"}
 
 
 def test_a_missing_file_suggests_its_neighbour(tmp_path):

@@ -1,8 +1,10 @@
-"""A crash is told in the terms of the user's own source, alike on every mode."""
+"""A crash is told in the terms of the user's own source, alike in every run mode."""
+
+from dataclasses import replace
 
 import pytest
 
-from stress.run import Crash, describe_crash
+from stress.run import Crash, RunMode, describe_crash
 from tests.run.programs import build, every_mode, run
 
 
@@ -24,6 +26,11 @@ def test_a_local_input_file_gets_a_hint(tmp_path, mode):
     crash = crash_of(build(tmp_path, "import sys\nsys.stdin = open('input.txt')"), mode)
     assert (crash.kind, crash.line) == ("FileNotFoundError", 2)
     assert "standard input" in crash.hint
+
+
+def test_the_hint_names_the_input_file_where_there_is_one(tmp_path):
+    program = replace(build(tmp_path, "open('input.txt')"), io=("sum.in", "sum.out"))
+    assert "Its input is in sum.in" in crash_of(program, RunMode.FRESH).hint
 
 
 @every_mode

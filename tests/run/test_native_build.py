@@ -9,7 +9,7 @@ import pytest
 from stress.errors import StressError
 from stress.problem import Recipe
 from stress.run import BuildSettings, MissingToolError, RunMode, build_all, describe_crash
-from stress.run.languages.native_host import HOST_SOURCES
+from stress.run.languages.native import HOST_SOURCES
 from tests.run.native import build, run_on
 
 SOLVERS = Path(__file__).parents[2] / "solvers"

@@ -12,7 +12,7 @@ import pytest
 from tests.run.programs import eventually
 from tests.shell import STRESS, Run
 from tests.survival.misdeeds import SMALLEST, TOOLS, source
-from tests.survival.watch import HOST, KEEPER, WORKER, kill, temporary_files, watched
+from tests.survival.watch import HOST, SUPERVISOR, WORKER, kill, temporary_files, watched
 
 matrix = pytest.mark.matrix
 
@@ -37,7 +37,9 @@ def with_own_mounts(shell, script):
 
 @pytest.mark.parametrize("flag", ["", pytest.param("--fresh", marks=matrix)])
 @pytest.mark.parametrize(
-    "victims", [WORKER, pytest.param(KEEPER, marks=matrix), HOST], ids=["worker", "keeper", "host"]
+    "victims",
+    [WORKER, pytest.param(SUPERVISOR, marks=matrix), HOST],
+    ids=["worker", "supervisor", "host"],
 )
 def test_a_killed_process_loses_no_case_and_counts_none_twice(echo, tmp_path, victims, flag):
     log = tmp_path / "log"
@@ -61,10 +63,14 @@ def test_a_killed_process_loses_no_case_and_counts_none_twice(echo, tmp_path, vi
     assert set(map(int, log.read_text().split())) == set(range(1, 101))
 
 
-def test_the_folders_of_keepers_killed_with_their_workers_go_with_the_next_campaign(echo):
+def test_the_folders_of_supervisors_killed_with_their_workers_go_with_the_next_campaign(echo):
     with watched(echo, "fuzz right.py --input n:1..1e9 --time 500 -j 1") as command:
         command.until(temporary_files)
-        for pid in [*command.generation(KEEPER), *command.generation(WORKER), command.process.pid]:
+        for pid in [
+            *command.generation(SUPERVISOR),
+            *command.generation(WORKER),
+            command.process.pid,
+        ]:
             kill(pid)
         command.finish()
         assert echo("fuzz right.py --cases 1").status == 0

@@ -11,7 +11,7 @@ from tests.run.programs import eventually, is_alive
 from tests.shell import Run
 
 PATIENCE = 120  # seconds; only a failing test waits this long
-WORKER, KEEPER, HOST = 1, 2, 3  # generations below the coordinator
+WORKER, SUPERVISOR, HOST = 1, 2, 3  # generations below the coordinator
 
 
 class Watched:

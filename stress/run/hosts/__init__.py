@@ -7,10 +7,12 @@ They run on Python 3.9 and later, and on PyPy.
 
 import os
 
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+
 
 def entry_code(module: str) -> str:
     """Code for `python -c` that calls the module's `main`, with this package as `hosts`."""
-    parent = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    parent = os.path.dirname(FOLDER)
     return (
         f"import sys; loaded = set(sys.modules); sys.path.insert(0, {parent!a}); import hosts; "
         f"del sys.path[0]; from hosts.{module} import main; main(loaded)"

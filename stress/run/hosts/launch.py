@@ -7,17 +7,17 @@ import os
 import resource
 import sys
 
-from .processes import LISTS_CHILDREN, children, descendants
+from .processes import LISTS_CHILDREN, children, descendants, kill
 
 _FILE_BYTES = 1 << 31  # keeps a flood into a file of the program's own from filling the disk
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 # The subshell waits at a gate, so that the shell has ended before the program can. Its CPU limit
-# matters only if the keeper and the runner are killed together.
+# matters only if the supervisor and the runner are killed together.
 _HANDOVER = b'(read -r _ <&3 || exit; ulimit -t %d 2>&-; exec "$@" <&4 3<&- 4<&-) &'
 
 
 def _load_prctl():  # type: ignore[no-untyped-def]
-    """Through `_ctypes`, as `ctypes` alone would double the keeper's start-up time."""
+    """Through `_ctypes`, as `ctypes` alone would double the supervisor's start-up time."""
     if sys.platform != "linux":
         return None
     try:
@@ -46,7 +46,7 @@ def prepare_to_launch(stack_mb: int) -> bool:
 
 
 def launch_small(command: list[bytes], folder: str, streams: list[int], seconds: float) -> int:
-    """Have a shell start `command` and leave it to us, who must have no other child.
+    """Have a shell start `command` and exit, so that we adopt it. We must have no other child.
 
     A program's peak memory starts at the size of the process that it replaces: 6 MB for a fork
     of ours, and about 1 MB for a shell's.
@@ -94,14 +94,6 @@ def _set_limit(kind: int, wanted: int) -> None:
     try:
         resource.setrlimit(kind, (soft, hard))
     except (ValueError, OSError):  # macOS may refuse to grow the stack; the usual one remains
-        pass
-
-
-def kill(pid: int) -> None:
-    """A negative `pid` names a group."""
-    try:
-        os.kill(pid, _signal.SIGKILL)
-    except (ProcessLookupError, PermissionError):  # it is dead already
         pass
 
 

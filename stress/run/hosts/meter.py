@@ -1,4 +1,4 @@
-"""Measure a running case from outside, and say when it has passed a limit."""
+"""Measure a running case from outside, and say when it has exceeded a limit."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _STUCK_FACTOR = 100  # for a process that neither sleeps nor gets to run, as on 
 
 
 class Meter:
-    """Its figures never overstate, so a case that it stops had truly passed the limit.
+    """Its figures never overstate, so a case that it stops has really exceeded the limit.
 
     Time asleep is counted only while no thread of the program wants a processor. So it catches
     a sleeper, and a busy machine adds nothing to it.
@@ -37,8 +37,8 @@ class Meter:
         self._elapsed = self._asleep = 0.0
         self.cpu = self.peak_mb = self._last_growth = 0.0
 
-    def passed_limit(self) -> str:
-        """Look at the keeper's descendants; return a limit's name, or nothing."""
+    def exceeded_limit(self) -> str:
+        """Look at the supervisor's descendants; return a limit's name, or nothing."""
         now = time.monotonic()
         # A long gap means that we were suspended, and know nothing about that time.
         interval = min(now - self._last_look, 5 * TICK_SECONDS)
@@ -69,7 +69,7 @@ class Meter:
         return "time" if stalled or (spun and not self._is_filling_memory()) else ""
 
     def _is_filling_memory(self) -> bool:
-        """Such a run may go on, or its verdict would turn on how fast pages are handed out."""
+        """If so it may go on: otherwise TLE or MLE would depend on how fast it is given pages."""
         on_course = self.peak_mb * self.seconds * _OVERTIME_FACTOR > self._memory_mb * self.cpu
         return on_course and self.cpu - self._last_growth < _GROWTH_PAUSE_SECONDS
 

@@ -1,17 +1,22 @@
-"""Look at running processes: through /proc where there is one, and through `ps` elsewhere."""
+"""Inspect and kill processes: through /proc where there is one, and through `ps` elsewhere."""
 
 from __future__ import annotations
 
 import os
+import sys
+
+Ending = tuple[int, float, float]
 
 HAS_PROC = os.path.exists("/proc/self/stat")
 LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
+MAXRSS_PER_MB = 1 << 20 if sys.platform == "darwin" else 1 << 10
+_SIGKILL = 9
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 _PAGE_MB = os.sysconf("SC_PAGE_SIZE") / (1 << 20)
 
 
 class Process:
-    """`cpu` includes the children it has waited for. `awake`: it works, or waits for its turn."""
+    """`cpu` includes the children it has waited for. `awake`: running or ready to run."""
 
     def __init__(self, pid: int, parent: int, cpu: float, resident_mb: float, awake: bool) -> None:
         self.pid = pid
@@ -35,15 +40,29 @@ def descendants(root: int) -> list[Process]:
     return found
 
 
-def session_members(session: int) -> list[int]:
-    members = []
+def wait_for(pid: int, options: int = 0) -> tuple[int, Ending]:
+    """Like `os.waitpid`, with the process's exit status, CPU seconds and peak memory in MB."""
+    pid, status, usage = os.wait4(pid, options)
+    cpu = usage.ru_utime + usage.ru_stime
+    return pid, (os.waitstatus_to_exitcode(status), cpu, usage.ru_maxrss / MAXRSS_PER_MB)
+
+
+def kill(pid: int) -> None:
+    """A negative `pid` names a group."""
+    try:
+        os.kill(pid, _SIGKILL)
+    except (ProcessLookupError, PermissionError):  # it is dead already
+        pass
+
+
+def kill_session(session: int) -> None:
+    """A session's id is not given to another process while the session has a member."""
     for process in _all_processes():
         try:
             if os.getsid(process.pid) == session:
-                members.append(process.pid)
+                kill(process.pid)
         except (ProcessLookupError, PermissionError):
             continue
-    return members
 
 
 def listed_by_ps() -> list[Process]:

@@ -1,6 +1,6 @@
-"""The Python host, with its two modes. It speaks the protocol in stress/run/protocol.py.
+"""The Python host, with its two run modes. It speaks the protocol in stress/run/protocol.py.
 
-Arguments: the script, the modules to preload, the program's traits, and the mode.
+Arguments: the script, the modules to preload, the program's traits, and the run mode.
 """
 
 from __future__ import annotations
@@ -12,48 +12,33 @@ import resource
 import sys
 import time
 
-from . import scratch
+from . import scratch, wire
+from .processes import MAXRSS_PER_MB, Ending, kill, wait_for
 from .python_case import Case, is_sibling
 from .python_state import State
-from .wire import (
-    BATCH,
-    BATCH_HEAD,
-    CALL_HEAD,
-    COMMANDS,
-    EXCERPT_BYTES,
-    MAXRSS_PER_MB,
-    READY,
-    REPLIES,
-    RESULT_HEAD,
-    RESULTS,
-    RESULTS_BYTES,
-    SPENT,
-    UNFIT,
-)
 
 _CHUNK_BYTES = 1 << 20  # large streams are copied in pieces, or they would count as the case's
 _BRIEF_SECONDS = 0.0002  # too brief to touch a megabyte
 _SLACK_MB = 2
 _LEAK_MB = 48
-_SIGKILL = 9
 
 
 class InProcess:
-    """Runs each case in the host itself. `verdict` turns from READY when the host must go."""
+    """Runs each case in the host itself. `reply` is READY until the host must be replaced."""
 
     def __init__(self, case: Case, state: State) -> None:
         self._case = case
         self._state = state
         self._first_mb = self._resting_mb = _peak_mb()
         self._unmeasured = 0.0
-        self.verdict = READY
+        self.reply = wire.READY
 
-    def run(self, arguments: list[str]) -> tuple[int, float, float]:
+    def run(self, arguments: list[str]) -> Ending:
         started = time.process_time()
         status = self._case.run(arguments)
         cpu = time.process_time() - started
         if not self._state.restore():
-            self.verdict = UNFIT
+            self.reply = wire.UNFIT
         self._unmeasured += cpu
         if self._unmeasured < _BRIEF_SECONDS:
             return status, cpu, self._resting_mb
@@ -71,20 +56,20 @@ class InProcess:
         except OSError:  # only Linux can; elsewhere a high peak is cleared by a new host
             pass
         self._resting_mb = _peak_mb()
-        if self._resting_mb > self._first_mb + _LEAK_MB and self.verdict == READY:
-            self.verdict = SPENT
+        if self._resting_mb > self._first_mb + _LEAK_MB and self.reply == wire.READY:
+            self.reply = wire.SPENT
 
 
 class Fork:
     """Runs each case in a copy of the host, in a process group of its own."""
 
-    verdict = READY
+    reply = wire.READY
 
     def __init__(self, case: Case, private: list[int]) -> None:
         self._case = case
         self._private = private
 
-    def run(self, arguments: list[str]) -> tuple[int, float, float]:
+    def run(self, arguments: list[str]) -> Ending:
         pid = os.fork()
         if not pid:
             status = 1
@@ -95,17 +80,13 @@ class Fork:
                 status = self._case.run(arguments)
             finally:
                 os._exit(status)
-        _, status, usage = os.wait4(pid, 0)
-        try:
-            os.killpg(pid, _SIGKILL)
-        except (ProcessLookupError, PermissionError):  # it left no child
-            pass
-        cpu = usage.ru_utime + usage.ru_stime
-        return os.waitstatus_to_exitcode(status), cpu, usage.ru_maxrss / MAXRSS_PER_MB
+        _, ending = wait_for(pid)
+        kill(-pid)  # any children that it left
+        return ending
 
 
 class Server:
-    """Feeds a batch to a mode. `streams` are spare copies of 0, 1 and 2, which a case may close."""
+    """Runs batches. `streams` are spare copies of 0, 1 and 2, which a case may close."""
 
     def __init__(self, mode: InProcess | Fork, streams: list[int], opens: bool) -> None:
         self._mode = mode
@@ -114,28 +95,30 @@ class Server:
         self._folder = os.getcwd()
 
     def run_batch(self) -> bytes:
-        os.lseek(BATCH, 0, os.SEEK_SET)
-        batch = io.BufferedReader(io.FileIO(BATCH, "r", False), 1 << 16)
-        _, calls, output_limit, size = BATCH_HEAD.unpack(batch.read(BATCH_HEAD.size))
+        os.lseek(wire.BATCH, 0, os.SEEK_SET)
+        batch = io.BufferedReader(io.FileIO(wire.BATCH, "r", False), 1 << 16)
+        _, calls, output_limit, size = wire.BATCH_HEAD.unpack(batch.read(wire.BATCH_HEAD.size))
         output_name = os.fsdecode(batch.read(size))
         mode, written = self._mode, 0
         for _ in range(calls):
-            argument_count, file_count, size = CALL_HEAD.unpack(batch.read(CALL_HEAD.size))
+            head = batch.read(wire.CALL_HEAD.size)
+            argument_count, file_count, size = wire.CALL_HEAD.unpack(head)
             self._load_stdin(batch, size)
             arguments = []
             for _ in range(argument_count):
                 arguments.append(os.fsdecode(_blob(batch)))
             for _ in range(file_count):
-                scratch.lay(self._folder, os.fsdecode(_blob(batch)), _blob(batch))
+                scratch.write(self._folder, os.fsdecode(_blob(batch)), _blob(batch))
             status, cpu, peak_mb = mode.run(arguments)
             if output_name:
                 scratch.collect(self._folder, output_name, self._streams[1], output_limit)
             if self._opens or file_count:
                 self._tidy()
             written += self._send_result(status, cpu, peak_mb, output_limit)
-            if mode.verdict != READY or written > RESULTS_BYTES or os.pread(BATCH, 1, 0) == b"\0":
+            stopped = os.pread(wire.BATCH, 1, 0) == b"\0"
+            if stopped or mode.reply != wire.READY or written > wire.RESULTS_BYTES:
                 break
-        return mode.verdict
+        return mode.reply
 
     def _load_stdin(self, batch: io.BufferedIOBase, size: int) -> None:
         stdin = self._streams[0]
@@ -157,17 +140,17 @@ class Server:
         out_size, err_size = os.lseek(stdout, 0, os.SEEK_END), os.lseek(stderr, 0, os.SEEK_END)
         flooded = out_size > output_limit or err_size > output_limit
         if flooded:
-            out_size = min(out_size, EXCERPT_BYTES)
+            out_size = min(out_size, wire.EXCERPT_BYTES)
         excerpt = b""
         if err_size:
-            excerpt = os.pread(stderr, EXCERPT_BYTES, max(0, err_size - EXCERPT_BYTES))
+            excerpt = os.pread(stderr, wire.EXCERPT_BYTES, max(0, err_size - wire.EXCERPT_BYTES))
             _clear(stderr)
-        pending = RESULT_HEAD.pack(status, flooded, out_size, len(excerpt), cpu, peak_mb)
+        pending = wire.RESULT_HEAD.pack(status, flooded, out_size, len(excerpt), cpu, peak_mb)
         sent = 0
         while out_size - sent > _CHUNK_BYTES:
-            os.write(RESULTS, pending + os.pread(stdout, _CHUNK_BYTES, sent))
+            os.write(wire.RESULTS, pending + os.pread(stdout, _CHUNK_BYTES, sent))
             pending, sent = b"", sent + _CHUNK_BYTES
-        os.write(RESULTS, pending + os.pread(stdout, out_size - sent, sent) + excerpt)
+        os.write(wire.RESULTS, pending + os.pread(stdout, out_size - sent, sent) + excerpt)
         _clear(stdout)
         return out_size + len(excerpt)
 
@@ -207,18 +190,19 @@ def main(loaded: set[str]) -> None:
     with open(script, "rb") as file:
         code = compile(file.read(), script, "exec", dont_inherit=True)
     if not _preload(imports):
-        os.write(REPLIES, UNFIT)
+        os.write(wire.REPLIES, wire.UNFIT)
         return
     sys.stderr.flush()
     _clear(2)
     streams = [os.dup(number) for number in range(3)]
     case = Case(code, traits)
     if mode_name == "fork":
-        server = Server(Fork(case, [COMMANDS, REPLIES, BATCH, RESULTS, *streams]), streams, True)
+        private = [wire.COMMANDS, wire.REPLIES, wire.BATCH, wire.RESULTS, *streams]
+        server = Server(Fork(case, private), streams, opens=True)
     else:
         server = Server(InProcess(case, State(code, imports, traits)), streams, "opens" in traits)
     if hasattr(gc, "freeze"):  # from here on, a collection visits only what cases have made
         gc.freeze()
-    os.write(REPLIES, READY)
-    while os.read(COMMANDS, 1):
-        os.write(REPLIES, server.run_batch())
+    os.write(wire.REPLIES, wire.READY)
+    while os.read(wire.COMMANDS, 1):
+        os.write(wire.REPLIES, server.run_batch())

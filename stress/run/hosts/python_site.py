@@ -4,35 +4,22 @@ An absolute entry would lead to the user's files, which may have been edited sin
 would lead nowhere, as the program runs in an empty folder.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from importlib.machinery import ModuleSpec
-
-
-class Finder:
-    """Stands in for one entry of `sys.path`, and looks in other folders."""
-
-    def __init__(self, folders: list[str]) -> None:
-        self._folders = folders
-
-    def find_spec(self, name: str, target: object = None) -> ModuleSpec | None:
-        finder = sys.modules["_frozen_importlib_external"].PathFinder
-        return finder.find_spec(name, self._folders)  # type: ignore[no-any-return]
+_Namespace: type = type(sys.implementation)  # importing `types` would hide a user's types.py
 
 
 def redirect(root: str, bases: list[str], copied: list[str]) -> None:
     """A relative entry may start from any of the `bases`. `copied` are the folders under `root`."""
+    finder = sys.modules["_frozen_importlib_external"].PathFinder
 
-    def hook(entry: str) -> Finder:
+    def hook(entry: str) -> object:
+        """A finder for one entry of `sys.path`, which looks in the entry's copies."""
         folders = [os.path.normpath(os.path.join(base, entry)) for base in bases]
         copies = [root + folder for folder in folders if folder in copied]
         if not copies:
             raise ImportError  # the usual hooks take it
-        return Finder(copies)
+        return _Namespace(find_spec=lambda name, target=None: finder.find_spec(name, copies))
 
-    sys.path_hooks.insert(0, hook)
+    sys.path_hooks.insert(0, hook)  # type: ignore[arg-type]

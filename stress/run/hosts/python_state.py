@@ -1,7 +1,7 @@
 """Put back what a case changed in the interpreter.
 
-Only what the program can name is watched, so a program pays for its own habits alone. What
-cannot be put back cheaply never runs in-process: see languages/python_survey.py.
+Only what the program can name is watched, so it pays only for what it may change. What
+cannot be put back cheaply never runs in-process: see languages/python/survey.py.
 """
 
 from __future__ import annotations

@@ -25,7 +25,7 @@ def claim(folder: str) -> int:
 
 
 def sweep(parent: str) -> None:
-    """Remove this user's folders whose makers were killed together with their runners."""
+    """Remove this user's folders whose supervisors were killed together with their runners."""
     try:
         names = [name for name in os.listdir(parent) if name.startswith(_PREFIX)]
     except OSError:
@@ -49,7 +49,7 @@ def _remove_if_abandoned(folder: str) -> None:
         os.close(lock)
 
 
-def lay(folder: str, name: str, content: bytes) -> None:
+def write(folder: str, name: str, content: bytes) -> None:
     """Write one file; a name that ends in `/` is a folder."""
     path = os.path.join(folder, name)
     if "/" in name:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import marshal
 import os
-import sys
 from _struct import Struct
 
 COMMANDS, REPLIES, BATCH, RESULTS = 3, 4, 5, 6
 READY, SPENT, UNFIT = b"R", b"S", b"U"
-ENDED, UNBORN = b"E", b"N"  # said by the keeper: the process ended, or did so before READY
+ENDED, NEVER_READY = b"E", b"N"  # from the supervisor: it ended after READY, or before
 
 BATCH_HEAD = Struct("<IIQI")
 CALL_HEAD = Struct("<III")
@@ -17,7 +16,6 @@ RESULT_HEAD = Struct("<iIIIdd")
 
 EXCERPT_BYTES = 1 << 16
 RESULTS_BYTES = 1 << 25
-MAXRSS_PER_MB = 1 << 20 if sys.platform == "darwin" else 1 << 10
 
 
 def refill(file: int, content: bytes) -> None:
@@ -29,8 +27,13 @@ def refill(file: int, content: bytes) -> None:
     os.lseek(file, 0, os.SEEK_SET)
 
 
+def encode_message(message: tuple) -> bytes:  # type: ignore[type-arg]
+    body = marshal.dumps(message)
+    return len(body).to_bytes(4, "little") + body
+
+
 def receive(channel: int) -> tuple:  # type: ignore[type-arg]
-    """One message between a runner and its keeper; empty when the other end has gone."""
+    """One message between a runner and its supervisor; empty when the other end has gone."""
     try:
         size = int.from_bytes(_read_exactly(channel, 4), "little")
         return tuple(marshal.loads(_read_exactly(channel, size)))

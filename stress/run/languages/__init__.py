@@ -1,17 +1,147 @@
-"""The table of languages. A new language is one module here and one entry below."""
+"""The table of languages. A new language is one entry here, and one module beside this one.
+
+The module has `build(language, source, settings)` and `read_crash(program, status, stderr)`. It is
+imported only when a program in that language is used.
+"""
 
 import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
 
 from stress.errors import StressError
-from stress.run.languages.added import added_language
-from stress.run.languages.c_family import CPP, C
-from stress.run.languages.executable import EXECUTABLE
-from stress.run.languages.java import JAVA
-from stress.run.languages.javascript import JAVASCRIPT
-from stress.run.languages.language import Language, Source
-from stress.run.languages.python import PYPY, PYTHON
-from stress.run.languages.rust import RUST
-from stress.run.program import BuildSettings
+from stress.problem import Recipe
+from stress.run.languages.toolchain import Toolchain
+from stress.run.outcome import Crash
+from stress.run.program import BuildSettings, Program, SourceFile
+from stress.run.snapshot import digest, fingerprint, take_snapshot
+
+
+class Allowance(NamedTuple):
+    """What a judge grants to a language: each limit is multiplied, then added to."""
+
+    time_factor: float = 1
+    seconds: float = 0
+    memory_factor: float = 1
+    memory_mb: float = 0
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    suffixes: tuple[str, ...]
+    module: str
+    toolchain: Toolchain
+    out_of_memory: bytes  # a pattern: what stderr shows when an allocation was refused
+    allowances: Mapping[str, Allowance] = field(default_factory=dict)  # by judge
+    thread_death: str = ""  # a pattern: the start of a report of a crash that the process survives
+    recipe: Recipe | None = None  # of a language that problem.toml adds
+
+    def load(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.module}")
+
+    def read_crash(self, program: Program, status: int, stderr: str) -> Crash | None:
+        """None if the runtime has left no report that we can read."""
+        read = getattr(self.load(), "read_crash", None)
+        return read(program, status, stderr) if read else None
+
+    def find_tool(self, settings: BuildSettings, place: str = "") -> str:
+        return self.toolchain.find(settings.recipe(self.name).tool, place)
+
+    def program(
+        self,
+        source: SourceFile,
+        others: Mapping[Path, bytes],
+        settings: BuildSettings,
+        *how_built: object,
+    ) -> Program:
+        """What every build starts from: a program that runs a copy of the source, always fresh.
+
+        `others` are the other files that it is made of. `how_built` are its tools and flags.
+        """
+        files = {source.path: source.content, **others}
+        snapshot = take_snapshot(source.origin, files, settings)
+        path = source.origin.original(source.path)
+        return Program(
+            name=source.name,
+            source=path,
+            language=self.name,
+            digest=digest(source.content),
+            command=(str(snapshot.copy_of(path)),),
+            out_of_memory=self.out_of_memory,
+            fingerprint=fingerprint(files, *how_built),
+            snapshot=snapshot,
+        )
+
+
+PYTHON = Language(
+    "python",
+    (".py",),
+    "python",
+    Toolchain((sys.executable,), "Install Python."),
+    out_of_memory=rb"(?:\A|\n)[\w.]*MemoryError\b.*\n?\Z",
+    allowances={"boj": Allowance(3, 2, 2, 32)},
+    # In turn: `threading`, `_thread`, `atexit`, `multiprocessing` and `asyncio`.
+    thread_death=r"Exception in thread .*:\n"
+    r"|(?:Exception ignored|Unhandled exception) in thread started by"
+    r"|Exception ignored in atexit callback|Error in atexit\._run_exitfuncs"
+    r"|Process \w*Process-[\d:]+\n|Task exception was never retrieved",
+)
+PYPY = replace(
+    PYTHON,
+    name="pypy",
+    suffixes=(".pypy",),
+    toolchain=Toolchain(
+        ("pypy3", "pypy"), "Install PyPy: apt install pypy3, or brew install pypy3."
+    ),
+    allowances={"boj": Allowance(3, 2, 2, 128)},
+)
+_XCODE = "or xcode-select --install."
+C = Language(
+    "c",
+    (".c",),
+    "native.c",
+    Toolchain(("gcc", "clang", "cc"), f"Install a C compiler: apt install gcc, {_XCODE}"),
+    out_of_memory=rb"std::bad_alloc|Sanitizer: (?:allocation-size-too-big|out.of.memory)",
+)
+CPP = Language(
+    "cpp",
+    (".cpp", ".cc", ".cxx", ".c++"),
+    "native.c",
+    Toolchain(("g++", "clang++", "c++"), f"Install a C++ compiler: apt install g++, {_XCODE}"),
+    out_of_memory=C.out_of_memory,
+)
+RUST = Language(
+    "rust",
+    (".rs",),
+    "native.rust",
+    Toolchain(("rustc",), "Install Rust: see https://rustup.rs, or apt install rustc."),
+    out_of_memory=rb"memory allocation of \d+ bytes failed",
+    thread_death="panicked at ",
+)
+JAVA = Language(
+    "java",
+    (".java",),
+    "java",
+    Toolchain(("javac",), "Install a JDK: apt install default-jdk, or brew install openjdk."),
+    out_of_memory=rb"java\.lang\.OutOfMemoryError",
+    allowances={"boj": Allowance(2, 1, 2, 16)},
+    thread_death='Exception in thread "',
+)
+JAVASCRIPT = Language(
+    "javascript",
+    (".js", ".cjs", ".mjs"),
+    "javascript",
+    Toolchain(("node", "nodejs"), "Install Node: apt install nodejs, or brew install node."),
+    out_of_memory=rb"JavaScript heap out of memory|Array buffer allocation failed|Fatal .* OOM",
+    allowances={"boj": Allowance(3, 2, 2)},
+)
+_ANY_OUT_OF_MEMORY = rb"std::bad_alloc|OutOfMemoryError|memory allocation of \d+ |(?m:^MemoryError)"
+EXECUTABLE = Language("executable", (), "executable", Toolchain((), ""), _ANY_OUT_OF_MEMORY)
 
 LANGUAGES = {
     language.name: language
@@ -19,13 +149,13 @@ LANGUAGES = {
 }
 
 
-def language_of(source: Source, settings: BuildSettings) -> Language:
+def language_of(source: SourceFile, settings: BuildSettings) -> Language:
     """Choose by the extension, the user's recipes first. Any other file must be an executable."""
     suffix = source.path.suffix.lower()
     for recipe in settings.recipes:
         own = LANGUAGES[recipe.name].suffixes if recipe.name in LANGUAGES else ()
         if suffix in (*recipe.extensions, *own):
-            return added_language(recipe) if recipe.run else LANGUAGES[recipe.name]
+            return replace(EXECUTABLE, recipe=recipe) if recipe.run else LANGUAGES[recipe.name]
     for language in LANGUAGES.values():
         if suffix in language.suffixes:
             return language

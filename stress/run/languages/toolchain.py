@@ -1,37 +1,26 @@
 """Finding a language's compiler or interpreter, and running a compiler."""
 
-import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.run.address_space import CANNOT_RESERVE, cannot_start
+from stress.run.limits import CANNOT_RESERVE, cannot_start
 from stress.run.places import new_scratch_name
+from stress.run.system import Environment, run_tethered
+
+FIX_THE_PROGRAM = "Fix the program, then run the command again."
 
 _COMPILE_SECONDS = 120
 _MESSAGE_LINES = 30
 _CANNOT_START = (126, 127)  # the shell's statuses
-# The shell's input is a pipe that closes when we die, however we die. Its watcher then ends the
-# compiler with all that it has started, and removes their temporary files. The shell makes that
-# folder itself, so there is no moment at which nobody would remove it.
-_TETHER = """
-exec 3<&0 </dev/null
-(trap '' TERM; read -r _ <&3; kill 0; command -p rm -rf "$TMPDIR"; kill -9 0) >&- 2>&- &
-command -p mkdir -m 700 "$TMPDIR" && "$@" 3<&-
-status=$?
-command -p rm -rf "$TMPDIR"
-kill -9 $!; wait 2>&-
-exit $status
-"""
 
 
 class MissingToolError(StressError):
-    """A problem's own solvers are skipped for this, where the user's are refused."""
+    """A compiler or interpreter is not installed. Bundled solvers that need it are skipped."""
 
 
 @dataclass(frozen=True)
@@ -55,52 +44,29 @@ def tool_identity(tool: str) -> str:
 
 
 def run_compiler(
-    command: Sequence[str],
-    folder: Path,
-    name: str,
-    compiled: Path,
-    environment: Mapping[str, str | None] | None = None,
+    command: Sequence[str], folder: Path, name: str, *copies: Path, env: Environment | None = None
 ) -> bytes:
-    """Run it in `folder`. In its message, the path `compiled` becomes the user's own `name`."""
-    remedy = "Mend the program, then run the command again."
+    """Run it in `folder`. In an error's message, each of `copies` becomes the user's `name`."""
+    environment = {**(env or {}), "TMPDIR": f"{new_scratch_name()}.build"}
     try:
-        status, output = _run_tethered(command, folder, {**os.environ, **(environment or {})})
+        done = run_tethered(command, folder, environment, _COMPILE_SECONDS)
     except subprocess.TimeoutExpired:
-        raise StressError(f"compiling takes over {_COMPILE_SECONDS} s", remedy, name) from None
+        cause = f"compiling takes over {_COMPILE_SECONDS} s"
+        raise StressError(cause, FIX_THE_PROGRAM, name) from None
     except OSError as error:
         cause = f"{command[0]} cannot be started: {error.strerror}"
         raise StressError(cause, "Check the free disk space and memory.", name) from None
-    if status != 0:
-        if re.search(CANNOT_RESERVE, output):
-            raise cannot_start(Path(command[0]).name, name, output)
-        lines = output.decode(errors="replace").replace(str(compiled), name).splitlines()
-        if status in _CANNOT_START:
-            cause = f"{command[0]} cannot be started"
-            raise MissingToolError(cause, "Install it, or name another.", name, "\n".join(lines))
-        if len(lines) > _MESSAGE_LINES:
-            lines[_MESSAGE_LINES:] = [f"… {len(lines) - _MESSAGE_LINES} more lines"]
-        raise StressError("it does not compile", remedy, name, "\n".join(lines))
-    return output
-
-
-def _run_tethered(
-    command: Sequence[str], folder: Path, environment: Mapping[str, str | None]
-) -> tuple[int, bytes]:
-    """In a session of its own: a compiler that Ctrl-C had ended would pass for one that refused."""
-    variables = {key: value for key, value in environment.items() if value is not None}
-    with ExitStack() as stack:
-        process = subprocess.Popen(
-            ["/bin/sh", "-c", _TETHER, "sh", *command],
-            cwd=folder,
-            env=variables | {"TMPDIR": f"{new_scratch_name()}.build"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-        stack.enter_context(process)
-        assert process.stdin is not None
-        stack.enter_context(process.stdin)
-        process.stdin = None  # communicate() would close it
-        output, _ = process.communicate(timeout=_COMPILE_SECONDS)
-    return process.returncode, output
+    if done.returncode == 0:
+        return done.stdout
+    if re.search(CANNOT_RESERVE, done.stdout):
+        raise cannot_start(Path(command[0]).name, name, done.stdout)
+    message = done.stdout.decode(errors="replace")
+    for copy in copies:
+        message = message.replace(str(copy), name)
+    lines = message.splitlines()
+    if done.returncode in _CANNOT_START:
+        cause = f"{command[0]} cannot be started"
+        raise MissingToolError(cause, "Install it, or name another.", name, "\n".join(lines))
+    if len(lines) > _MESSAGE_LINES:
+        lines[_MESSAGE_LINES:] = [f"… {len(lines) - _MESSAGE_LINES} more lines"]
+    raise StressError("it does not compile", FIX_THE_PROGRAM, name, "\n".join(lines))

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 
-/** What a case writes to one stream: in memory while small, then where the keeper sees a flood. */
+/** One stream's output: in memory while small, then in the file that the supervisor watches. */
 final class Capture {
     private static final int MEMORY_BYTES = 1 << 16;
 

@@ -53,7 +53,7 @@ final class Meter {
         return peakMb > limitMb * CROWDED_SHARE;
     }
 
-    /** Whether the limit may have been passed only because of what earlier cases left. */
+    /** Whether the limit may have been exceeded only because of what earlier cases left. */
     boolean isInDoubt() {
         return peakMb > limitMb && cases > 1;
     }

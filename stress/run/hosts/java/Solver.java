@@ -17,7 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The program's classes, as patched by stress/run/languages/java_hosting.py. */
+/** The program's classes, as patched by stress/run/languages/java/hosting.py. */
 final class Solver {
     private static final String INITIALIZER = "stress$initialize";
     private static final int LOADS_PER_COLLECTION = 1000;

@@ -1,4 +1,4 @@
-/* Read batches, set each call up, hand it to a mode, and append its result. */
+/* Read batches, set each call up, hand it to a run mode, and append its result. */
 #include "host.h"
 
 #include <fcntl.h>
@@ -205,7 +205,7 @@ static enum Reply run_call(struct Server *server) {
     send_result(server, &ending);
     if (ending.used_files)
         server->stdin_size = SIZE_MAX;
-    /* The keeper removes what the host could not. */
+    /* The supervisor removes what the host could not. */
     if ((files || ending.used_files) && !stress_empty_folder(FOLDER))
         return SPENT;
     return ending.reply;

@@ -1,6 +1,6 @@
 /* Where the host takes the process over, and where it hands it to the program.
  *
- * The first argument is a mode, or `trace` for one ordinary run that says where it crashed.
+ * The first argument is a run mode, or `trace` for one ordinary run that says where it crashed.
  */
 #include "host.h"
 
@@ -37,7 +37,8 @@ static void move_descriptors(void) {
 
 static _Noreturn void host(char **argv) {
     move_descriptors();
-    struct RunMode mode = strcmp(argv[1], "fork") == 0 ? stress_fork_mode() : stress_in_process_mode();
+    struct RunMode mode =
+        strcmp(argv[1], "fork") == 0 ? stress_fork_mode() : stress_in_process_mode();
     if (!mode.run) {
         stress_reply(UNFIT);
         _exit(0);

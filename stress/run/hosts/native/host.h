@@ -75,7 +75,7 @@ void stress_reply(enum Reply reply);
 int stress_create_file(char *name);
 bool stress_empty_folder(int folder);
 
-/* fork.c, in_process.c: `run` is NULL if the mode does not suit. */
+/* fork.c, in_process.c: `run` is NULL if the run mode does not suit. */
 struct RunMode stress_fork_mode(void);
 struct RunMode stress_in_process_mode(void);
 

@@ -30,7 +30,7 @@ struct InProcess {
     volatile bool running;
     struct Ending ending;
     struct rusage usage;  /* at the end of the last case */
-    double least_peak_mb; /* inherited from the keeper: the system shows nothing lower */
+    double least_peak_mb; /* inherited from the supervisor: the system shows nothing lower */
     int peak_control;
     struct Span stack;
     struct Snapshot *snapshot;

@@ -45,7 +45,7 @@ class Meter {
     return this.peakMb > this.#limitMb * CROWDED_SHARE;
   }
 
-  /** Whether the limit may have been passed only because of what earlier cases left. */
+  /** Whether the limit may have been exceeded only because of what earlier cases left. */
   isInDoubt() {
     return this.peakMb > this.#limitMb && this.#cases > 1;
   }

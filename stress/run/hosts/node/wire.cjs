@@ -94,7 +94,7 @@ class Batch {
   }
 }
 
-/** What a case writes to one stream: in memory while small, then where the keeper sees a flood. */
+/** One stream's output: in memory while small, then in the file that the supervisor watches. */
 class Capture {
   #descriptor;
   #pending;

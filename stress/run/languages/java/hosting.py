@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from stress.run.languages.java_classfile import (
+from stress.run.languages.java.classfile import (
     ENUM,
     FINAL,
     INTERFACE,
@@ -23,7 +23,7 @@ _OLDEST_RELEASE = 11  # that the host compiles on
 _INITIALIZER = "stress$initialize"
 _SYSTEM = "stress/host/CaseSystem"
 _RUNTIME = "stress/host/CaseRuntime"
-# What reaches past the patches, or changes the JVM in a way that the host cannot undo.
+# What bypasses the patches, or changes the JVM in a way that the host cannot undo.
 _UNHOSTABLE = re.compile(
     r"""(?:sun|jdk|com/sun|javax|java/(?:awt|net|lang/(?:reflect|management|foreign)))/.*
     | java/util/(?:logging|prefs)/.*
@@ -48,7 +48,7 @@ _FILES = re.compile(
 )
 _OPENS_BY_NAME = re.compile(r"java/(?:io/Print\w+|util/Formatter)\.<init>\(Ljava/lang/String;")
 # What gives the same result whenever it runs, and has no other effect.
-_TIMELESS = re.compile(
+_PURE = re.compile(
     r"""java/(?:util/(?!Timer)\w+|lang/StringBuilder|math/\w+)\.<init>
     | java/io/(?:Buffered\w+|\w+Stream(?:Reader|Writer)|PrintWriter|StreamTokenizer)\.<init>
     | java/lang/(?:Math|Integer|Long|Character|String)\.\w+
@@ -60,7 +60,7 @@ _STREAMS = ("java/lang/System.in", "java/lang/System.out")
 
 
 def prepare_for_host(classes: Sequence[ClassFile], main: ClassFile, archive: Path) -> list[str]:
-    """Write the patched classes. Return the host's arguments, or nothing if no host will do."""
+    """Write the patched classes. Return the host's arguments, or nothing if it cannot be hosted."""
     references = {reference for each in classes for reference in each.references()}
     used = {f"{owner}.{name}" for owner, name, _ in references}
     if main.release < _OLDEST_RELEASE or any(map(_UNHOSTABLE.fullmatch, used)):
@@ -120,9 +120,9 @@ def _is_stateless(compiled: ClassFile) -> bool:
 
 
 def _can_start_early(compiled: ClassFile, streams_vary: bool) -> bool:
-    """The JVM initializes a class at its first use; the host would do so before `main`."""
+    """Whether its initializer may run before `main`, as in the host, and not at first use."""
     return all(
-        _TIMELESS.fullmatch(f"{owner}.{name}")
+        _PURE.fullmatch(f"{owner}.{name}")
         or (owner == compiled.name and not descriptor.startswith("("))
         or (f"{owner}.{name}" in _STREAMS and not streams_vary)
         for method in _methods(compiled, "<clinit>")

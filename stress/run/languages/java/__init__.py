@@ -3,29 +3,24 @@
 import json
 import os
 import re
-import sys
+from dataclasses import replace
 from pathlib import Path
 
-from stress.encoding import decode_source
 from stress.errors import StressError
-from stress.run.address_space import limit_kb
+from stress.run import hosts
 from stress.run.cache import cached
-from stress.run.languages import java_classfile, java_hosting
-from stress.run.languages.java_classfile import STATIC, ClassFile
-from stress.run.languages.java_crash import read_stack_trace
-from stress.run.languages.language import Allowance, Language, Source
+from stress.run.languages import JAVA, Language
+from stress.run.languages.java.classfile import STATIC, ClassFile
+from stress.run.languages.java.crash import read_crash as read_crash
+from stress.run.languages.java.hosting import prepare_for_host
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
-from stress.run.program import BuildSettings, Program, RunMode
-from stress.run.snapshot import fingerprint, take_snapshot
+from stress.run.program import BuildSettings, Program, RunMode, SourceFile
+from stress.run.system import UTF8_LOCALE, address_space_kb
 
-_INSTALL = "Install a JDK: apt install default-jdk, or brew install openjdk."
-_COMPILER = Toolchain(("javac",), _INSTALL)
-_LAUNCHER = Toolchain(("java",), _INSTALL)
-_HOST_SOURCES = Path(__file__).parents[1] / "hosts" / "java"
-_OUT_OF_MEMORY = rb"java\.lang\.OutOfMemoryError"
+_HOST_SOURCES = Path(hosts.FOLDER, "java")
 # The JVM reads file names in the locale's encoding, and takes flags from these variables.
 _ENVIRONMENT: dict[str, str | None] = {
-    "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+    "LC_ALL": UTF8_LOCALE,
     **dict.fromkeys(("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "CLASSPATH")),
 }
 _JAVAC_FLAGS = (
@@ -49,16 +44,14 @@ _NOT_CODE = re.compile(
 _PUBLIC_TYPE = re.compile(r"[{}]|\bpublic\s[^{};]*?\b(?:class|interface|enum|record)\s+([\w$]+)")
 
 
-def _build(source: Source, settings: BuildSettings) -> Program:
-    recipe = settings.recipe("java")
-    javac, java = _tools(recipe.tool, source.name)
-    text = decode_source(source.content)
-    planners = (__file__, java_classfile.__file__, java_hosting.__file__)
-    key: list[str | bytes] = [tool_identity(javac), text, source.path.stem]
-    key += (Path(planner).read_bytes() for planner in planners)
-    folder = cached(settings, key, lambda draft: _compile(javac, source, text, draft))
+def build(language: Language, source: SourceFile, settings: BuildSettings) -> Program:
+    javac, java = _tools(settings, source.name)
+    # The modules of this folder decide how the classes are patched.
+    ours = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    key = tool_identity(javac), source.text, source.path.stem, ours
+    folder = cached(settings, key, lambda draft: _compile(javac, source, draft))
     main, release, host_args = json.loads((folder / "plan.json").read_bytes())
-    flags = recipe.flags
+    flags = settings.recipe(language.name).flags
     if flags is None:
         flags = _JUDGE_FLAGS.get(settings.judge or "", _USUAL_FLAGS)
     picks_collector = any(re.fullmatch(r"-XX:\+Use\w+GC", flag) for flag in flags)
@@ -70,16 +63,10 @@ def _build(source: Source, settings: BuildSettings) -> Program:
     if host_args:
         host = (*jvm, "-cp", str(_host_classes(javac, settings)), "stress.host.Host")
         host += (str(folder / "hosted"), *map(_in_utf8, host_args))
-    files = {source.path: source.content}
-    return Program(
-        name=source.name,
-        source=source.own_path,
-        language="java",
-        digest=source.digest,
+    tools = tool_identity(javac), tool_identity(java)
+    return replace(
+        language.program(source, {}, settings, *tools, main, flags),
         command=(*jvm, "-cp", str(folder / "classes"), _in_utf8(main)),
-        out_of_memory=_OUT_OF_MEMORY,
-        fingerprint=fingerprint(files, tool_identity(javac), tool_identity(java), main, flags),
-        snapshot=take_snapshot(source.origin, files, settings),
         idle=(*jvm, "-version"),
         modes=(RunMode.IN_PROCESS, RunMode.FRESH) if host else (RunMode.FRESH,),
         host=host,
@@ -90,18 +77,20 @@ def _build(source: Source, settings: BuildSettings) -> Program:
 
 def _frugal_flags() -> tuple[str, ...]:
     """Left to itself, the JVM reserves over a gigabyte for code, which `ulimit -v` counts."""
-    return (
-        ("-XX:CompressedClassSpaceSize=64m", "-XX:ReservedCodeCacheSize=64m") if limit_kb() else ()
-    )
+    flags = "-XX:CompressedClassSpaceSize=64m", "-XX:ReservedCodeCacheSize=64m"
+    return flags if address_space_kb() else ()
 
 
 def _environment() -> dict[str, str | None]:
     """The C library reserves 64 MB for each thread that gets an arena of its own."""
-    return _ENVIRONMENT | ({"MALLOC_ARENA_MAX": "2"} if limit_kb() else {})
+    return _ENVIRONMENT | ({"MALLOC_ARENA_MAX": "2"} if address_space_kb() else {})
 
 
-def _javac_command(javac: str) -> tuple[str, ...]:
-    return javac, *(f"-J{flag}" for flag in _frugal_flags()), *_JAVAC_FLAGS
+def _run_javac(javac: str, files: list[Path], folder: Path, name: str) -> None:
+    """Compile `files`, which are relative to the folder, into its subfolder `classes`."""
+    (folder / "classes").mkdir()
+    command = javac, *(f"-J{flag}" for flag in _frugal_flags()), *_JAVAC_FLAGS, *map(str, files)
+    run_compiler(command, folder, name, *files, env=_environment())
 
 
 def _heap_flags(memory_mb: float) -> tuple[str, ...]:
@@ -116,28 +105,26 @@ def _no_flags(_memory_mb: float) -> tuple[str, ...]:
     return ()
 
 
-def _tools(chosen: str | None, place: str) -> tuple[str, str]:
+def _tools(settings: BuildSettings, place: str) -> tuple[str, str]:
     """The compiler and the launcher of one JDK. The user may have named either."""
-    named = Path(_COMPILER.find(chosen, place))
+    named = Path(JAVA.find_tool(settings, place))
     javac, java = (named.resolve().with_name(name) for name in ("javac", "java"))
-    return (
-        _COMPILER.find(str(javac if named.name == "java" else named), place),
-        _LAUNCHER.find(str(java) if java.exists() else None, place),
-    )
+    launcher = Toolchain((str(java) if java.exists() else "java",), JAVA.toolchain.install)
+    compiler = JAVA.toolchain.find(str(javac if named.name == "java" else named), place)
+    return compiler, launcher.find(place=place)
 
 
-def _compile(javac: str, source: Source, text: str, folder: Path) -> None:
-    public = _public_type(text)
+def _compile(javac: str, source: SourceFile, folder: Path) -> None:
+    public = _public_type(source.text)
     file = Path("source", _in_utf8(f"{public or 'Main'}.java"))
-    for name in ("source", "classes"):
-        (folder / name).mkdir()
-    (folder / file).write_bytes(text.encode())
-    run_compiler((*_javac_command(javac), str(file)), folder, source.name, file, _environment())
+    (folder / "source").mkdir()
+    (folder / file).write_bytes(source.text.encode())
+    _run_javac(javac, [file], folder, source.name)
     classes = [ClassFile(path.read_bytes()) for path in sorted(folder.glob("classes/**/*.class"))]
     main = _main_class(classes, (public, "Main", source.path.stem), source.name)
-    host_args = []
-    if _has_classic_main(main):
-        host_args = java_hosting.prepare_for_host(classes, main, folder / "hosted")
+    host_args = (
+        prepare_for_host(classes, main, folder / "hosted") if _has_classic_main(main) else []
+    )
     plan = main.name.replace("/", "."), main.release, host_args
     (folder / "plan.json").write_text(json.dumps(plan))
 
@@ -183,27 +170,14 @@ def _host_classes(javac: str, settings: BuildSettings) -> Path:
     sources = {path.name: path.read_bytes() for path in sorted(_HOST_SOURCES.glob("*.java"))}
 
     def make(folder: Path) -> None:
-        (folder / "classes").mkdir()
         for name, content in sources.items():
             (folder / name).write_bytes(content)
-        command = (*_javac_command(javac), *sources)
-        run_compiler(command, folder, "the Java host", folder, _environment())
+        _run_javac(javac, list(map(Path, sources)), folder, "the Java host")
 
-    key: list[str | bytes] = [tool_identity(javac), *_JAVAC_FLAGS, *sources.values()]
+    key = tool_identity(javac), *_JAVAC_FLAGS, *sources.values()
     return cached(settings, key, make) / "classes"
 
 
 def _in_utf8(name: str) -> str:
-    """What reaches the system as UTF-8, whatever our own locale is."""
+    """The name in a form that reaches the system as UTF-8, whatever our own locale is."""
     return os.fsdecode(name.encode())
-
-
-JAVA = Language(
-    "java",
-    (".java",),
-    _build,
-    read_stack_trace,
-    {"boj": Allowance(2, 1, 2, 16)},
-    _COMPILER,
-    thread_death=rb'Exception in thread "',
-)

@@ -3,30 +3,24 @@
 import os
 import re
 import shlex
-import signal
-import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from stress.encoding import decode_source
-from stress.run.languages.frames import crash_at, own_line
-from stress.run.languages.includes import cached_with_includes, prerequisites
-from stress.run.languages.language import Language, Source
-from stress.run.languages.local_file import local_file_hint
-from stress.run.languages.native_host import FRESH, HOSTED, host_identity, host_objects, with_host
+from stress.run import system
+from stress.run.languages import Language, native
+from stress.run.languages.native import FRESH, HOSTED
+from stress.run.languages.native.frames import own_line
+from stress.run.languages.native.includes import cached_with_includes, prerequisites
 from stress.run.languages.toolchain import Toolchain, run_compiler, tool_identity
-from stress.run.outcome import Crash, Outcome
-from stress.run.program import BuildSettings, Program
-from stress.run.snapshot import fingerprint, take_snapshot
+from stress.run.outcome import RECURSION_HINT, Crash
+from stress.run.program import BuildSettings, Program, SourceFile
 
-_RUSTC = Toolchain(("rustc",), "Install Rust: see https://rustup.rs, or apt install rustc.")
 _LINKER = Toolchain(("cc",), "Rust links with it: apt install gcc, or xcode-select --install.")
-_OUT_OF_MEMORY = rb"memory allocation of \d+ bytes failed"
 _NAMES_OTHER_FILES = re.compile(r"\bmod\s+\w+\s*;|\binclude\w*!")
 # The later -o wins. If the host's link fails, the program runs fresh.
-_LINK_TWICE = """#!/bin/sh
-{linker} {before} "$@" {after} -o {hosted} >/dev/null 2>&1 &
+_LINK_TWICE = """#!{shell}
+{linker} {with_host} -o {hosted} >/dev/null 2>&1 &
 {linker} "$@"
 status=$?
 wait
@@ -44,42 +38,30 @@ _PANIC_KIND = re.compile(
 _PARSE_HINT = "It reads something that the input does not have: compare it with the format."
 
 
-def _build(source: Source, settings: BuildSettings) -> Program:
-    recipe = settings.recipe("rust")
-    compiler = _RUSTC.find(recipe.tool, source.name)
+def build(language: Language, source: SourceFile, settings: BuildSettings) -> Program:
+    recipe, compiler = settings.recipe(language.name), language.find_tool(settings, source.name)
     linker = _LINKER.find(place=source.name)
     flags = ("--edition", "2021", "-O") if recipe.flags is None else recipe.flags
     flags += ("--cfg", "ONLINE_JUDGE")
     flags += ("-C", "overflow-checks=on") if settings.sanitize else ()
-    names_others = _NAMES_OTHER_FILES.search(decode_source(source.content))
+    names_others = _NAMES_OTHER_FILES.search(source.text)
+    how_built = tool_identity(compiler), _rustup_identity(), flags
     key = (
-        tool_identity(compiler),
-        tool_identity(linker),
-        _rustup_identity(),
-        repr((flags, source.path.name)),
-        str(source.path.parent) if names_others else "",
-        str(source.origin.folder) if recipe.flags else "",
-        source.content,
-        host_identity(),
+        (*how_built, tool_identity(linker), native.host_identity()),
+        (source.path.name, source.content),
+        source.path.parent if names_others else None,
+        source.origin.folder if recipe.flags else None,
     )
     make = partial(_make, source, (compiler, *flags), linker, settings)
     folder, read = cached_with_includes(settings, key, make)
     # A build that names no other file may have been made from an equal source elsewhere.
-    files = {source.path: source.content} | (read if names_others else {})
-    program = Program(
-        name=source.name,
-        source=source.own_path,
-        language="rust",
-        digest=source.digest,
-        command=(str(folder / FRESH),),
-        out_of_memory=_OUT_OF_MEMORY,
-        fingerprint=fingerprint(files, tool_identity(compiler), _rustup_identity(), flags),
-        snapshot=take_snapshot(source.origin, files, settings),
+    program = replace(
+        language.program(source, read if names_others else {}, settings, *how_built),
         environment=(("RUST_BACKTRACE", None), ("RUST_MIN_STACK", None)),
         sanitized=settings.sanitize,
-        hint=local_file_hint(source, folder / FRESH),
+        hint=native.local_file_hint(source, folder / FRESH),
     )
-    return with_host(program, folder, in_process=False)
+    return native.with_host(program, folder, in_process=False)
 
 
 def _rustup_identity() -> str:
@@ -90,10 +72,10 @@ def _rustup_identity() -> str:
 
 
 def _make(
-    source: Source, compiler: tuple[str, ...], linker: str, settings: BuildSettings, draft: Path
+    source: SourceFile, compiler: tuple[str, ...], linker: str, settings: BuildSettings, draft: Path
 ) -> list[Path]:
     compiled = _readable_source(source, draft)
-    tools = _stand_in_for_linker(linker, host_objects(linker, settings), draft)
+    tools = _stand_in_for_linker(linker, native.host_objects(linker, settings), draft)
     command = [
         *compiler,
         *("--crate-name", FRESH, "--out-dir", str(draft), "--emit", "link,dep-info"),
@@ -102,7 +84,7 @@ def _make(
     ]
     search_path = os.pathsep.join((str(tools), os.environ.get("PATH", os.defpath)))
     folder = source.origin.copy_of(source.origin.folder)
-    run_compiler(command, folder, source.name, compiled, {"PATH": search_path})
+    run_compiler(command, folder, source.name, compiled, env={"PATH": search_path})
     read = [path for path in prerequisites(draft / f"{FRESH}.d", folder) if path != compiled]
     return [source.path, *(_beside(source.path, path, compiled) for path in read)]
 
@@ -113,9 +95,9 @@ def _beside(source: Path, path: Path, compiled: Path) -> Path:
     return source.parent / path.relative_to(compiled.parent) if inside else path
 
 
-def _readable_source(source: Source, draft: Path) -> Path:
+def _readable_source(source: SourceFile, draft: Path) -> Path:
     """The user's file, or a UTF-8 copy beside links to its neighbours, which may be its modules."""
-    text = decode_source(source.content)
+    text = source.text
     name = os.fsencode(source.path.name).decode(errors="replace")
     path_is_text = os.fsencode(source.path).decode(errors="replace") == str(source.path)
     if path_is_text and source.content.removeprefix(b"\xef\xbb\xbf") == text.encode():
@@ -136,12 +118,10 @@ def _stand_in_for_linker(linker: str, host: list[str], draft: Path) -> Path:
     (draft / HOSTED).parent.mkdir()
     if host:
         objects = shlex.join(host)
-        # On macOS the host must come first, for its constructor to be the first.
-        before, after = (objects, "") if sys.platform == "darwin" else ("", f"{objects} -lc")
         script = _LINK_TWICE.format(
+            shell=system.SHELL,
             linker=shlex.quote(linker),
-            before=before,
-            after=after,
+            with_host=f'{objects} "$@"' if system.LINKS_HOST_FIRST else f'"$@" {objects} -lc',
             hosted=shlex.quote(str(draft / HOSTED)),
         )
         (tools / "cc").write_bytes(os.fsencode(script))
@@ -149,22 +129,15 @@ def _stand_in_for_linker(linker: str, host: list[str], draft: Path) -> Path:
     return tools
 
 
-def _read_panic(program: Program, outcome: Outcome) -> Crash | None:
+def read_crash(program: Program, status: int, stderr: str) -> Crash | None:
     """The first panic is the cause: a later one only passes it on from thread to thread."""
-    text = outcome.stderr.decode(errors="replace")
-    if outcome.exit == -signal.SIGABRT and "has overflowed its stack" in text:
-        return Crash("stack overflow", hint="Look for recursion that never ends.")
-    panic = _PANIC.search(text)
+    if status == system.ABORTED and "has overflowed its stack" in stderr:
+        return Crash("stack overflow", hint=RECURSION_HINT)
+    panic = _PANIC.search(stderr)
     if panic is None:
         return None
-    message = panic["old"] or panic["message"] or ""
-    known = _PANIC_KIND.match(message)
-    kind = known[0] if known else "panic"
+    kind, message = "panic", panic["old"] or panic["message"] or ""
     hint = _PARSE_HINT if re.search(r"Parse\w+Error", message) else ""
-    crash = crash_at(program, own_line(program, panic["place"]), kind, message, hint)
-    return replace(crash, message=message.removeprefix(kind).lstrip(": ")) if known else crash
-
-
-RUST = Language(
-    "rust", (".rs",), _build, _read_panic, toolchain=_RUSTC, thread_death=rb"panicked at "
-)
+    if known := _PANIC_KIND.match(message):
+        kind, message = known[0], message[known.end() :].lstrip(": ")
+    return Crash(kind, message, own_line(program, panic["place"]), hint=hint)

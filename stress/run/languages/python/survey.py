@@ -1,12 +1,12 @@
 """Tell from a Python program's text what a host must do to run it as a fresh process would.
 
-The survey errs towards care: a name that merely looks dangerous costs speed, never a verdict.
+The survey is cautious: a name that merely looks dangerous costs speed, never a verdict.
 """
 
 import ast
-from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import NamedTuple
 
 
 def _words(text: str) -> frozenset[str]:
@@ -20,7 +20,7 @@ _RESTORABLE_MODULES = _words("""
     json math numbers operator os pprint queue random re statistics string struct sys textwrap
     time traceback types typing unicodedata
 """)
-# Names that reach state beyond the host's restoring: anywhere, and then by the module imported.
+# Names that change state which the host cannot restore: in any program, and then by module.
 _UNRESTORABLE_ANYWHERE = _words("__import__ exec breakpoint __subclasses__ __code__ _exit")
 _UNRESTORABLE = {
     "os": _words("""
@@ -50,8 +50,7 @@ _FINALIZED = _words("fdopen FileIO TextIOWrapper BufferedWriter IOBase __del__")
 _OPENING = _FINALIZED | _words("open eval mkdir makedirs symlink")
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     """`preload` lists the modules that may be imported ahead. The traits are:
 
     patches     it may assign to attributes of things that outlive the case

@@ -1,13 +1,12 @@
-"""Build C and C++ with the sanitizers, and boil their reports down to one line."""
+"""Build C and C++ with the sanitizers, and reduce their reports to one line."""
 
 import re
-import sys
 
-from stress.run.languages.frames import crash_at, line_in_stack, own_line
+from stress.run.languages.native.frames import line_in_stack, own_line
 from stress.run.outcome import Crash
 from stress.run.program import Program
+from stress.run.system import USES_ELF
 
-_ON_LINUX = sys.platform == "linux"
 FLAGS = (
     "-O1",  # higher levels remove some faults before they are checked
     "-fsanitize=address,undefined,float-cast-overflow",
@@ -18,11 +17,11 @@ FLAGS = (
     "-D_GLIBCXX_SANITIZE_VECTOR",
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
     # A program loaded at a random address may land in the shadow memory of older sanitizers.
-    *(("-no-pie",) if _ON_LINUX else ()),
+    *(("-no-pie",) if USES_ELF else ()),
 )
 # Naming a report's frames takes a hundred times as long as the run. So where addr2line can do it
 # later, they are left as addresses.
-_REPORTING = f"symbolize={int(not _ON_LINUX)}:color=never:abort_on_error=0"
+_REPORTING = f"symbolize={int(not USES_ELF)}:color=never:abort_on_error=0"
 _ADDRESS_OPTIONS = (
     "detect_leaks=0:alloc_dealloc_mismatch=0:handle_abort=1:handle_sigill=1:"
     "malloc_context_size=0:quarantine_size_mb=32:print_legend=0"
@@ -73,16 +72,16 @@ def read_report(program: Program, text: str) -> Crash | None:
     if found := _UNDEFINED.search(text):
         line = own_line(program, found["place"]) or line_in_stack(program, text[found.end() :])
         kind = _kind(found["message"], _UNDEFINED_KINDS, "undefined behaviour")
-        return crash_at(program, line, kind, found["message"].removeprefix(f"{kind}: "))
+        return Crash(kind, found["message"].removeprefix(f"{kind}: "), line)
     summary = _ADDRESS.search(text)
     if summary is None:
         return None
     kind, line = summary["kind"], line_in_stack(program, text)
     if kind == "ABRT" and (found := _LIBRARY.search(text)):
         message = " ".join(found["message"].split()).removesuffix(".")
-        return crash_at(program, line, _kind(message, _LIBRARY_KINDS, "library misuse"), message)
+        return Crash(_kind(message, _LIBRARY_KINDS, "library misuse"), message, line)
     name = f"SIG{kind}" if kind.isupper() else kind
-    return crash_at(program, line, name, _SIGNALS.get(kind) or _describe_access(text))
+    return Crash(name, _SIGNALS.get(kind) or _describe_access(text), line)
 
 
 def library_assertion_kind(claim: str) -> str:

@@ -1,83 +1,70 @@
-"""The runner's end of a keeper: the small process that starts, watches and ends a program."""
+"""The runner's handle on a supervisor: the small process that starts and watches a program."""
 
-import marshal
 import os
 import select
-import signal
 import socket
-import subprocess
 import sys
-import tempfile
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stress.errors import StressError
+from stress.run import system
 from stress.run.hosts import entry_code
-from stress.run.hosts.processes import session_members
+from stress.run.hosts.processes import kill_session
 from stress.run.hosts.scratch import remove_tree
-from stress.run.hosts.wire import EXCERPT_BYTES, receive
+from stress.run.hosts.wire import EXCERPT_BYTES, encode_message, receive
 from stress.run.limits import with_limit
 from stress.run.outcome import Limit, Limits, Outcome
 from stress.run.places import new_scratch_name
 from stress.run.program import Program
 
 
-class KeeperLostError(Exception):
-    """The keeper was killed from outside, so nothing is known about the run."""
+class SupervisorLostError(Exception):
+    """The supervisor was killed from outside, so nothing is known about the run."""
 
 
 class Report(NamedTuple):
-    """How a request ended: `state` is a host's reply, or ENDED, or UNBORN."""
+    """How a request ended: `state` is a host's reply, or ENDED, or NEVER_READY."""
 
     state: bytes
     exit: int = 0
     cpu: float = 0
     peak_mb: float = 0
-    limit: str = ""  # what the keeper killed it for
-    progress: int = 0  # the size of the results when it decided to
+    limit: str = ""  # what the supervisor killed it for
+    progress: int = 0  # the size of the results file when it decided to kill
 
 
-class Keeper:
+class Supervisor:
     """Each request is answered by one report, and only one request is open at a time."""
 
     def __init__(self, program: Program) -> None:
         self._program = program
         self._owner = os.getpid()
         self.busy = False
-        # The keeper makes the folder, so there is no moment at which nobody would remove it.
+        # The supervisor makes the folder, so it never exists without someone to remove it.
         self.folder = new_scratch_name()
-        self._files = [_nameless_file() for _ in range(5)]
+        self._files = [system.nameless_file() for _ in range(5)]
         self.stdin, self.stdout, self.stderr, self.batch, self.results = self._files
         self._socket, theirs = socket.socketpair()
         # A program that asks for the temporary or the current folder gets its own as well.
         own = dict.fromkeys(("TMPDIR", "PWD"), str(self.folder))
-        environment = {**os.environ, **own, **dict(program.environment)}
+        environment = own | dict(program.environment)
         descriptors = [theirs.fileno(), *self._files]
         arguments = [str(self.folder), *map(str, (self._owner, program.stack_mb, *descriptors))]
+        command = [sys.executable, "-I", "-S", "-c", entry_code("supervisor"), *arguments]
         with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", entry_code("keeper"), *arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                env={name: value for name, value in environment.items() if value is not None},
-                pass_fds=descriptors,
-                start_new_session=True,
-            )
+            self._process = system.start_in_session(command, environment, descriptors)
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
-        self._started = False
 
     def await_start(self) -> None:
         """Return once the scratch folder exists."""
-        if self._started:
-            return
         if trouble := self._receive()[0]:
             raise StressError(
                 f"a scratch folder cannot be made: {trouble}",
                 "Free some space, or set TMPDIR to a folder that you can write to.",
                 str(self.folder.parent),
             )
-        self._started = True
 
     def request(self, verb: str, command: tuple[str, ...], limits: Limits) -> None:
         """`run` a command once, or hand the `batch` to the host that the command starts."""
@@ -99,7 +86,7 @@ class Keeper:
         self._send("kill")
         if self.busy:
             self.report()
-        self._receive()  # the folder is not ours to fill until the keeper has emptied it
+        self._receive()  # wait until the supervisor has emptied the folder
 
     def outcome(self, report: Report, limits: Limits) -> Outcome:
         """The outcome of the run whose process has ended, from the streams that it left."""
@@ -116,41 +103,25 @@ class Keeper:
         return with_limit(outcome, self._program, limits)
 
     def close(self) -> None:
-        """In a fork of the owner, this lets go of the descriptors and ends nothing."""
+        """In a fork of the owner, this only closes the descriptors."""
         if os.getpid() == self._owner:
-            with suppress(OSError):  # macOS refuses when the keeper's end is closed
+            with suppress(OSError):  # macOS refuses when the supervisor's end is closed
                 self._socket.shutdown(socket.SHUT_WR)
-            if self._process.wait() != 0:
-                self._clean_up_for_keeper()
+            if self._process.wait() != 0:  # it was killed before it could clean up
+                kill_session(self._process.pid)
+                remove_tree(str(self.folder))
         self._socket.close()
         for descriptor in self._files:
             os.close(descriptor)
 
-    def _clean_up_for_keeper(self) -> None:
-        # A session's id is not given to another process while the session has a member.
-        for pid in session_members(self._process.pid):
-            with suppress(ProcessLookupError, PermissionError):
-                os.kill(pid, signal.SIGKILL)
-        remove_tree(str(self.folder))
-
-    def _send(self, *message: object) -> None:
-        body = marshal.dumps(message)  # type: ignore[arg-type]
+    def _send(self, *message: Any) -> None:
         try:
             flags = getattr(socket, "MSG_NOSIGNAL", 0)
-            self._socket.sendall(len(body).to_bytes(4, "little") + body, flags)
+            self._socket.sendall(encode_message(message), flags)
         except ConnectionError:
-            raise KeeperLostError from None
+            raise SupervisorLostError from None
 
-    def _receive(self) -> tuple:  # type: ignore[type-arg]
+    def _receive(self) -> tuple[Any, ...]:
         if message := receive(self._socket.fileno()):
             return message
-        raise KeeperLostError
-
-
-def _nameless_file() -> int:
-    # A Python that was built against an old C library lacks the call, and a sandbox may refuse it.
-    if hasattr(os, "memfd_create"):
-        with suppress(OSError):
-            return os.memfd_create("stress")
-    with tempfile.TemporaryFile() as file:
-        return os.dup(file.fileno())
+        raise SupervisorLostError

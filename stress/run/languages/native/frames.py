@@ -6,20 +6,12 @@ import shutil
 import subprocess
 from functools import lru_cache
 
-from stress.run.languages.encoding import source_line
-from stress.run.languages.native_host import FRESH, HOSTED
-from stress.run.outcome import Crash
+from stress.run.languages.native import FRESH, HOSTED
 from stress.run.program import Program
 
 _STACK = re.compile(r"(?:^ +#\d+ .*\n?)+", re.MULTILINE)
 _ADDRESS = re.compile(rf"/{FRESH}\+(0x[0-9a-f]+)\)")
 _LOOKUP_SECONDS = 20
-
-
-def crash_at(program: Program, line: int | None, kind: str, message: str, hint: str = "") -> Crash:
-    """A local file that the program opens is a likelier cause than any other `hint`."""
-    hint = program.hint if program.hint and not program.io else hint
-    return Crash(kind, message, line, source_line(program.text, line) if line else "", hint)
 
 
 def own_line(program: Program, places: str) -> int | None:

@@ -1,4 +1,4 @@
-"""The keeper: a small process between a runner and its program, in any language.
+"""The supervisor: a small process between a runner and its program, in any language.
 
 It starts each fresh run and each host, so they inherit nothing of the runner's memory. It
 enforces the limits even while the runner is busy elsewhere. And it outlives a runner that is
@@ -8,29 +8,24 @@ killed, just long enough to end every process and remove the scratch folder.
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
-import marshal
 import os
 import select
 import sys
 import time
 
 from . import scratch
-from .launch import kill, kill_descendants, launch, launch_small, prepare_to_launch
+from .launch import kill_descendants, launch, launch_small, prepare_to_launch
 from .meter import TICK_SECONDS, Meter
-from .processes import children, descendants
-from .wire import ENDED, MAXRSS_PER_MB, READY, UNBORN, receive, refill
+from .processes import Ending, children, descendants, kill, wait_for
+from .wire import ENDED, NEVER_READY, READY, encode_message, receive, refill
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from resource import struct_rusage
-
-    Report = tuple[bytes, int, float, float, str, int]
+Report = tuple[bytes, int, float, float, str, int]  # see stress/run/supervisor.py
 
 _IDLE_SECONDS = 0.25
 _HOST_START_LIMITS = (30.0, 4096.0, 1 << 26)
 
 
-class Keeper:
+class Supervisor:
     """At most one child lives at a time: a fresh run, or a host."""
 
     def __init__(
@@ -42,7 +37,7 @@ class Keeper:
         self._files = files  # stdin, stdout, stderr, batch, results
         self._launches_small = prepare_to_launch(stack_mb)
         self._child = 0
-        self._ending: tuple[int, float, float] | None = None  # the child's, once it is reaped
+        self._ending: Ending | None = None  # the child's, once it is reaped
         self._output: tuple[str, int] | None = None  # the file that stands for stdout; its limit
         self._pipes: list[int] = []  # a host's commands and replies
         self._signals, alarm = os.pipe()
@@ -96,7 +91,7 @@ class Keeper:
             os.close(replies)
             state, status, _, _, limit, _ = self._watch(self._meter(*_HOST_START_LIMITS), False)
             if state != READY:
-                return UNBORN if state == ENDED else state, status, 0.0, 0.0, limit, -1
+                return NEVER_READY if state == ENDED else state, status, 0.0, 0.0, limit, -1
         try:
             os.write(self._pipes[0], b"G")
         except BrokenPipeError:
@@ -109,7 +104,7 @@ class Keeper:
         return self._files[:3]
 
     def _watch(self, meter: Meter, in_host: bool) -> Report:
-        """Wait until the child ends or replies, passes a limit, or is no longer wanted."""
+        """Wait until the child ends or replies, exceeds a limit, or is no longer wanted."""
         progress = 0
         meter.restart(None if in_host else 0.0)
         next_look = time.monotonic() + TICK_SECONDS
@@ -131,7 +126,7 @@ class Keeper:
                 progress = size
                 meter.restart(None)
                 self._kill_orphans()
-            elif limit := meter.passed_limit():
+            elif limit := meter.exceeded_limit():
                 _, status, cpu, peak_mb, _, _ = self._end(ENDED, meter)
                 if in_host:  # the system's figures cover the host's whole life
                     cpu, peak_mb = meter.cpu, meter.peak_mb
@@ -151,14 +146,14 @@ class Keeper:
     def _child_has_ended(self) -> bool:
         """Reap all that have ended. An orphan that we adopted is of no further interest."""
         while self._ending is None:
-            pid, status, usage = os.wait4(-1, os.WNOHANG)
+            pid, ending = wait_for(-1, os.WNOHANG)
             if not pid:
                 return False
             if pid == self._child:
-                self._ending = _summary(status, usage)
+                self._ending = ending
         return True
 
-    def end_child(self) -> tuple[int, float, float]:
+    def end_child(self) -> Ending:
         """Kill all that is left of the child, tidy up, and return its status, time and memory."""
         if not self._child:
             return 0, 0.0, 0.0
@@ -167,7 +162,7 @@ class Keeper:
             for process in descendants(os.getpid()):
                 kill(process.pid)
             kill(self._child)
-            self._ending = _summary(*os.wait4(self._child, 0)[1:])
+            self._ending = wait_for(self._child)[1]
         kill(-self._child)
         kill_descendants()
         ending, self._ending, self._child = self._ending, None, 0
@@ -191,15 +186,9 @@ class Keeper:
         return ready
 
 
-def _summary(status: int, usage: struct_rusage) -> tuple[int, float, float]:
-    cpu = usage.ru_utime + usage.ru_stime
-    return os.waitstatus_to_exitcode(status), cpu, usage.ru_maxrss / MAXRSS_PER_MB
-
-
 def send(channel: int, message: tuple[bytes | str | float, ...]) -> None:
-    body = marshal.dumps(message)
     try:
-        os.write(channel, len(body).to_bytes(4, "little") + body)
+        os.write(channel, encode_message(message))
     except ConnectionError:
         raise SystemExit from None
 
@@ -211,7 +200,7 @@ def main(_loaded: set[str]) -> None:
         os.set_inheritable(descriptor, False)
     for number in (_signal.SIGTERM, _signal.SIGHUP):
         _signal.signal(number, lambda *_: sys.exit(1))
-    keeper = Keeper(folder, owner, stack_mb, channel, files)
+    supervisor = Supervisor(folder, owner, stack_mb, channel, files)
     try:
         scratch.claim(folder)
     except OSError as error:
@@ -219,9 +208,9 @@ def main(_loaded: set[str]) -> None:
         return
     try:
         send(channel, ("",))
-        keeper.serve()
+        supervisor.serve()
     finally:
-        keeper.end_child()
+        supervisor.end_child()
         scratch.remove_tree(folder)
         scratch.sweep(os.path.dirname(folder))
     os._exit(0)  # the runner is waiting, and the interpreter has nothing to save

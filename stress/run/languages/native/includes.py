@@ -1,6 +1,5 @@
 """Cache a build whose inputs are known only afterwards: the files that its source includes."""
 
-import hashlib
 import json
 import os
 import re
@@ -10,17 +9,18 @@ from pathlib import Path
 
 from stress.run.cache import cached
 from stress.run.program import BuildSettings
+from stress.run.snapshot import digest
 
 _MANIFEST = "included.json"
 _MOST_BUILDS = 3  # of a program whose files are saved again during each
 
 
 def cached_with_includes(
-    settings: BuildSettings, key: Sequence[str | bytes], make: Callable[[Path], Iterable[Path]]
+    settings: BuildSettings, key: Sequence[object], make: Callable[[Path], Iterable[Path]]
 ) -> tuple[Path, dict[Path, bytes]]:
-    """Like `cached`, but `make` returns the other files that it has read. So does this function.
+    """Like `cached`, but `make` returns the files that it has read, and we return their content.
 
-    A build whose files have changed leads on to the next, which is keyed by their new content.
+    If a build's files have changed, their new content is the key of the next build to look for.
     So finding a build takes no compiler, and undoing an edit finds the old one again.
     """
     builds = 0
@@ -60,7 +60,7 @@ def _read(path: Path) -> bytes | None:
 
 
 def _digest(content: bytes | None) -> str:
-    return "missing" if content is None else hashlib.sha256(content).hexdigest()
+    return "missing" if content is None else digest(content)
 
 
 def _saved_since(path: Path, moment: float) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.run.cache import cached
-from stress.run.languages.native_host import HOST_SOURCES
+from stress.run.languages.native import HOST_SOURCES
 from stress.run.languages.toolchain import run_compiler, tool_identity
-from stress.run.program import BuildSettings, Snapshot
+from stress.run.program import BuildSettings, Snapshot, SourceFile
 
 # In GCC's words, then in Clang's.
 _MISSING = re.compile(
@@ -26,17 +26,17 @@ def missing_header(error: StressError) -> str | None:
     return found and (found["gcc"] or found["clang"])
 
 
-def folder_holding(header: str, source: Path, origin: Snapshot) -> Path | None:
+def folder_holding(header: str, source: SourceFile) -> Path | None:
     """The source's folder, or the nearest above it, that has the header."""
-    folders = (folder for folder in source.parents if folder.is_relative_to(origin.root))
+    folders = source.origin.folders_above(source.path)
     return next((folder for folder in folders if os.path.isfile(folder / header)), None)
 
 
-def may_include_neighbours(text: str, source: Path, origin: Snapshot) -> bool:
+def may_include_neighbours(source: SourceFile) -> bool:
     """If not, the same text builds to the same program in any folder."""
-    headers = re.findall(r"include\s*<([^>\n]+)>", text)
-    quoted = re.search(r"include\s*[^\s<]", text)
-    return bool(quoted) or any(folder_holding(header, source, origin) for header in headers)
+    headers = re.findall(r"include\s*<([^>\n]+)>", source.text)
+    quoted = re.search(r"include\s*[^\s<]", source.text)
+    return bool(quoted) or any(folder_holding(header, source) for header in headers)
 
 
 def own_files(
@@ -47,7 +47,7 @@ def own_files(
 
     def ask(folder: Path) -> None:
         plain = {**dict.fromkeys(SEARCH_VARIABLES), "LC_ALL": "C"}
-        said = run_compiler(command, folder, compiler[0], folder, plain)
+        said = run_compiler(command, folder, compiler[0], env=plain)
         listing = said.partition(b"search starts here:")[2].partition(b"End of search list")[0]
         (folder / "listing").write_bytes(listing)
 
@@ -58,7 +58,7 @@ def own_files(
 
 
 def within(origin: Snapshot, word: str) -> str:
-    """A flag or a search path's entry, with its absolute path led into the snapshot."""
+    """A flag or a search path's entry, with its absolute path redirected into the snapshot."""
     found = _NAMES_PATH.fullmatch(word)
     if found and origin.files and os.path.exists(copy := origin.copy_of(Path(found[2]))):
         return f"{found[1]}{copy}"

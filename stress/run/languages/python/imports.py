@@ -10,8 +10,9 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from stress.encoding import decode_source
 from stress.run.program import Snapshot
@@ -24,8 +25,7 @@ _MOST_DATA_BYTES = 32 << 20
 _INSTALLED = ("site-packages", "dist-packages")
 
 
-@dataclass(frozen=True)
-class LocalFiles:
+class LocalFiles(NamedTuple):
     files: dict[Path, bytes]  # the script first
     edits_path: bool
 
@@ -41,7 +41,7 @@ def local_files(script: Path, content: bytes, origin: Snapshot) -> LocalFiles:
         known = len(files), len(folders)
         for path, tree in list(trees.items()):
             strings = _strings(tree)
-            bases = [*_folders_above(path, origin), origin.copy_of(origin.folder)]
+            bases = [*origin.folders_above(path), origin.copy_of(origin.folder)]
             if _EDITS_PATH.search(files[path]):
                 edits_path = True
                 strings += [os.environ.get(string, "") for string in strings]
@@ -67,8 +67,9 @@ def python_path(origin: Snapshot) -> list[Path]:
     return [origin.folder / entry for entry in entries.split(os.pathsep)] if entries else []
 
 
+@lru_cache(maxsize=1)  # the survey asks for the same script next
 def parsed(text: str | bytes) -> ast.Module | None:
-    """None if our own Python cannot read it, which another may."""
+    """None if our own Python cannot read it. Another version may be able to."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
@@ -77,7 +78,7 @@ def parsed(text: str | bytes) -> ast.Module | None:
 
 
 def _tree(content: bytes) -> ast.Module:
-    """Of a file in another version's syntax, the statements that we can read one by one."""
+    """The file's tree. If its syntax is another version's, the lines that parse on their own."""
     if whole := parsed(content):
         return whole
     text = decode_source(content).replace("\\\n", " ")
@@ -88,14 +89,10 @@ def _tree(content: bytes) -> ast.Module:
 
 
 def _strings(tree: ast.Module) -> list[str]:
-    """Those that could be part of a path."""
+    """The string constants that could be part of a path."""
     values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
     strings = (value for value in values if isinstance(value, str))
     return list(dict.fromkeys(s for s in strings if 0 < len(s) < 250 and s.isprintable()))
-
-
-def _folders_above(path: Path, origin: Snapshot) -> list[Path]:
-    return [folder for folder in path.parents if folder.is_relative_to(origin.root)]
 
 
 def _joined(bases: list[Path], strings: list[str], origin: Snapshot) -> list[Path]:
