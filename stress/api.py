@@ -14,7 +14,7 @@ from stress.report.command import replay_command
 from stress.report.finding import finding_lines
 from stress.report.result import result_lines
 from stress.run.system import exit_statuses_kept
-from stress.target import need_solvers, resolve
+from stress.target import resolve
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -91,7 +91,6 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
     recorder = _Recorder()
     texts = [str(word) if isinstance(word, int) else os.fspath(word) for word in words]
     (target,) = resolve(command, texts, read_options(given), recorder.note, only_one=True)
-    need_solvers(target)
     arguments = target.problem, target.solvers, target.search, recorder
     with exit_statuses_kept():
         if command == "fuzz":

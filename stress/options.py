@@ -133,13 +133,7 @@ class ProblemOptions(TypedDict, total=False):
     ]
     checker_style: Annotated[
         str,
-        Flag(
-            STYLE,
-            "NAME",
-            "testlib, oj or kattis. Default: a guess.",
-            key="checker_style",
-            saved=True,
-        ),
+        Flag(STYLE, "NAME", "testlib, oj or kattis, if known.", key="checker_style", saved=True),
     ]
     float_tol: Annotated[
         float,
@@ -172,8 +166,7 @@ class _CampaignOptions(ProblemOptions, total=False):
         Flag(WORKERS, "N", "Workers. Default: one a core.", short="-j", help_in={"report": ""}),
     ]
     keep_going: Annotated[
-        bool,
-        Flag(SWITCH, "", "Go on after the first finding.", ("fuzz", "sweep", "replay")),
+        bool, Flag(SWITCH, "", "Go on after the first finding.", ("fuzz", "sweep", "replay"))
     ]
 
 

@@ -58,16 +58,13 @@ def resolve(
             note(text)
         solvers = tuple(_solver(problem, file, note) for file in dict.fromkeys(files))
         solvers = solvers or runnable(problem, note)
+        if not solvers and command != "gen":
+            remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
+            if word is None:
+                remedy = f"Name it before the flags: {_EXAMPLE}"
+            raise StressError("there is no solver to run", remedy)
         targets.append(Target(problem, word, solvers, bool(files), options, search, searches))
     return targets
-
-
-def need_solvers(target: Target) -> None:
-    if not target.solvers:
-        remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
-        if target.word is None:
-            remedy = f"Name it before the flags: {_EXAMPLE}"
-        raise StressError("there is no solver to run", remedy)
 
 
 def _problems(

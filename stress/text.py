@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Protocol
 
 # Control codes, marks that reverse the text, and the bytes of a file name that are not UTF-8.
 UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
@@ -9,6 +10,16 @@ UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 _WIDTH = 72  # characters of one line
 _LINES = 12
 _CONTEXT = 2  # lines on each side of a difference
+
+
+class Paint(Protocol):
+    """Colours a text, if the place where it will be shown has colours."""
+
+    def __call__(self, text: str, colour: str | None = None, bold: bool = False) -> str: ...
+
+
+def unpainted(text: str, colour: str | None = None, bold: bool = False) -> str:
+    return text
 
 
 def printable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""stress gen"""
+"""`stress gen`: print valid inputs, or write them with their answers."""
 
 import time
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""stress init"""
+"""`stress init`: start a problem, and say what to do next."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""stress list"""
+"""`stress list`: the bundled problems, and the languages that work on this machine."""
 
 from collections.abc import Iterator
 from json import dumps

@@ -10,7 +10,7 @@ from stress.cli.status import CLEAN, FOUND, INTERRUPTED
 from stress.generate import ASTRONOMICAL
 from stress.report.files import check_paths, write_reports
 from stress.report.finding import finding_lines
-from stress.target import Target, need_solvers
+from stress.target import Target
 from stress.text import printable, seconds
 
 if TYPE_CHECKING:
@@ -49,7 +49,6 @@ def run_each(
     check_paths(paths, writers)
     results, status = [], CLEAN
     for target in targets:
-        need_solvers(target)
         watcher = Watcher(target)
         if target is not targets[0] and "json" not in target.options:
             watcher.say("")

@@ -59,6 +59,29 @@ class Notes(NamedTuple):
     checksum: str | None = None  # of the .in and the .out
     generator: str | None = None
 
+    def dump(self) -> bytes:
+        document = {
+            "version": VERSION,
+            "reference": self.reference,
+            "checksum": self.checksum,
+            **({"generator": self.generator} if self.generator else {}),
+            "findings": list(map(asdict, self.records)),
+        }
+        return (json.dumps(document, indent=2) + "\n").encode()
+
+    @classmethod
+    def load(cls, path: Path) -> "Notes":
+        """Keys that this version does not know are ignored."""
+        try:
+            saved = json.loads(_read(path, _MOST_BYTES))
+            if saved["version"] > VERSION:
+                cause = f"written by a newer stress (corpus version {saved['version']})"
+                raise StressError(cause, "Upgrade stress to use it.", str(path))
+            records = tuple(map(_record, saved["findings"]))
+            return cls(saved["reference"], records, saved.get("checksum"), saved.get("generator"))
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise StressError("damaged", _REMEDY, str(path)) from None
+
 
 def checksum(text: str, expected: bytes | None) -> str:
     """A hash of a case and its answer that still matches after git changes the line endings.
@@ -80,32 +103,6 @@ def _hash(text: str, expected: bytes | None) -> str:
     return hashlib.sha256(b"\n".join(parts)).hexdigest()[:16]
 
 
-def dump_notes(notes: Notes) -> bytes:
-    document = {
-        "version": VERSION,
-        "reference": notes.reference,
-        "checksum": notes.checksum,
-        **({"generator": notes.generator} if notes.generator else {}),
-        "findings": list(map(asdict, notes.records)),
-    }
-    return (json.dumps(document, indent=2) + "\n").encode()
-
-
-def load_notes(path: Path) -> Notes:
-    """Keys that this version does not know are ignored."""
-    try:
-        document = json.loads(_read(path, _MOST_BYTES))
-        if document["version"] > VERSION:
-            cause = f"written by a newer stress (corpus version {document['version']})"
-            raise StressError(cause, "Upgrade stress to use it.", str(path))
-        records = tuple(map(_record, document["findings"]))
-        return Notes(
-            document["reference"], records, document.get("checksum"), document.get("generator")
-        )
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise StressError("damaged", _REMEDY, str(path)) from None
-
-
 def _record(values: dict[str, Any]) -> Record:
     record = Record(**{f.name: values[f.name] for f in fields(Record) if f.name in values})
     if any(type(getattr(record, f.name)) is not f.type for f in fields(Record)):
@@ -115,7 +112,7 @@ def _record(values: dict[str, Any]) -> Record:
 
 def load_entry(path: Path) -> Entry:
     if path.suffix == PENDING:
-        notes = load_notes(path)
+        notes = Notes.load(path)
         if not (records := notes.records):
             raise StressError("damaged", "Delete it.", str(path))
         return Entry(path, records[0].first_input, records=records, generator=notes.generator)
@@ -124,11 +121,11 @@ def load_entry(path: Path) -> Entry:
     # Only NAME.in can be ours: case.txt has nothing to do with a case.json beside it.
     if path.suffix != ".in" or not os.path.lexists(beside):
         return Entry(path, text, read_text(output).encode() if answered else None)
-    notes = load_notes(beside)
+    notes = Notes.load(beside)
     expected = _stored_output(output) if answered else None
     intact = None, checksum(text, expected), _token_checksum(text, expected)
     if answered and notes.checksum not in intact:
-        if load_notes(beside) != notes:  # another campaign is bringing it up to date
+        if Notes.load(beside) != notes:  # another campaign is bringing it up to date
             return load_entry(path)
         cause = "damaged: it or its .out has changed since they were saved"
         raise StressError(cause, _REMEDY, str(path))

@@ -7,16 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from stress.corpus.entry import (
-    PENDING,
-    Entry,
-    Notes,
-    Record,
-    checksum,
-    dump_notes,
-    load_entry,
-    load_notes,
-)
+from stress.corpus.entry import PENDING, Entry, Notes, Record, checksum, load_entry
 from stress.errors import StressError
 from stress.run.system import folder_lock
 
@@ -64,7 +55,7 @@ class Corpus:
         key = os.fsencode(f"{record.solver}\n{record.first_input}")
         path = self.folder / (hashlib.sha256(key).hexdigest()[:_NAME_LENGTH] + PENDING)
         with self._locked():
-            _write(path, dump_notes(Notes(records=(record,), generator=generator)))
+            _write(path, Notes(records=(record,), generator=generator).dump())
         return path
 
     def release(self, path: Path) -> None:
@@ -98,9 +89,9 @@ class Corpus:
                 if old.records and old.checksum != notes.checksum:
                     # These notes fit the old output and the new, in case we are killed in between.
                     either = notes._replace(reference=reference or old.reference, checksum=None)
-                    _write(beside, dump_notes(either))
+                    _write(beside, either.dump())
                 _write(output, expected)
-            _write(beside, dump_notes(notes))
+            _write(beside, notes.dump())
             _write(path, text)  # last: the .in file is what makes an entry exist
         return path
 
@@ -123,7 +114,7 @@ class Corpus:
                 return path, Notes()
             with suppress(StressError):
                 if load_entry(path).input.encode().split() == text.split():
-                    return path, load_notes(path.with_suffix(".json"))
+                    return path, Notes.load(path.with_suffix(".json"))
         raise StressError("every name for this case is taken", "Use --corpus DIR.", str(path))
 
     @contextmanager

@@ -29,16 +29,13 @@ def json_lines(results: Sequence[tuple[Target, "Result | Timings"]]) -> str:
 
 
 def result_document(target: Target, result: "Result | Timings") -> str:
-    values = {
-        "findings": [_finding(target, finding) for finding in result.findings],
-        "warnings": result.warnings,
-        "interrupted": result.interrupted,
-    }
     if isinstance(result, Result):
         more = _campaign_values(result)
     else:
         more = {"solvers": list(map(solver_values, result.solvers)), "size_unit": result.size_unit}
-    return document(result.problem, result.seed, result.cases, result.seconds, **values, **more)
+    more["findings"] = [_finding(target, finding) for finding in result.findings]
+    more |= {"warnings": result.warnings, "interrupted": result.interrupted}
+    return document(result.problem, result.seed, result.cases, result.seconds, **more)
 
 
 def _campaign_values(result: Result) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from stress import text
 from stress.campaign import Finding
 from stress.judge import TokenComparison, Verdict, first_difference, spacing_difference
 from stress.report.command import replay_command, typable
-from stress.report.paint import Paint, plain
 from stress.target import Target
+from stress.text import Paint, unpainted
 
 _LABEL = 11
 _STDERR_LINES = 6
@@ -37,7 +37,7 @@ def headline(finding: Finding) -> str:
     return _WORDS[finding.verdict] + (f" ({text.printable(detail)})" if detail else "")
 
 
-def finding_lines(target: Target, finding: Finding, paint: Paint = plain) -> list[str]:
+def finding_lines(target: Target, finding: Finding, paint: Paint = unpainted) -> list[str]:
     if finding.as_declared:
         case = text.one_line_excerpt(finding.input)
         return [

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from stress.campaign import Result, Size, SolverSummary, SweepSummary, Uncompared, Usage
 from stress.problem import Problem
-from stress.report.paint import Paint, plain
 from stress.target import Target
-from stress.text import counted, listed, seconds
+from stress.text import Paint, counted, listed, seconds, unpainted
 
 _WHY = {
     Uncompared.SLOW: "where {reference} gets slow",
@@ -15,7 +14,7 @@ _WHY = {
 }
 
 
-def result_lines(target: Target, result: Result, paint: Paint = plain) -> list[str]:
+def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> list[str]:
     problem, searched, clean = target.problem, target.searches, result.clean
     spent = f"in {seconds(result.seconds)}"
     if searched and not result.sweep:
