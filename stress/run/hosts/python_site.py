@@ -4,6 +4,8 @@ An absolute entry would lead to the user's files, which may have been edited sin
 would lead nowhere, as the program runs in an empty folder.
 """
 
+from __future__ import annotations
+
 import os
 import sys
 
