@@ -35,6 +35,10 @@ class CaseColumns:
         }
 
     @property
+    def numbers(self) -> dict[Scalar, list[int]]:
+        return {f: column for f, column in self.columns.items() if isinstance(f, Number)}
+
+    @property
     def cells(self) -> dict[Cell, int]:
         return {(f, i): x for f, column in self.columns.items() for i, x in enumerate(column)}
 

@@ -10,8 +10,6 @@ from stress.generate.sampling.sizes import largest
 from stress.generate.sampling.sources import rare_rule, sized_case
 from stress.generate.stream import LARGE, PAGE, SMALL, Stream
 
-census = count_cases  # the name that campaign/ still imports
-
 __all__ = [
     "ASTRONOMICAL",
     "END",
@@ -23,7 +21,6 @@ __all__ = [
     "LargeTurns",
     "Place",
     "Stream",
-    "census",
     "constants_in",
     "count_cases",
     "largest",

@@ -1,4 +1,4 @@
-"""Which indices hold a large case: soon and often at first, then as their cost is due."""
+"""Which indices hold a large case: many early on, then the rarer the more each one costs."""
 
 from bisect import bisect_left
 

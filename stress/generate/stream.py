@@ -35,8 +35,7 @@ _FIRST_BLOCK, _BLOCK_GAP, _BLOCK = 40 * PAGE, 600 * PAGE, 40  # of Hypothesis
 class Stream:
     def __init__(self, fmt: Format, seed: int, constants: Constants = Constants()) -> None:  # noqa: B008
         self._format, self._seed = fmt, seed
-        self._constants = constants
-        self._sources = Sources(fmt, constants)
+        self._sources, self._large_sources = Sources(fmt, constants), Sources(fmt, constants)
         self._heavy = plan_series(fmt)[0].least.cost > _HEAVY
         self._large = LargeTurns(fmt)
         self._turns = _TURNS if self._large.exist else tuple(t for t in _TURNS if t != "shape")
@@ -95,11 +94,8 @@ class Stream:
         return rest
 
     def _slots(self, start: int, stop: int, sources: Sources, known: set[bytes]) -> Iterator[Slot]:
-        if (
-            self._small_case(_small_before(start) - 1) is None
-            and self._small_source.complete
-            and start
-        ):
+        ran_out = self._small_case(_small_before(start) - 1) is None
+        if start and ran_out and self._small_source.complete:
             return
         sources.sampler.source.seed(f"{self._seed} {start}")
         seen: set[bytes] = set()
@@ -146,10 +142,6 @@ class Stream:
         assert number is not None
         self._large_sources.sampler.source.seed(f"{self._seed} large {number}")
         return self._large_sources.large(number)
-
-    @cached_property
-    def _large_sources(self) -> Sources:
-        return Sources(self._format, self._constants)
 
 
 def _small_before(index: int) -> int:

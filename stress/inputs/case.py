@@ -95,5 +95,5 @@ class Case:
 
 
 def longest(cases: Iterable[Case]) -> Case:
-    """By its text, which takes no measuring."""
+    """The case with the longest text, which is far quicker to find than the most tokens."""
     return max(cases, key=lambda case: len(case.text))

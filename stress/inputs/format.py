@@ -34,20 +34,13 @@ def _load(sources: tuple[FormatText, ...], caps: tuple[Cap, ...]) -> "Format":
 def _build(sources: tuple[FormatText, ...]) -> "Builder":
     from stress.inputs.language.build import Builder  # late, since it imports Lark
 
-    builder = Builder(sources[0])
-    for rule in sources[1:]:
-        builder.add_rules(rule)
-    return builder
+    return Builder(*sources)
 
 
 def _rule_source(rule: str, origin: str) -> FormatText:
     text = plain(rule).strip()
-    has_keyword = re.match(r"(where|sum|count)\s+[\w(]|distinct\s*\(", text)
-    return (
-        FormatText(text, origin)
-        if has_keyword
-        else FormatText(f"where {text}", origin, len("where "))
-    )
+    implied = "" if re.match(r"(where|sum|count)\s+[\w(]|distinct\s*\(", text) else "where "
+    return FormatText(implied + text, origin, len(implied))
 
 
 class Format:
@@ -62,7 +55,7 @@ class Format:
         builder = _build(sources)
         self._sources, self.caps = sources, caps
         self.text = "\n".join(source.text for source in sources)
-        self.root = builder.root()
+        self.root = builder.root
         self.slots = builder.slots
         self.bounds, self.ranges = narrow(self.root, capped(self.root, builder.ranges, caps))
         self.dimensions, self.counts = _dimensions(self.root)
@@ -133,7 +126,7 @@ class Condition:
         builder = _build((*fmt._sources, source))
         self.text = rule
         self._format, self._origin = fmt, origin
-        self._root, self._slots = builder.root(), builder.slots
+        self._root, self._slots = builder.root, builder.slots
         own = [rule for rule in self._root.all_rules if rule.span.source is source]
         # Most conditions are about the outermost fields, and need no walk through the case.
         outermost = all(type(r) is Where and r in self._root.own_rules for r in own)
@@ -174,12 +167,11 @@ def _dimensions(root: Block) -> tuple[tuple[str, ...], dict[int, int]]:
         if number.slot in counting or (isinstance(part, Array) and part.slot in counting)
     }
     names = tuple(dict.fromkeys(name for _, name in sorted(numbers.items())))
-    positions = {name: position for position, name in enumerate(names)}
-    return names, {index: positions[name] for index, name in numbers.items()}
+    return names, {index: names.index(name) for index, name in numbers.items()}
 
 
 def _check_open_ends(root: Block, ranges: Ranges) -> None:
-    """Rows that no count announces must each show, and `until eof` must be the end."""
+    """Rows that no count announces must each hold a token, and `until eof` must be the end."""
     for part in root.all_parts:
         if not isinstance(part, Repeat) or part.closing is None:
             continue

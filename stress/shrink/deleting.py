@@ -11,7 +11,7 @@ from itertools import combinations, islice
 from stress.edit.axes import Axis
 from stress.edit.columns import CaseColumns
 from stress.edit.deletion import deletions, has_indices
-from stress.inputs.tree import Number, Scalar, Values
+from stress.inputs.tree import Values
 from stress.shrink.shrinker import CaseShrinker
 
 Deletion = Callable[[Values, Axis, int, int], Iterable[Values]]
@@ -31,9 +31,7 @@ def _compensated(values: Values, axis: Axis, start: int, stop: int) -> Iterator[
     before = CaseColumns(axis.format, values).columns
     for shorter in islice(deletions(values, axis, start, stop), 1):
         table = CaseColumns(axis.format, shorter)
-        numbers: dict[Scalar, list[int]] = {
-            f: column for f, column in table.columns.items() if isinstance(f, Number)
-        }
+        numbers = table.numbers
         for field, column in numbers.items():
             old = before[field]
             if len(old) > len(column):
@@ -86,21 +84,14 @@ def delete_coarsely(shrinker: CaseShrinker) -> None:
     """
     axes, parts = sorted(_outermost(shrinker), key=has_indices), 2
     for axis in axes:
-        if shrinker.best.cost > _LARGE:
-            _keep_a_prefix(shrinker, axis)
+        values, size = shrinker.best.values, axis.size(shrinker.best.values)
+        for length in (_SHORT, _SHORT**3) if shrinker.best.cost > _LARGE else ():
+            if length < size // 2 and shrinker.tries(deletions(values, axis, length, size)):
+                break
     while parts <= _MOST_PARTS and (tokens := shrinker.best.cost) > _LARGE and shrinker.patience:
         for axis in axes:
             _cut_in_parts(shrinker, axis, parts)
         parts *= 1 if 4 * shrinker.best.cost < 3 * tokens else 2
-
-
-def _keep_a_prefix(shrinker: CaseShrinker, axis: Axis) -> None:
-    """A short prefix is cheap to run, and often enough."""
-    values = shrinker.best.values
-    size = axis.size(values)
-    for length in (_SHORT, _SHORT**3):
-        if length < size // 2 and shrinker.tries(deletions(values, axis, length, size)):
-            return
 
 
 def _cut_in_parts(shrinker: CaseShrinker, axis: Axis, parts: int) -> None:
@@ -114,21 +105,16 @@ def _cut_in_parts(shrinker: CaseShrinker, axis: Axis, parts: int) -> None:
 
 def cut_tails(shrinker: CaseShrinker) -> None:
     """Find the exact length at which a large case begins to fail, as past the end of an array."""
+
+    def prefix(values: Values, axis: Axis, length: int) -> Values:
+        return next(deletions(values, axis, length, axis.size(values)))
+
     for axis in _outermost(shrinker):
+        size, cut = axis.size(shrinker.best.values), partial(prefix, shrinker.best.values, axis)
         if shrinker.best.cost > _LARGE:
             shrinker.begin()
-            _cut_tail(shrinker, axis)
-
-
-def _cut_tail(shrinker: CaseShrinker, axis: Axis) -> None:
-    values = shrinker.best.values
-    size = axis.size(values)
-
-    def prefix(length: int) -> Values:
-        return next(deletions(values, axis, length, size))
-
-    if size and shrinker.tries([prefix(size - 1)]):
-        shrinker.bisect(size - 1, prefix)
+            if size and shrinker.tries([cut(size - 1)]):
+                shrinker.bisect(size - 1, cut)
 
 
 def delete_in_step(shrinker: CaseShrinker) -> None:

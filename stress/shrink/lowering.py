@@ -57,7 +57,7 @@ def lower_fields(shrinker: CaseShrinker) -> None:
     `40 90 60` becomes its ranks `1 3 2`, is capped to `40 60 60`, divided to `4 9 6`, or slid to
     `0 50 20`. Lowering one value at a time would take many rounds, as each must stay in its place.
     """
-    numbers = [field for field in shrinker.table.columns if isinstance(field, Number)]
+    numbers = list(shrinker.table.numbers)
     groups = [[field] for field, column in shrinker.table.columns.items() if len(column) > 1]
     for group in [numbers] * (len(numbers) > 1) + groups:
         for lower in (_to_ranks, _cap, _divide, _slide):

@@ -43,6 +43,7 @@ def shrink(fmt: Format, case: Case, question: Question) -> Shrunk:
 
 
 def _settle(shrinker: CaseShrinker) -> None:
+    """Run each stage until it is stuck. After any progress, begin again with the cheapest."""
     stage = 0
     while stage < len(_STAGES):
         before = shrinker.best
@@ -59,11 +60,10 @@ def _helps(run: Pass, shrinker: CaseShrinker) -> bool:
 
 
 def _try_smaller(shrinker: CaseShrinker, limit: int) -> bool:
-    """Local steps stop at a local minimum; the small source does not. True if that is a proof."""
+    """Try the very smallest cases, which edits may never reach. True if none was left out."""
     cases, complete = smaller_cases(shrinker.format, shrinker.best, limit)
-    if complete:
-        if cases:
-            shrinker.ask(cases)  # in order of rank, so the first to fail is the smallest
-    else:
+    if not complete:
         shrinker.first_case(cases)
+    elif cases:
+        shrinker.ask(cases)  # in order of rank, so the first to fail is the smallest
     return complete

@@ -9,7 +9,7 @@ from stress.generate import Constants, largest, sized_case
 from stress.generate.sampling.sizes import fitted
 from stress.generate.sampling.sources import PROFILES, Sources
 from stress.inputs import Case, Format
-from stress.inputs.tree import Number, Scalar
+from stress.inputs.tree import Number
 
 _TOP_DECADE = (1, 0.7, 0.5, 0.33, 0.2, 0.1)
 _LOWER_STEP, _LOWER_STEPS = 3, 6
@@ -73,10 +73,7 @@ class SizeSeries:
             return None
         top = tops[len(tops) // 2]
         table = CaseColumns(fmt, top.values)
-        numbers = (field for field in table.columns if isinstance(field, Number))
-        scaled: dict[Scalar, list[int]] = {
-            field: [x * size // top.magnitude for x in table.columns[field]] for field in numbers
-        }
+        scaled = {f: [x * size // top.magnitude for x in xs] for f, xs in table.numbers.items()}
         return fit(fmt, table.with_columns(scaled))
 
 

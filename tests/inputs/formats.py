@@ -188,7 +188,7 @@ def brute_force(text, most=3000):
         builder = Builder(FormatText(text, "test"))
     except StressError:
         reject()
-    root, empty = builder.root(), [None] * builder.slots
+    root, empty = builder.root, [None] * builder.slots
 
     def listed(values):
         values = list(islice(values, most))

@@ -11,7 +11,7 @@ from stress.campaign.start import open_pool
 from stress.campaign.sweeps.checkpoint import SweepCheckpoint
 from stress.campaign.sweeps.forecast import Forecast
 from stress.errors import StressError
-from stress.generate import census
+from stress.generate import count_cases
 from stress.inputs import Cap
 from stress.options import SearchOptions
 from stress.problem import Problem, Solver
@@ -31,7 +31,7 @@ def sweep(
             "Give --input FORMAT, and --validator FILE for what the format cannot say.",
         )
     fmt = problem.inputs.capped(caps)
-    total = census(fmt)
+    total = count_cases(fmt)
     total = total._replace(exact=total.exact and problem.validator is None)
     with open_pool(replace(problem, generator=None), solvers, options, listener) as pool:
         checkpoint = SweepCheckpoint(pool.job, pool.calibration, options, listener, fmt)

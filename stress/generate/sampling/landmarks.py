@@ -1,8 +1,10 @@
 """Numbers at which programs tend to change their behaviour."""
 
 from bisect import bisect_left, bisect_right
-from functools import cache, lru_cache
+from functools import lru_cache, partial
+from itertools import accumulate
 from math import factorial, isqrt
+from operator import mul
 
 WORD_LIMITS = (2**31, 2**32, 2**53, 2**63, 2**64, 2**24, 2**15, 2**16, 2**7, 2**8)
 
@@ -13,7 +15,6 @@ _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 _LARGEST_PRIME = 10**24
 
 
-@cache
 def _landmarks() -> list[int]:
     marks = {0} | {base**power for base in (2, 10) for power in range(130) if base**power < 2**130}
     marks |= {isqrt(limit) for limit in WORD_LIMITS} | {10**9 + 7, 998_244_353}
@@ -21,28 +22,25 @@ def _landmarks() -> list[int]:
     return sorted(near | {-mark for mark in near})
 
 
-def landmarks(low: int, high: int) -> list[int]:
-    """Powers of two and ten, the roots of word limits and the usual moduli, each ±1."""
-    marks = _landmarks()
-    return marks[bisect_left(marks, low) : bisect_right(marks, high)]
-
-
-@cache
 def _hard_numbers() -> list[int]:
-    """With many divisors, or slow for Euclid's algorithm."""
     numbers = {factorial(n) for n in range(3, 22)} | {720_720, 735_134_400, 963_761_198_400}
-    a, b, primorial = 1, 2, 1
-    for prime in (*_WITNESSES, 41, 43, 47):
-        numbers.add(primorial := primorial * prime)
+    numbers.update(accumulate((*_WITNESSES, 41, 43, 47), mul))
+    a, b = 1, 2
     while a < 2**64:
         numbers.add(a)
         a, b = b, a + b
     return sorted(numbers)
 
 
-def hard_numbers(low: int, high: int) -> list[int]:
-    numbers = _hard_numbers()
+def _between(numbers: list[int], low: int, high: int) -> list[int]:
     return numbers[bisect_left(numbers, low) : bisect_right(numbers, high)]
+
+
+landmarks = partial(_between, _landmarks())
+"""Those in a range among powers of two and ten, roots of word limits and usual moduli, each ±1."""
+
+hard_numbers = partial(_between, _hard_numbers())
+"""Those in a range that have many divisors, or are slow for Euclid's algorithm."""
 
 
 @lru_cache(maxsize=4096)

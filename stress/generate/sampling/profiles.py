@@ -4,6 +4,7 @@ A method that is listed twice is twice as likely.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from stress.generate.sampling import fills, graphs, grids, picks
@@ -88,23 +89,15 @@ CONSTANT = replace(
     counts=("loose", "target"),
 )
 
-AFTER_REFUSAL = (
-    picks.anywhere,
-    picks.anywhere,
-    picks.uniform,
-    picks.spread,
-    picks.echo,
-    picks.corner,
-)
+AFTER_REFUSAL = (*[picks.anywhere] * 2, picks.uniform, picks.spread, picks.echo, picks.corner)
 """For a number that a rule has refused: whatever the rule wants, one of these may give it."""
 
-_SPREAD = Profile(singles=(picks.anywhere,), columns=(fills.anywhere,))
-_TOPMOST = replace(_SPREAD, singles=(picks.top,))
-_IN_ORDER = replace(_SPREAD, shapes=(graphs.path,), shuffled=0)
+_spread = partial(Profile, singles=(picks.anywhere,), columns=(fills.anywhere,))
+_topmost = partial(_spread, singles=(picks.top,))
+_in_order = partial(_spread, shapes=(graphs.path,), shuffled=0)
 
 FULL_SIZE = (
-    replace(
-        _IN_ORDER,
+    _in_order(
         singles=(picks.top,),
         columns=(_TOP,),
         labels=(_BOTTOM,),
@@ -112,30 +105,24 @@ FULL_SIZE = (
         terrains=(grids.open_floor,),
         wide=True,
     ),
-    _SPREAD,
-    replace(_IN_ORDER, orders=(fills.rising,), terrains=(grids.winding,), wide=True),
-    replace(_SPREAD, orders=(fills.falling,), shapes=(graphs.star,), terrains=(grids.scattered,)),
-    replace(_SPREAD, singles=(picks.near_top,), columns=(fills.crest,), labels=(fills.lone(1),)),
-    replace(_TOPMOST, columns=(_BOTTOM,), labels=(_TOP,), shapes=(graphs.path,)),
-    replace(
-        _SPREAD, columns=(fills.alternating,), labels=(fills.alternating,), shapes=(graphs.broom,)
-    ),
-    replace(_SPREAD, columns=(fills.band,), shapes=(graphs.caterpillar,), wide=True),
-    replace(
-        _SPREAD, singles=(picks.bottom,), columns=(fills.ramp,), shapes=(graphs.binary,), shuffled=0
-    ),
-    replace(_SPREAD, columns=(fills.outlier,), labels=(fills.outlier,), shapes=(graphs.deep,)),
-    replace(_SPREAD, columns=(fills.lone(1),), labels=(fills.lone(0.5),), shapes=(graphs.path,)),
-    replace(_SPREAD, columns=(fills.colliding,), labels=(fills.lone(0),), shapes=(graphs.star,)),
-    replace(_TOPMOST, columns=(_TOP,), shapes=(graphs.star,), shuffled=0),
-    replace(
-        _SPREAD, columns=(fills.two_values,), labels=(fills.two_values,), shapes=(graphs.spider,)
-    ),
-    replace(_IN_ORDER, columns=(fills.ramp,), orders=(fills.falling,), terrains=(grids.blocked,)),
-    replace(_SPREAD, orders=(fills.peaked,), terrains=(grids.checkered,)),
-    replace(_SPREAD, orders=(fills.mirrored,), shapes=(graphs.deep,), shuffled=0),
-    replace(_SPREAD, orders=(fills.periodic,), shapes=(graphs.binary,)),
-    replace(_SPREAD, orders=(fills.rotated,), shapes=(graphs.broom,), shuffled=0),
+    _spread(),
+    _in_order(orders=(fills.rising,), terrains=(grids.winding,), wide=True),
+    _spread(orders=(fills.falling,), shapes=(graphs.star,), terrains=(grids.scattered,)),
+    _spread(singles=(picks.near_top,), columns=(fills.crest,), labels=(fills.lone(1),)),
+    _topmost(columns=(_BOTTOM,), labels=(_TOP,), shapes=(graphs.path,)),
+    _spread(columns=(fills.alternating,), labels=(fills.alternating,), shapes=(graphs.broom,)),
+    _spread(columns=(fills.band,), shapes=(graphs.caterpillar,), wide=True),
+    _spread(singles=(picks.bottom,), columns=(fills.ramp,), shapes=(graphs.binary,), shuffled=0),
+    _spread(columns=(fills.outlier,), labels=(fills.outlier,), shapes=(graphs.deep,)),
+    _spread(columns=(fills.lone(1),), labels=(fills.lone(0.5),), shapes=(graphs.path,)),
+    _spread(columns=(fills.colliding,), labels=(fills.lone(0),), shapes=(graphs.star,)),
+    _topmost(columns=(_TOP,), shapes=(graphs.star,), shuffled=0),
+    _spread(columns=(fills.two_values,), labels=(fills.two_values,), shapes=(graphs.spider,)),
+    _in_order(columns=(fills.ramp,), orders=(fills.falling,), terrains=(grids.blocked,)),
+    _spread(orders=(fills.peaked,), terrains=(grids.checkered,)),
+    _spread(orders=(fills.mirrored,), shapes=(graphs.deep,), shuffled=0),
+    _spread(orders=(fills.periodic,), shapes=(graphs.binary,)),
+    _spread(orders=(fills.rotated,), shapes=(graphs.broom,), shuffled=0),
 )
 """The first cases at full size, which are too costly to leave to chance. Each tries a shape of
 every kind, since a format has only some of the kinds."""

@@ -1,6 +1,7 @@
 """The chooser that draws at random, by a profile."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -21,7 +22,7 @@ _FLOORS = ".0"  # letters that usually stand for free cells
 
 
 class TooLargeError(Exception):
-    """The case has outgrown its plan, in a way that the counts' ranges did not foretell."""
+    """The case has grown far larger than was estimated from the ranges of its counts."""
 
 
 class Sampler(Dice, BulkChooser):
@@ -95,17 +96,14 @@ class Sampler(Dice, BulkChooser):
 
     def between(self, field: Number, lows: Sequence[int], highs: Sequence[int]) -> list[int]:
         self.spend(len(lows))
-        ends = zip(lows, highs, strict=True)
         if field.slot in self._counts:
-            column = [self._count(field, low, high) for low, high in ends]
+            column = list(map(partial(self._count, field), lows, highs))
         else:
             pick = self._pick(field, None)
             if len(lows) > 1000 and pick not in (picks.top, picks.bottom, picks.corner):
                 pick = picks.anywhere  # the others are too slow for so many
-            column = [picked(self, pick, low, high) for low, high in ends]
-        if field.parity is None:
-            return column
-        return [x + (x - low) % 2 for x, low in zip(column, lows, strict=True)]
+            column = list(map(partial(picked, self, pick), lows, highs))
+        return column if field.parity is None else [x + (x - field.parity) % 2 for x in column]
 
     def distinct(self, field: Number, low: int, high: int, count: int) -> list[int]:
         self.spend(count)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stress.inputs import Format
 from stress.inputs.analysis.extent import MOST, extent, ranges_at
 from stress.inputs.text import MAX_CASE_BYTES
+from stress.inputs.tree.intervals import Ranges
 
 _OVERSIZED_BYTES = 12 << 20  # where a format allows more than a case may hold
 _OVERSIZED_NESTED_ROWS = 250_000  # there too: a short row takes far longer than its bytes suggest
@@ -29,12 +30,9 @@ def plan(fmt: Format, lengths: Sequence[int]) -> Plan:
     """The nearest lengths that the format allows together."""
     wanted = {index: lengths[dimension] for index, dimension in fmt.counts.items()}
     ranges = ranges_at(fmt.root, fmt.bounds, fmt.ranges, wanted)
-    reached = [0] * len(lengths)
-    for index, dimension in fmt.counts.items():
-        reached[dimension] = max(reached[dimension], ranges[index][1])
     size = extent(fmt.root, ranges, MOST)
-    cost = max(size.tokens, size.items)
-    return Plan(tuple(reached), cost, size.tokens, size.bytes, size.empty_rows, size.nested_rows)
+    lengths, cost = _longest(fmt, ranges), max(size.tokens, size.items)
+    return Plan(lengths, cost, size.tokens, size.bytes, size.empty_rows, size.nested_rows)
 
 
 def fitted(fmt: Format, lengths: Sequence[int]) -> Plan:
@@ -61,28 +59,23 @@ class PlanSeries:
 
     def __init__(self, fmt: Format, powers: Sequence[float]) -> None:
         self._format, self._powers = fmt, powers
-        self._plans = [self._step(1)]
-        self._costs = [self._plans[0].cost]
+        self.least = self._step(1)
+        self._plans, self._costs = [self.least], [self.least.cost]
         self._size = 1
         self._ended = not any(powers)
 
     @cached_property
     def top(self) -> Plan:
-        tops = _tops(self._format)
+        tops = _longest(self._format, self._format.ranges)
+        growing = [top if power == 1 else 1 for top, power in zip(tops, self._powers, strict=True)]
         if all(power in (0, 1) for power in self._powers):
-            return fitted(
-                self._format, [t if p else 1 for t, p in zip(tops, self._powers, strict=True)]
-            )
+            return fitted(self._format, growing)
         return self._step(max(t for t, p in zip(tops, self._powers, strict=True) if p == 1))
 
     @cached_property
     def unit(self) -> int:
         """What the first step up costs."""
         return max(1, self._step(2).cost - self._costs[0])
-
-    @property
-    def least(self) -> Plan:
-        return self._plans[0]
 
     def within(self, cost: float) -> Plan:
         """The largest plan that costs no more, or else the least."""
@@ -113,11 +106,12 @@ def plan_series(fmt: Format) -> list[PlanSeries]:
     return [PlanSeries(fmt, powers) for powers in dict.fromkeys(patterns)]
 
 
-def _tops(fmt: Format) -> list[int]:
-    tops = [0] * len(fmt.dimensions)
+def _longest(fmt: Format, ranges: Ranges) -> tuple[int, ...]:
+    """The greatest length of each dimension that these ranges allow."""
+    lengths = [0] * len(fmt.dimensions)
     for index, dimension in fmt.counts.items():
-        tops[dimension] = max(tops[dimension], fmt.ranges[index][1])
-    return tops
+        lengths[dimension] = max(lengths[dimension], ranges[index][1])
+    return tuple(lengths)
 
 
 def largest(fmt: Format) -> tuple[tuple[int, ...], int]:

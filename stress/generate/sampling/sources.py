@@ -1,4 +1,4 @@
-"""The sources that draw at random: how each chooses a case's size, values and aim."""
+"""The sources that draw at random: how each chooses a case's size, values and target number."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -49,13 +49,11 @@ class Sources:
         plans = list(dict.fromkeys(series.top for series in self._series))
         most = max(plan.cost for plan in plans)
         return sorted(
-            plans,
-            key=lambda plan: (plan.cost > 0.6 * most, max(plan.lengths, default=0), plan.cost),
-            reverse=True,
+            plans, key=lambda p: (p.cost <= 0.6 * most, -max(p.lengths, default=0), -p.cost)
         )
 
     def ordinary(self, profile: Profile) -> Case | None:
-        """A case of any size, each about as often as it is cheap."""
+        """A case of up to ORDINARY_COST more tokens than the least. Short ones are more likely."""
         dice = self.sampler
         series = dice.one_of(self._usual)
         more = series.unit * _TYPICAL_STEPS / (1 - dice.chance())
@@ -100,7 +98,7 @@ class Sources:
         return any(isinstance(rule, Total) and rule.high for rule in self._format.root.all_rules)
 
     def _uneven(self, profile: Profile) -> Case | None:
-        """Many tests, of which the first takes all of a sum that the others can spare."""
+        """Many tests under a `sum` rule, where the first is as large as the others allow."""
         lengths = [max(each) for each in zip(*(top.lengths for top in self.tops), strict=True)]
         self.sampler.begin(replace(profile, counts=("exact",)), lengths, self.tops[0].tokens)
         self.sampler.uneven = True

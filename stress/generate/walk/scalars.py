@@ -1,6 +1,7 @@
 """Drawing each kind of field: one value at a time, or a whole column at once."""
 
 from collections.abc import Sequence
+from functools import partial
 from operator import gt
 from typing import Any, assert_never
 
@@ -70,9 +71,9 @@ def scalar_step(fmt: Format, field: Scalar, block: Block) -> Step:
         case Number():
             return _number_step(field, window_bounds(fmt, field, block))
         case Words():
-            return _word_step(field, counted_in(field, block))
+            return partial(_word, field, counted_in(field, block))
         case Letters():
-            return _string_step(field, length_step(fmt, field, block), counted_in(field, block))
+            return partial(_string, field, length_step(fmt, field, block), counted_in(field, block))
         case _:
             assert_never(field)
 
@@ -97,22 +98,15 @@ def _number_step(field: Number, bounds: Bounds) -> Step:
     return fixed_step if fixed else step
 
 
-def _word_step(field: Words, counted: Counted) -> Step:
-    def step(env: Env, chooser: Chooser) -> str:
-        words = allowed(field.alphabet, quotas_of(counted, env), 1) if counted else field.alphabet
-        word = env[field.slot] = words[chooser.label(field, len(words))]
-        return word
-
-    return step
+def _word(field: Words, counted: Counted, env: Env, chooser: Chooser) -> str:
+    words = allowed(field.alphabet, quotas_of(counted, env), 1) if counted else field.alphabet
+    word = env[field.slot] = words[chooser.label(field, len(words))]
+    return word
 
 
-def _string_step(field: Letters, length: Step, counted: Counted) -> Step:
-    def step(env: Env, chooser: Chooser) -> str:
-        text = chooser.letters(field, length(env, chooser), quotas_of(counted, env))
-        env[field.slot] = text
-        return text
-
-    return step
+def _string(field: Letters, length: Step, counted: Counted, env: Env, chooser: Chooser) -> str:
+    text = env[field.slot] = chooser.letters(field, length(env, chooser), quotas_of(counted, env))
+    return text
 
 
 class ColumnDrawer:

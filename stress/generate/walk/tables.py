@@ -20,8 +20,7 @@ class TableDrawer:
     """Draws some fields of a block for many rows, under the rules that judge each row alone."""
 
     def __init__(self, fmt: Format, block: Block, fields: Sequence[Scalar], rules: Sequence[Rule]):
-        self._format = fmt
-        self._fields = fields
+        self._bounds, self._fields = fmt.bounds, fields
         self._drawers = [ColumnDrawer(fmt, field, block) for field in fields]
         self._tests = [rule for rule in rules if isinstance(rule, Where)]
         self._uniques = [rule for rule in rules if isinstance(rule, Unique)]
@@ -59,10 +58,10 @@ class TableDrawer:
         slots = {key.value for key in self._uniques[0].keys}
         varying = {*given, *(field.slot for field in self._fields)}
         spans = {
-            field: range_of(field, self._format.bounds[field.slot], env)
+            field: range_of(field, self._bounds[field.slot], env)
             for field in self._fields
             if field.slot in slots and isinstance(field, Number) and field.parity is None
-            if varying.isdisjoint(self._format.bounds[field.slot].slots)
+            if varying.isdisjoint(self._bounds[field.slot].slots)
         }
         room = prod(high - low + 1 for low, high in spans.values())
         if not spans or len(spans) < len(slots) or not count <= room <= 2 * count:

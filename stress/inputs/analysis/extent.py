@@ -25,13 +25,9 @@ class Extent(NamedTuple):
 def extent(block: Block, ranges: Ranges, end: int) -> Extent:
     """Bounds on the size of a block: from below if `end` is LEAST, from above if it is MOST."""
     parts = [part_extent(part, ranges, end) for part in block.parts]
-    return Extent(
-        sum(part.tokens for part in parts),
-        max((part.items for part in parts), default=0),
-        sum(part.bytes for part in parts) + end * len(block.lines),
-        sum(part.empty_rows for part in parts),
-        sum(part.nested_rows for part in parts),
-    )
+    tokens, items, size, empty, nested = zip(*parts, strict=True)
+    line_feeds = end * len(block.lines)
+    return Extent(sum(tokens), max(items), sum(size) + line_feeds, sum(empty), sum(nested))
 
 
 def part_extent(part: Part, ranges: Ranges, end: int) -> Extent:

@@ -91,9 +91,9 @@ def _tightest(op: str, bounds: list[Expr], ranges: Ranges) -> Expr:
     result = bounds[0]
     for bound in bounds[1:]:
         (a, b), (c, d) = interval(result, ranges), interval(bound, ranges)
-        if d <= a if op == "max" else b <= c:
-            continue
-        result = bound if (b <= c if op == "max" else d <= a) else apply(op, result, bound)
+        needless, decisive = (d <= a, b <= c) if op == "max" else (b <= c, d <= a)
+        if not needless:
+            result = bound if decisive else apply(op, result, bound)
     return result
 
 

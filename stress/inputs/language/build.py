@@ -10,7 +10,7 @@ from stress.inputs.language.grammar import Syntax, branches, parse_syntax, span_
 from stress.inputs.language.rules import RULES, add_rule, forbid_closing_line
 from stress.inputs.language.scopes import Scope
 from stress.inputs.language.translate import Translator, too_large
-from stress.inputs.tree import Array, Block, Graph, Letters, Number, Repeat, Scalar, Words
+from stress.inputs.tree import Array, Graph, Letters, Number, Repeat, Scalar, Words
 from stress.inputs.tree.expressions import MAX_NUMBER, Expr, apply, constant, slot
 from stress.inputs.tree.intervals import Bounds, Interval, interval
 from stress.inputs.tree.spans import FormatText, Span
@@ -23,26 +23,23 @@ _ROWS = "repetitions"  # what messages and --max call the rows of a `repeat`
 class Builder:
     """Reads a format, then any further rules. `ranges` has the declared range of each number."""
 
-    def __init__(self, source: FormatText) -> None:
+    def __init__(self, source: FormatText, *rules: FormatText) -> None:
         self.source = source
         self.slots = 0
         self.ranges: dict[int, Interval] = {}
-        self._root = Scope()
+        scope = Scope()
         for statement in branches(parse_syntax(source)):
-            self._statement(statement, self._root)
-        if not self._root.parts:
+            self._statement(statement, scope)
+        if not scope.parts:
             remedy = "Describe the input, such as `n:1..100; a[n]:1..1e9`."
             raise Span(source, 0, 0).error("the format has no fields", remedy)
-
-    def add_rules(self, source: FormatText) -> None:
-        for statement in branches(parse_syntax(source)):
-            if statement.data not in RULES:
-                remedy = "Give a condition, such as `n <= 20`."
-                raise span_of(source, statement).error("this is not a rule", remedy)
-            add_rule(source, statement, self._root, self._new_slot)
-
-    def root(self) -> Block:
-        return self._root.freeze()
+        for rule in rules:
+            for statement in branches(parse_syntax(rule)):
+                if statement.data not in RULES:
+                    remedy = "Give a condition, such as `n <= 20`."
+                    raise span_of(rule, statement).error("this is not a rule", remedy)
+                add_rule(rule, statement, scope, self._new_slot)
+        self.root = scope.freeze()
 
     def _new_slot(self) -> int:
         self.slots += 1

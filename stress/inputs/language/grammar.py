@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
+from pickle import UnpicklingError
 from zlib import crc32
 
 import lark
@@ -147,18 +148,24 @@ def _parser() -> Lark:
     """Building the parser's tables takes ten times as long as loading them, so they are kept.
 
     They lie beside this module's bytecode, where only those who could change the code can change
-    them. Lark builds them anew if the file is damaged, and does without if it cannot be written.
+    them. If the file is missing, damaged or cannot be written, the only loss is time.
     """
     version = crc32(f"{lark.__version__} {_GRAMMAR}".encode())
-    kept = Path(cache_from_source(__file__)).with_suffix(f".{version:x}.lark")
-    # A new file gets its name only once it is whole, since other commands may be starting too.
-    path = kept if os.path.exists(kept) else kept.with_suffix(f".{os.urandom(8).hex()}")
+    kept = Path(cache_from_source(__file__)).with_suffix(f".{version:x}.tables")
+    with suppress(OSError, EOFError, UnpicklingError), kept.open("rb") as file:
+        return Lark.load(file)
+    parser = Lark(
+        _GRAMMAR, start="block", parser="lalr", postlex=_Indentation(), propagate_positions=True
+    )
+    draft = kept.with_suffix(f".{os.urandom(8).hex()}")  # other commands may be starting too
     with suppress(OSError):
-        kept.parent.mkdir(exist_ok=True)
-    options = {"parser": "lalr", "postlex": _Indentation(), "propagate_positions": True}
-    parser = Lark(_GRAMMAR, start="block", cache=str(path), **options)
-    with suppress(OSError):
-        path.replace(kept)
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                parser.save(file)
+            draft.replace(kept)
+        finally:
+            draft.unlink(missing_ok=True)
     return parser
 
 

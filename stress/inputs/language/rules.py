@@ -10,7 +10,7 @@ from stress.inputs.language.translate import Translator, Typed, compare
 from stress.inputs.tree import Array, Number, Repeat
 from stress.inputs.tree.expressions import Expr, apply, constant, slot
 from stress.inputs.tree.numerals import read_number
-from stress.inputs.tree.rules import Addend, Total, Unique, Where
+from stress.inputs.tree.rules import Addend, Rule, Total, Unique, Where
 from stress.inputs.tree.spans import FormatText, Span
 
 RULES = ("where", "sum", "count", "distinct")
@@ -52,13 +52,14 @@ def _add_where(source: FormatText, syntax: Syntax, scope: Scope) -> None:
     for home in _homes(source, _names(syntax), scope):
         translator = Translator(source, home, itemwise=True)
         test = translator.expect(syntax, "a condition").expr
-        rule = Where(span_of(source, syntax), tuple(translator.arrays), test)
-        home.add(rule, _position(home, translator, test))
+        _place(Where(span_of(source, syntax), tuple(translator.arrays), test), home, test)
 
 
-def _position(home: Scope, translator: Translator, *exprs: Expr) -> int:
-    slots = frozenset(array.slot for array in translator.arrays)
-    return home.known_after(slots.union(*(expr.slots for expr in exprs)))
+def _place(rule: Rule, home: Scope, *exprs: Expr) -> int:
+    """Adds the rule at the first position where all that it names is known, and returns that."""
+    slots = frozenset(array.slot for array in rule.arrays).union(*(expr.slots for expr in exprs))
+    home.rules.setdefault(position := home.known_after(slots), []).append(rule)
+    return position
 
 
 def _owner(scope: Scope, home: Scope, many: bool, span: Span) -> Scope:
@@ -75,9 +76,8 @@ def _add_distinct(source: FormatText, syntax: Syntax, scope: Scope, key_set: int
     for home in _homes(source, names, scope):
         translator = Translator(source, home, itemwise=True)
         keys = tuple(translator.name(name).expr for name in names)
-        rule = Unique(span, tuple(translator.arrays), key_set, keys)
-        home.add(rule, _position(home, translator, *keys))
-    _owner(scope, home, bool(rule.arrays), span).key_sets.append(key_set)
+        _place(Unique(span, tuple(translator.arrays), key_set, keys), home, *keys)
+    _owner(scope, home, bool(translator.arrays), span).key_sets.append(key_set)
 
 
 def _add_total(source: FormatText, syntax: Syntax, scope: Scope, total: int) -> None:
@@ -90,9 +90,11 @@ def _add_total(source: FormatText, syntax: Syntax, scope: Scope, total: int) -> 
     owner = _owner(scope, homes[0], many or bool(translators[0].arrays), span)
     bound = Translator(source, owner).expect(branches(syntax)[-1], "a number")
     places = max(typed.places for typed in (*terms, bound))
-    for home, translator, term in zip(homes, translators, terms, strict=True):
-        position = _position(home, translator, term.expr, *_named(home, names))
-        home.add(Addend(span, tuple(translator.arrays), total, term.scaled(places)), position)
+    for translator, term in zip(translators, terms, strict=True):
+        # The fields themselves come first too, since `len(s)` may stand for an outer expression.
+        fields = [slot(translator.field(name).slot) for name in names]
+        addend = Addend(span, tuple(translator.arrays), total, term.scaled(places))
+        position = _place(addend, translator.scope, term.expr, *fields)
 
     if homes[0] is owner:
         carrier = owner.parts[position - 1] if position else None
@@ -107,13 +109,7 @@ def _add_total(source: FormatText, syntax: Syntax, scope: Scope, total: int) -> 
     high = apply("-", limit, int(op == "<")) if early and op[0] in "<=" else None
     test = compare(op, Typed(slot(total), places=places), bound)
     owner.totals.append(total)
-    position = owner.known_after(limit.slots | {carrier.slot})
-    owner.add(Total(span, (), test, total, carrier.slot, low, high), position)
-
-
-def _named(home: Scope, names: list[Token]) -> list[Expr]:
-    """The slots of the names themselves: `len(s)` may stand for an expression on outer ones."""
-    return [slot(field.slot) for name in names if (field := home.find(name))]
+    _place(Total(span, (), test, total, carrier.slot, low, high), owner, limit, slot(carrier.slot))
 
 
 def _term(syntax: Syntax, translator: Translator) -> Typed:
@@ -153,7 +149,7 @@ def forbid_closing_line(body: Scope, closing: str, span: Span) -> None:
             tests.append(apply("=", value, constant(wanted)))
     if tests and not words:
         test = apply("not", _all(tests))
-        body.add(Where(span, (), test), body.known_after(test.slots))
+        _place(Where(span, (), test), body, test)
 
 
 def _all(tests: list[Expr]) -> Expr:

@@ -55,9 +55,6 @@ class Scope:
             return 0
         return next((i for i, part in enumerate(self.parts, 1) if last <= part.slot), 0)
 
-    def add(self, rule: Rule, position: int) -> None:
-        self.rules.setdefault(position, []).append(rule)
-
     def unknown(self, name: str, span: Span) -> StressError:
         from difflib import get_close_matches
 

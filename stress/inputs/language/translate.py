@@ -94,9 +94,8 @@ class Translator:
 
     def name(self, token: Token) -> Typed:
         field = self.field(token)
-        if isinstance(field, Array):
-            field = self._item(field, token)
-        return _typed(field, slot(field.slot))
+        item = self._item(field, token) if isinstance(field, Array) else field
+        return _typed(item, slot(item.slot))
 
     def field(self, token: Token) -> Scalar | Array:
         field = self.scope.find(token)
@@ -118,8 +117,9 @@ class Translator:
             case "call":
                 return self._call(words[0], operands, depth)
             case "minus":
-                number = self.expect(operands[0], "a number", depth)
-                return Typed(apply("-", 0, number.expr), places=number.places)
+                return _arithmetic(
+                    "-", Typed(constant(0)), self.expect(operands[0], "a number", depth)
+                )
             case "negate":
                 test = self.expect(operands[0], "a condition", depth)
                 return Typed(apply("not", test.expr), "a condition")

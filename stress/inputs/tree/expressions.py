@@ -128,16 +128,13 @@ class Expr:
             if self.op not in ("and", "or"):
                 raise
             # The left side may guard the right, as in `k = 0 or n % k = 0`.
-            return [self.run(_row_env(env, columns, row)) for row in range(count)]
+            row_env, values = env.copy(), []
+            for row in range(count):
+                for index, column in columns.items():
+                    row_env[index] = column[row]
+                values.append(self.run(row_env))
+            return values
         return list(map(_OPERATIONS[self.op], *operands))
-
-
-def _row_env(env: Env, columns: Columns, row: int) -> Env:
-    """A copy of `env` that holds one row of the columns."""
-    copy = env.copy()
-    for index, column in columns.items():
-        copy[index] = column[row]
-    return copy
 
 
 def constant(value: int | str) -> Expr:

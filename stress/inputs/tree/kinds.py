@@ -7,7 +7,7 @@ names each method that it lacks, and each `match` that must learn to draw or cou
 A column is all the values that one field takes, in an array or in the rows of a repetition.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
@@ -32,7 +32,7 @@ REFUSALS = (Misfit, ArithmeticError)
 
 
 @dataclass(frozen=True, eq=False)
-class Node(ABC):
+class Node:  # not an ABC, which would slow every `isinstance`; mypy checks it all the same
     """A field, an array or a repetition. Its latest value is kept in `slot` of an `Env`.
 
     `length` counts its letters, items or rows. A length that no field announces, as in `{1..9}`,

@@ -1,6 +1,6 @@
 """The rules of a format. `sum`, `count` and `distinct` keep a tally in a slot of the `Env`."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule(ABC):
+class Rule:
     """A rule applies at every position of the `arrays` whose items it names."""
 
     span: Span

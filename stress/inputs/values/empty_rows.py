@@ -32,11 +32,8 @@ def admit_rows(repeat: Repeat, count: int, env: Env) -> int:
 
 def _empty_rows(repeat: Repeat, count: int, env: Env) -> int | None:
     """The rows, with those nested in them. None if the earlier fields do not leave them empty."""
-    most = None
-    for body in repeat.bodies:
-        if (inside := _rows_inside(body, env)) is not None:
-            most = max(most or 0, count * (1 + inside))
-    return most
+    insides = [_rows_inside(body, env) for body in repeat.bodies]
+    return max((count * (1 + rows) for rows in insides if rows is not None), default=None)
 
 
 def _rows_inside(block: Block, env: Env) -> int | None:

@@ -1,5 +1,6 @@
 """From the text of a case to its values, checked on the way so that an error names its line."""
 
+from contextlib import suppress
 from typing import Any
 
 from stress.errors import StressError
@@ -22,10 +23,8 @@ def read_values(root: Block, slots: int, text: str, origin: str) -> Values:
         cause = str(error) if isinstance(error, Misfit) else _UNDEFINED
     if "" in lines[: reader.shown]:
         # A stray blank line may have been taken for an empty string.
-        try:
+        with suppress(*REFUSALS):  # if this fails too, the first reading knows the line numbers
             return _Reader([line for line in lines if line], start_env(slots)).everything(root)
-        except REFUSALS:
-            pass  # the first reading knows the line numbers
     line = lines[reader.shown]
     detail = f"  {printable(line[:100])}{'…' * (len(line) > 100)}" if line else ""
     remedy = "If this input is right, the format is wrong: correct one of the two."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain
-from operator import call
+from operator import add, call
 from typing import Any
 
 from stress.inputs.tree import Array, Block, Number, Part, Repeat, Values
@@ -19,25 +19,25 @@ def renderer(block: Block, ranges: Ranges) -> Render:
     if not _has_gaps(block, ranges):
         template = _template(block)
         return lambda values: template % tuple(map(call, shows, values))
-    ends = ["" if _is_repeat(block, line) else "\n" for line in block.lines]
+    ends = _line_ends(block)
 
     def render(values: Values) -> str:
         texts = list(map(call, shows, values))
         lines = (" ".join([texts[i] for i in line if texts[i]]) for line in block.lines)
-        return "".join(chain.from_iterable(zip(lines, ends, strict=True)))
+        return "".join(map(add, lines, ends))
 
     return render
 
 
-def _is_repeat(block: Block, line: tuple[int, ...]) -> bool:
-    return bool(line) and isinstance(block.parts[line[0]], Repeat)
+def _line_ends(block: Block) -> list[str]:
+    """The rows of a repetition end their own lines."""
+    repeats = {(i,) for i, part in enumerate(block.parts) if isinstance(part, Repeat)}
+    return ["" if line in repeats else "\n" for line in block.lines]
 
 
 def _template(block: Block) -> str:
-    return "".join(
-        "%s" if _is_repeat(block, line) else " ".join(["%s"] * len(line)) + "\n"
-        for line in block.lines
-    )
+    lines = (" ".join(["%s"] * len(line)) for line in block.lines)
+    return "".join(map(add, lines, _line_ends(block)))
 
 
 def _has_gaps(block: Block, ranges: Ranges) -> bool:
