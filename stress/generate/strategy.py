@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from random import Random
 
 import hypothesis
@@ -20,33 +19,34 @@ from stress.inputs.tree import REFUSALS, Graph, Number
 
 _RETRIES = 20
 _SHAPES = (graphs.path, graphs.star, graphs.bushy, graphs.deep)
-_SEED_FLIPS = 8
-_PICKS = (picks.anywhere, picks.spread, picks.spread, picks.corner, picks.landmark)
+_PICKS = (picks.anywhere, picks.spread, picks.spread, picks.spread, picks.corner, picks.landmark)
+_THREE_FLIPS = strategies.tuples(*[strategies.booleans()] * 3)
 
-_Integer = Callable[[strategies.DrawFn, int, int], int]
-
-
-def _plain_integer(draw: strategies.DrawFn, low: int, high: int) -> int:
-    return draw(strategies.integers(low, high))
+_Integer = Callable[[int, int], int]
+_Integers = Callable[[strategies.DrawFn], _Integer]
 
 
-def _repeatable_integer(draw: strategies.DrawFn, low: int, high: int) -> int:
-    """A number that depends only on a few booleans from Hypothesis.
+def _plain_integers(draw: strategies.DrawFn) -> _Integer:
+    return lambda low, high: draw(strategies.integers(low, high))
+
+
+def _repeatable_integers(draw: strategies.DrawFn) -> _Integer:
+    """Each case has eight numbers for each range, and Hypothesis picks among them with booleans.
 
     `strategies.integers` borrows the literals of whatever modules are loaded, and caches them on
     disk. That would make a case depend on the worker that drew it, and leave a folder behind.
     """
-    flips = min(_SEED_FLIPS, (high - low).bit_length())
-    bits = draw(strategies.tuples(*[strategies.booleans()] * flips))
-    code = sum(bit << place for place, bit in enumerate(bits))
-    if high - low < 1 << flips:
-        return low + code % (high - low + 1)
-    dice = Dice(Random(code))
-    return picks.picked(dice, dice.one_of(_PICKS), low, high)
+    palette = draw(_THREE_FLIPS), draw(_THREE_FLIPS), draw(_THREE_FLIPS)
+
+    def integer(low: int, high: int) -> int:
+        dice = Dice(Random(f"{palette} {draw(_THREE_FLIPS)}"))
+        return picks.picked(dice, dice.one_of(_PICKS), low, high)
+
+    return integer
 
 
 class _Drawn(Numbering):
-    def __init__(self, fmt: Format, integer: Callable[[int, int], int], plan: Plan) -> None:
+    def __init__(self, fmt: Format, integer: _Integer, plan: Plan) -> None:
         self._counts, self._integer, self._lengths = fmt.counts, integer, plan.lengths
         self._retries = _RETRIES
 
@@ -73,11 +73,11 @@ class _Drawn(Numbering):
 
 def cases(fmt: Format, tokens: int) -> strategies.SearchStrategy[Case]:
     """Valid cases of up to about so many tokens more than the least."""
-    return _attempts(fmt, tokens, _plain_integer).map(lambda case: case or hypothesis.reject())
+    return _attempts(fmt, tokens, _plain_integers).map(lambda case: case or hypothesis.reject())
 
 
 def _attempts(
-    fmt: Format, tokens: int, integer: _Integer
+    fmt: Format, tokens: int, integers: _Integers
 ) -> strategies.SearchStrategy[Case | None]:
     """A refused walk gives None, which counts as an example: a rare rule then costs little."""
     series = plan_series(fmt)[0]
@@ -86,7 +86,7 @@ def _attempts(
     @strategies.composite
     def attempt(draw: strategies.DrawFn) -> Case | None:
         try:
-            return fmt.trust(walk(_Drawn(fmt, partial(integer, draw), plan)))
+            return fmt.trust(walk(_Drawn(fmt, integers(draw), plan)))
         except REFUSALS:
             return None
 
@@ -107,7 +107,7 @@ def block(fmt: Format, seed: str, count: int, tokens: int = 40) -> list[Case]:
         phases=[hypothesis.Phase.generate],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(_attempts(fmt, tokens, _repeatable_integer))
+    @hypothesis.given(_attempts(fmt, tokens, _repeatable_integers))
     def collect(case: Case | None) -> None:
         if case:
             drawn.append(case)

@@ -84,7 +84,7 @@ class Stream:
 
     @cached_property
     def _rest(self) -> list[Case] | None:
-        """The cases that the opening has left, if they are few."""
+        """The valid cases that the first pages did not include, if they are few enough to list."""
         fmt = self._format
         short = self._sources.tops[0].cost <= _LISTABLE_TOKENS
         if not short or count_cases(fmt, _LISTABLE + 1).most > _LISTABLE:

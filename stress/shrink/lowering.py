@@ -119,7 +119,7 @@ def _slide(shrinker: CaseShrinker, table: CaseColumns, fields: Sequence[Scalar])
 
 
 def _unsettled(shrinker: CaseShrinker) -> list[Cell]:
-    """As many of the cells that are not yet the simplest as it is worth searching."""
+    """The cells that do not yet hold their simplest value, as many as we have time for."""
     table = shrinker.table
     cells = (
         (field, index)

@@ -47,7 +47,7 @@ class Shrinker(Generic[Draft]):
         return max(_FEWEST_TRIES, _MOST_TOKENS // max(1, self.best.cost))
 
     def begin(self) -> None:
-        """Start a search. Once it has wasted its allowance, its drafts are no longer looked at."""
+        """Start a search. After too many drafts in a row have not helped, the rest are skipped."""
         self._wasted = 0
 
     def first(self, drafts: Iterable[Draft | None]) -> int | None:
@@ -87,7 +87,7 @@ class Shrinker(Generic[Draft]):
         return None if found is None else group[found]
 
     def ask(self, cases: Sequence[Case]) -> Case | None:
-        """Put the question about smaller cases, with nothing left out."""
+        """Ask about all of these smaller cases, and adopt the first that still fails."""
         found = self._question(cases)
         self._passed.update(map(hash, cases[:found]))
         if found is None:

@@ -39,7 +39,7 @@ class SizeSeries:
         self.top = self._plan.cost if fmt.dimensions else self._magnitude
 
     def sizes(self) -> list[int]:
-        """Six in the top decade, and a few below."""
+        """Six sizes from a tenth of the largest up to it, and a few smaller ones."""
         floor = max(1, self.top // 10)
         step = max(_LOWER_STEP, min(floor, 10**30) ** (1 / (_LOWER_STEPS + 1)))
         lower = [int(floor // step**i) for i in range(1, _LOWER_STEPS + 1)]
@@ -80,7 +80,7 @@ class SizeSeries:
 def extremes(
     fmt: Format, seed: int, constants: Constants, first: int = 0, step: int = 1
 ) -> Iterator[Case | None]:
-    """Without end, cases at full size in one shape after another. None where a draw fails."""
+    """An endless series of full-size cases in different shapes. None stands for a failed draw."""
     sources, corners = Sources(fmt, constants), list(_corners(fmt))
     profiles = list(PROFILES.values())
     for number in count(first, step):

@@ -41,7 +41,7 @@ def walks_between(fmt: Format, start: Place, stop: Place) -> Iterator[tuple[Plac
 
 
 def place_after(fmt: Format, start: Place, walks: int) -> Place:
-    """A later place, about so many walks on if the choices ahead have as many options as these."""
+    """An estimate of the place that lies so many walks after `start`. It is always later."""
     odometer = Odometer(start)
     with suppress(*REFUSALS):
         walker(fmt)(odometer)
@@ -60,7 +60,7 @@ def _may_repeat(fmt: Format) -> bool:
 
 
 def _is_as_read(fmt: Format, case: Case) -> bool:
-    """Of the walks that give one text, this is the one that reading the text finds."""
+    """Whether reading the case's text gives its values back. Of equal texts, only one does."""
     try:
         return fmt.parse(case.text.decode(), "").values == case.values
     except StressError:

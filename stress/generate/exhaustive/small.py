@@ -27,7 +27,7 @@ class Capped(Odometer):
         super().__init__()
         self.effort = effort
         self.cap = self.cost = 0
-        self.cut = False  # the cap has kept some option back
+        self.cut = False  # whether the cap has left some option out
 
     def begin(self) -> None:
         self.cost = 0

@@ -29,7 +29,7 @@ def smaller_cases(fmt: Format, case: Case, limit: int) -> tuple[list[Case], bool
 
 
 class _Below(Capped):
-    """Leaves out only what is sure to have more tokens than a case, or as many and more weight."""
+    """Skips only choices that must give more tokens than a case, or as many and more weight."""
 
     def __init__(self, fmt: Format, case: Case, effort: int) -> None:
         super().__init__(effort)

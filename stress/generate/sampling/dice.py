@@ -18,8 +18,8 @@ class Dice:
     def __init__(self, source: random.Random | None = None) -> None:
         self.source = source or random.Random(0)
         self.chance = self.source.random
-        self.cap: int | None = None  # how far plain values stray from the simplest
-        self.target = 0  # what this case aims its values, sums and products at
+        self.cap: int | None = None  # how far uniform values may lie from the one nearest to zero
+        self.target = 0  # a number that this case's values, sums and products try to equal
         self.drawn: list[int] = []  # some of this case's numbers
 
     def integer(self, low: int, high: int) -> int:

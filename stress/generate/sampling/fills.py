@@ -28,7 +28,7 @@ def anywhere(dice: Dice, low: int, high: int, count: int) -> list[int]:
 
 
 def band(dice: Dice, low: int, high: int, count: int) -> list[int]:
-    """Close together, somewhere in the range or at one of its ends."""
+    """Values that lie close together, somewhere in the range or at one of its ends."""
     width = min(high - low, 1 + dice.scale(4 * count))
     start = dice.one_of((low, high - width, high - width, dice.integer(low, high - width)))
     return dice.integers(start, start + width, count)
@@ -74,7 +74,7 @@ def outlier(dice: Dice, low: int, high: int, count: int) -> list[int]:
 
 
 def lone(where: float) -> Fill:
-    """All at the bottom but one at the top, so far along."""
+    """Every value is the lowest but one, the highest, at the fraction `where` of the column."""
 
     def fill(dice: Dice, low: int, high: int, count: int) -> list[int]:
         column = [low] * count
@@ -85,7 +85,7 @@ def lone(where: float) -> Fill:
 
 
 def crest(dice: Dice, low: int, high: int, count: int) -> list[int]:
-    """Nearly as large as the top, without being round."""
+    """Values just below the upper bound, which unlike the bound are not round numbers."""
     return dice.integers(high - (high - low + 63) // 64, high, count)
 
 
@@ -99,7 +99,7 @@ def colliding(dice: Dice, low: int, high: int, count: int) -> list[int]:
 
 
 def ramp(dice: Dice, low: int, high: int, count: int) -> list[int]:
-    """Rising evenly; in a short range, it starts again."""
+    """Values that rise in equal steps. If the range is too short, they wrap around."""
     if high - low < count:
         return list(islice(cycle(range(low, high + 1)), count))
     step = dice.one_of((1, 1, (high - low) // count, 1 + dice.scale((high - low) // count - 1)))
@@ -109,7 +109,7 @@ def ramp(dice: Dice, low: int, high: int, count: int) -> list[int]:
 
 
 def multiples(dice: Dice, low: int, high: int, count: int) -> list[int]:
-    """With a common factor, which also makes them collide in a hash table."""
+    """Values with a common factor, which also makes them collide in a hash table."""
     factor = max(2, abs(dice.one_of((dice.target, 1 << dice.scale(40), dice.integer(2, 12)))))
     first, last = -(-low // factor), high // factor
     if first > last:
@@ -130,7 +130,7 @@ def every(pick: Pick) -> Fill:
 
 
 def planted(dice: Dice, low: int, high: int, count: int) -> list[int]:
-    """The target among other values, or a pair that makes it."""
+    """Random values, among them the case's target, or two that add or multiply to it."""
     column, place = uniform(dice, low, high, count), dice.integer(0, count - 1)
     if count > 1 and dice.chance() < 0.5:
         column[place] = picked(dice, picks.aimed, low, high)
@@ -207,7 +207,7 @@ def runs(dice: Dice, column: list[int]) -> list[int]:
 
 
 def periodic(dice: Dice, column: list[int]) -> list[int]:
-    """Sometimes with one flaw."""
+    """The first few values over and over, sometimes with one that breaks the pattern."""
     repeated = list(islice(cycle(column[: 2 + dice.scale(len(column) // 3)]), len(column)))
     if dice.chance() < 0.4:
         repeated[dice.one_of((-1, dice.integer(0, len(column) - 1)))] = column[-1]

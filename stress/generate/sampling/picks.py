@@ -1,4 +1,4 @@
-"""Ways to pick one number. What falls outside its range is replaced by the caller."""
+"""Ways to pick one number. `picked` replaces a value that falls outside its range."""
 
 from collections.abc import Callable
 from math import isqrt
@@ -27,7 +27,7 @@ def anywhere(dice: Dice, low: int, high: int) -> int:
 
 
 def spread(dice: Dice, low: int, high: int) -> int:
-    """Over all magnitudes."""
+    """Each number of digits is about as likely as any other."""
     if low >= 0:
         return low + dice.scale(high - low)
     if high <= 0:
@@ -105,7 +105,7 @@ def constant(dice: Dice, low: int, high: int) -> int:
 
 
 def aimed(dice: Dice, low: int, high: int) -> int:
-    """Makes the target of a sum, a difference or a product, or prepares for a later number to."""
+    """A number whose sum, difference or product with another one is the case's target."""
     target = constant(dice, low, high)
     kind = dice.chance()
     if not dice.drawn or kind < 0.15:

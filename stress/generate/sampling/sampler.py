@@ -17,7 +17,7 @@ from stress.generate.walk.scalars import no_value
 from stress.inputs import Format
 from stress.inputs.tree import Graph, Letters, Number
 
-_PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens that may be drawn in vain
+_PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens to draw before we stop retrying
 _FLOORS = ".0"  # letters that usually stand for free cells
 
 
@@ -36,7 +36,7 @@ class Sampler(Dice, BulkChooser):
     def begin(self, profile: Profile, lengths: Sequence[int], tokens: int) -> None:
         """Start a case of about so many tokens, whose dimensions aim at `lengths`."""
         self._profile, self._lengths = profile, lengths
-        self._ways: dict[int, Any] = {}  # by slot: a field keeps its way throughout a case
+        self._ways: dict[int, Any] = {}  # by slot: a field keeps its method throughout a case
         self._patience = _PATIENCE + _PATIENCE_PER_TOKEN * tokens
         self._overdraft = -2 * self._patience - 100_000
         self.drawn, self.cap, self.target = [], None, 0  # nothing may leak from the last case

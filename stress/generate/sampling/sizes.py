@@ -1,4 +1,4 @@
-"""Planning how long a case is. Costs are static, so a plan never depends on the clock."""
+"""Planning how long a case is. Costs are in tokens, so a plan never depends on the clock."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ def plan(fmt: Format, lengths: Sequence[int]) -> Plan:
 
 
 def fitted(fmt: Format, lengths: Sequence[int]) -> Plan:
-    """The same, with the longest ones cut down until the case is not too large."""
+    """The plan for these lengths, with the longest cut down until the case is not too large."""
     most = _OVERSIZED_BYTES if fmt.oversized else MAX_CASE_BYTES
 
     def too_large(size: Plan) -> bool:
@@ -74,7 +74,7 @@ class PlanSeries:
 
     @cached_property
     def unit(self) -> int:
-        """What the first step up costs."""
+        """How many more tokens the second plan has than the first."""
         return max(1, self._step(2).cost - self._costs[0])
 
     def within(self, cost: float) -> Plan:

@@ -119,7 +119,7 @@ class Sources:
 
 
 class _Sized(Sampler):
-    """Plain values up to a magnitude, which some of them reach. Indices roam their whole range."""
+    """Uniform values up to a magnitude, which some reach. Indices keep their whole range."""
 
     def __init__(self, fmt: Format, magnitude: int) -> None:
         super().__init__(fmt, Constants())
@@ -174,7 +174,7 @@ def sized_case(
 
 
 def rare_rule(fmt: Format) -> str | None:
-    """What keeps random cases from being valid, if nearly none is."""
+    """The rule that most often refuses random cases, if nearly none of them is valid."""
     sources = Sources(fmt)
     plan = plan_series(fmt)[0].within(100)
     if plan.cost > ORDINARY_COST or any(

@@ -45,7 +45,7 @@ class Chooser(ABC):
         return None
 
     def portion(self, slack: int, rows: int) -> int:
-        """How much of a sum's slack the first of `rows` rows may take."""
+        """How much the next of `rows` rows may take of what a `sum` rule still allows."""
         return slack
 
     def spend(self, effort: int) -> None:  # noqa: B027

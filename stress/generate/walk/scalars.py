@@ -56,7 +56,7 @@ def quotas_of(counted: Counted, env: Env) -> Quotas:
 
 
 def allowed(choices: Sequence[str], quotas: Quotas, places: int) -> list[str]:
-    """What may come next, with `places` places left to meet the quotas."""
+    """The letters or words that may come next, if the quotas must be met within `places`."""
     owed = {choice: least for choice, (least, _) in quotas.items() if least > 0}
     if sum(owed.values()) >= places:
         choices = [choice for choice in choices if choice in owed]

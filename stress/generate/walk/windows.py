@@ -85,7 +85,7 @@ class SumDivider:
                 env[t + 1], env[t + 2] = floor, ceiling
 
     def check(self, env: Env) -> None:
-        """For rows that were drawn all at once."""
+        """Refuses rows that were drawn all at once, if they took a total out of its window."""
         for t in self._addends:
             if not env[t + 1] <= env[t] <= env[t + 2]:
                 raise self._addends[t].broken()

@@ -92,7 +92,7 @@ def _choices(field: Scalar, ranges: Ranges) -> Expr:
 def _room_for_keys(
     key_set: int, block: Block, given: frozenset[int], ranges: Ranges
 ) -> Iterator[Fact]:
-    """There are no more rows than different keys."""
+    """Under a `distinct` rule, there cannot be more rows than there are different keys."""
     for part in block.repeats:
         if len(part.bodies) > 1:
             continue

@@ -63,7 +63,7 @@ def _place(rule: Rule, home: Scope, *exprs: Expr) -> int:
 
 
 def _owner(scope: Scope, home: Scope, many: bool, span: Span) -> Scope:
-    """The block over which a rule adds up. Written beside single values, it means their rows."""
+    """The block that holds a rule's tally. For single values, it is the one around their rows."""
     if many or home is not scope:
         return scope
     if scope.parent is None:

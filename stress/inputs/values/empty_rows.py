@@ -20,7 +20,7 @@ def start_env(slots: int) -> Env:
 
 
 def admit_rows(repeat: Repeat, count: int, env: Env) -> int:
-    """Call it before making the rows. Returns how many of them are empty."""
+    """Counts the rows against the limit before they are made. Returns how many are empty."""
     total = _empty_rows(repeat, count, env)
     if not total:
         return 0
