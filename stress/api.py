@@ -91,12 +91,8 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
     recorder = _Recorder()
     texts = [str(word) if isinstance(word, int) else os.fspath(word) for word in words]
     (target,) = resolve(command, texts, read_options(given), recorder.note, only_one=True)
-    arguments = target.problem, target.solvers, target.search, recorder
     with exit_statuses_kept():
-        if command == "fuzz":
-            result = campaign.fuzz(*arguments)
-        else:
-            result = campaign.replay(*arguments, target.case)
+        result = (campaign.fuzz if command == "fuzz" else campaign.replay)(target, recorder)
     if result.interrupted:
         raise KeyboardInterrupt
     lines = [line for finding in result.findings for line in finding_lines(target, finding)]

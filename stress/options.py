@@ -11,7 +11,7 @@ import math
 import os
 import random
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypedDict, cast, get_args
@@ -252,21 +252,15 @@ def read_options(given: Mapping[str, object], label: Callable[[str], str] = str)
     return cast(Options, values)
 
 
-def usable_cores() -> int:
-    from stress.run import system  # late, since `--help` must not load that package
-
-    return system.usable_cores()
-
-
 @dataclass(frozen=True)
 class SearchOptions:
     """How a campaign is to be run, with every default filled in."""
 
     seed: int = 0
-    time: float | None = None  # None: no bound
+    time: float = math.inf
     cases: int | None = None
     shrink_time: float = 10
-    jobs: int = field(default_factory=usable_cores)
+    jobs: int = 1
     keep_going: bool = False
     fresh: bool = False
     corpus: Path = DEFAULT_CORPUS
@@ -275,7 +269,9 @@ class SearchOptions:
 
 def search_options(command: str, options: Options, problems: int = 1) -> SearchOptions:
     """The options of each campaign of a command. Several problems share the time equally."""
-    values: dict[str, Any] = {}
+    from stress.run import system  # late, since `--help` must not load that package
+
+    values: dict[str, Any] = {"jobs": system.usable_cores()}
     if command != "replay":
         values["seed"] = random.SystemRandom().randrange(1, 1_000_000)
     if command in ("fuzz", "slowest") and "cases" not in options:

@@ -1,5 +1,6 @@
 """A problem's programs, built and given their limits."""
 
+import hashlib
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.generate import Constants, constants_in
+from stress.inputs import Case, Condition
 from stress.problem import Problem, Solver
 from stress.run import (
     LANGUAGES,
@@ -38,6 +40,18 @@ class BuiltSolver:
     def name(self) -> str:
         return self.solver.name
 
+    @property
+    def expect(self) -> frozenset[str]:
+        return self.solver.expect
+
+    @property
+    def only(self) -> Condition | None:
+        return self.solver.only
+
+    def admits(self, case: Case) -> bool:
+        """Whether the case meets the solver's `only` rule, if it has one."""
+        return self.only is None or self.only.holds(case)
+
 
 @dataclass(frozen=True)
 class BuiltPrograms:
@@ -58,6 +72,14 @@ class BuiltPrograms:
     def constants(self) -> Constants:
         programs = (solver.program for solver in (*self.solvers, self.reference) if solver)
         return constants_in((program.source.name, program.text) for program in programs)
+
+    @property
+    def generator_hash(self) -> str | None:
+        """Of its source files, but not its tool: a committed corpus must count on every machine."""
+        if self.generator is None:
+            return None
+        contents = self.generator.digest, sorted(self.generator.snapshot.contents())
+        return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
 
 
 def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...]:

@@ -4,16 +4,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from stress.campaign.finding import saving
 from stress.campaign.finding.tracker import FindingTracker
-from stress.campaign.listener import Listener, Progress
+from stress.campaign.listener import Listener
 from stress.campaign.reference.probe import probe
-from stress.campaign.result import Result, SolverSummary
+from stress.campaign.result import Result
 from stress.campaign.search.batch import BatchResult
-from stress.campaign.search.executor import Executor
-from stress.campaign.search.loop import SearchLoop
+from stress.campaign.search.executor import Contestant, Executor
+from stress.campaign.search.loop import SearchLoop, Show
 from stress.campaign.search.schedulers import ByCost, Scheduler, SearchProgress
 from stress.campaign.sources import all_rejected, check_generable
 from stress.campaign.start import open_pool
@@ -21,82 +20,64 @@ from stress.campaign.warnings import remarks_on, warnings_about
 from stress.campaign.workers.pool import WorkerPool, Workers
 from stress.corpus import corpus_of
 from stress.judge import Verdict
-from stress.options import SearchOptions
-from stress.problem import Problem, Solver
 from stress.run import RunMode
+from stress.target import Target
 
 _BEFORE_FRESH_RUNS = 1.0  # seconds
 _FIRST = (Verdict.WA, Verdict.RE)  # among the findings: no faster machine would mend these
 
 
-def fuzz(
-    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener
-) -> Result:
+def fuzz(target: Target, listener: Listener) -> Result:
     """Search; minimize and save what fails."""
-    with open_pool(problem, solvers, options, listener) as pool:
+    with open_pool(target, listener) as pool:
         check_generable(pool.job, listener.note)
-        return Campaign(pool, options, listener, ByCost(pool.job)).run()
+        return Campaign(pool, target, listener, ByCost(pool.job)).run()
 
 
-def replay(
-    problem: Problem,
-    solvers: Sequence[Solver],
-    options: SearchOptions,
-    listener: Listener,
-    case: Path | None = None,
-) -> Result:
-    """Run the samples and saved cases, or the one in `case`, fresh. Nothing is written."""
-    options = replace(options, fresh=True, shrink_time=0)
-    with open_pool(problem, solvers, options, listener, case) as pool:
-        return Campaign(
-            pool, options, listener, ByCost(pool.job), searches=False, saves=False
-        ).run()
+def replay(target: Target, listener: Listener) -> Result:
+    """Run the samples and saved cases, or the target's one case, fresh. Nothing is written."""
+    target = replace(target, search=replace(target.search, fresh=True, shrink_time=0))
+    with open_pool(target, listener) as pool:
+        return Campaign(pool, target, listener, ByCost(pool.job), saves=False).run()
 
 
-def minimize(
-    problem: Problem,
-    solvers: Sequence[Solver],
-    options: SearchOptions,
-    listener: Listener,
-    case: Path,
-) -> Result:
-    """Shrink and save the failure on the input in `case`."""
-    with open_pool(problem, solvers, options, listener, case) as pool:
-        return Campaign(pool, options, listener, ByCost(pool.job), searches=False).run()
+def minimize(target: Target, listener: Listener) -> Result:
+    """Shrink and save the failure on the target's one case."""
+    with open_pool(target, listener) as pool:
+        return Campaign(pool, target, listener, ByCost(pool.job)).run()
 
 
 @dataclass
 class Campaign:
+    """Runs the search loop, and has each suspect that it raises confirmed or dismissed."""
+
     pool: WorkerPool
-    options: SearchOptions
+    target: Target
     listener: Listener
     scheduler: Scheduler
-    searches: bool = True  # it goes on past the known cases
     saves: bool = True
-    # For a sweep: where an earlier run stopped, who keeps the progress, and who shows it.
-    resumed: SearchProgress | None = None
-    checkpoint: Callable[[SearchProgress], None] | None = None
-    show: Callable[[Progress], None] | None = None
+    checkpoint: Callable[[SearchProgress], None] | None = None  # keeps a sweep's progress
 
     def __post_init__(self) -> None:
-        self._corpus = corpus_of(self.pool.job.problem, self.options.corpus) if self.saves else None
-        self._tracker = FindingTracker(self.pool, self.listener, self.options, self._corpus)
-        self._progress = self.resumed or SearchProgress(self.scheduler.start)
-        self._left = math.inf if self.options.time is None else self.options.time
+        options = self._options = self.target.search
+        self._corpus = corpus_of(self.pool.job.problem, options.corpus) if self.saves else None
+        self._tracker = FindingTracker(self.pool, self.listener, options, self._corpus)
+        self._left = options.time  # seconds for new cases
 
-    def run(self) -> Result:
+    def run(self, start: SearchProgress | None = None, show: Show | None = None) -> Result:
+        """A sweep gives the `start` that it resumes from, and its own way to `show` progress."""
+        self._progress = start or SearchProgress(self.scheduler.start)
+        self._show = show or self.listener.progress
         pool, tracker, programs = self.pool, self._tracker, self.pool.job.programs
-        voters = tuple(solver for solver in programs.solvers if not solver.solver.expect)
+        voters = tuple(solver for solver in programs.solvers if not solver.expect)
         if len(voters) > 1 and not (programs.reference or programs.checker):
             pool.calibration.voters = voters
         with ExitStack() as stack:
             workers: Workers = pool
-            if self.options.cluster is not None:
+            if (address := self._options.cluster) is not None:
                 from stress.campaign.cluster.client import connect
 
-                workers = stack.enter_context(
-                    connect(self.options.cluster, pool.job, self.listener)
-                )
+                workers = stack.enter_context(connect(address, pool.job, self.listener))
             try:
                 if self.saves or any(known.entry for known in pool.job.known):
                     probe(pool, self.listener)
@@ -105,94 +86,88 @@ class Campaign:
                 tracker.settle_deferred()
                 self._finish()
             except KeyboardInterrupt:
+                pool.abort()  # describing a finding may need a worker
                 tracker.salvage_deferred()
                 return self._result(interrupted=True)
         return self._result(interrupted=False)
 
     def _search(self, workers: Workers) -> None:
         """Search until nothing more is found. A run mode that has misled us starts it anew."""
-        stepped_down = self.pool.calibration.stepped_down
-        budget = self._left
-        alarms = self._alarms(workers)
+        stepped_down, alarms = self.pool.calibration.stepped_down, self._alarms(workers)
         while self._tracker.contestants and (alarm := next(alarms, None)):
             steps = len(stepped_down)
-            self._answer(*alarm)
+            self._answer(alarm)
             if len(stepped_down) > steps and self._tracker.contestants:
                 self._progress = SearchProgress(self.scheduler.start)
-                alarms, self._left = self._alarms(workers), max(self._left, budget / 2)
+                alarms, self._left = self._alarms(workers), max(self._left, self._options.time / 2)
 
-    def _alarms(self, workers: Workers) -> Iterator[tuple[BatchResult, SearchProgress]]:
+    def _alarms(self, workers: Workers) -> Iterator[BatchResult]:
         """The known cases, a short search, the known cases again but fresh, and the rest.
 
         Fresh runs are slow, and most faults show at once. So those runs wait for a moment.
         """
-        calibration, progress, show = self.pool.calibration, self._progress, self.listener.progress
+        calibration, scheduler, progress = self.pool.calibration, self.scheduler, self._progress
         loop = SearchLoop(
-            workers,
-            calibration,
-            self.scheduler,
-            progress,
-            self.options.cases,
-            self.show or show,
-            self._passed,
+            workers, calibration, scheduler, progress, self._options.cases, self._show, self._passed
         )
         while alarm := loop.run_required(self._executor()):
-            yield alarm, progress
+            yield alarm
         yield from self._new_alarms(loop, _BEFORE_FRESH_RUNS)
-        again = SearchProgress(self.scheduler.start)
-        while (executor := self._executor(only_warm=True)).contestants:
-            fresh = SearchLoop(
-                workers, replace(calibration, modes={}), self.scheduler, again, None, lambda _: None
-            )
-            if (alarm := fresh.run_required(executor)) is None:
+        again = SearchProgress(scheduler.start)
+        while warm := self._warm():
+            fresh = SearchLoop(workers, replace(calibration, modes={}), scheduler, again)
+            if (alarm := fresh.run_required(self._executor(warm))) is None:
                 break
-            yield alarm, again
+            yield alarm
         yield from self._new_alarms(loop, math.inf)
-
-    def _new_alarms(
-        self, loop: SearchLoop, most_seconds: float
-    ) -> Iterator[tuple[BatchResult, SearchProgress]]:
-        progress, required = loop.progress, self.scheduler.required
-        end = progress.seconds + most_seconds
-        while self.searches:
-            before = progress.seconds
-            seconds = min(self._left, end - before)
-            alarm = loop.run(self._executor(), seconds, last=seconds == self._left)
-            self._left -= progress.seconds - before
-            if alarm is None:
-                break
-            yield alarm, progress
-        ended = most_seconds == math.inf and self.scheduler.skips
-        if ended and 0 < progress.position[0] - required <= progress.rejected:
+        if scheduler.skips and 0 < progress.position[0] - scheduler.required <= progress.rejected:
             raise all_rejected(self.pool.job, progress.rejected)
 
-    def _executor(self, only_warm: bool = False) -> Executor:
-        mode, contestants = self.pool.calibration.mode, self._tracker.contestants.values()
-        chosen = (
-            c for c in contestants if not only_warm or mode(c.solver.program) is not RunMode.FRESH
-        )
+    def _new_alarms(self, loop: SearchLoop, most_seconds: float) -> Iterator[BatchResult]:
+        """Search among new cases for `most_seconds`, or until the campaign's time is up."""
+        end = loop.progress.seconds + most_seconds
+        while self.target.searches:
+            before, executor = loop.progress.seconds, self._executor()
+            alarm = loop.run(executor, self._left, pause=end - before)
+            self._left -= loop.progress.seconds - before
+            if alarm is None:
+                return
+            yield alarm
+
+    def _warm(self) -> list[Contestant]:
+        """Those whose verdicts on the known cases rest on a host: their own, or the reference's."""
+        job, mode = self.pool.job, self.pool.calibration.mode
+        asked = job.programs.reference if any(k.expected is None for k in job.known) else None
+        return [
+            contestant
+            for solver, contestant in self._tracker.contestants.items()
+            if any(mode(s.program) is not RunMode.FRESH for s in (solver, asked) if s)
+        ]
+
+    def _executor(self, contestants: Sequence[Contestant] = ()) -> Executor:
+        """For these contestants, or else for all that are left."""
+        chosen = contestants or self._tracker.contestants.values()
         return Executor(tuple(chosen), thorough=not self.scheduler.skips)
 
-    def _answer(self, alarm: BatchResult, progress: SearchProgress) -> None:
+    def _answer(self, alarm: BatchResult) -> None:
         if alarm.misled is not None:
             self.pool.calibration.step_down(alarm.misled, self.listener.note)
             return
-        before = progress.tally.cases - alarm.tally.cases
         # A sweep may have no end in sight, so there a finding cannot wait for it.
-        may_defer = self.checkpoint is None and (self.searches or self.scheduler.required > 1)
+        may_defer = self.scheduler.skips and (self.target.searches or self.scheduler.required > 1)
         for suspect in alarm.suspects:
             # It may have left together with a solver that it disagrees with.
             if suspect.solver in self._tracker.contestants:
-                self._tracker.settle(suspect, before + suspect.run.offset + 1, may_defer)
+                self._tracker.settle(suspect, may_defer)
 
-    def _passed(self, progress: SearchProgress) -> None:
+    def _passed(self) -> None:
         """Progress is never saved past a finding, or a later run would claim to have passed it."""
         if self.checkpoint and all(finding.as_declared for finding in self._tracker.findings):
-            self.checkpoint(progress)
+            self.checkpoint(self._progress)
 
     def _finish(self) -> None:
         if self.checkpoint:
-            self._passed(self._progress)
+            self._passed()
         elif self._corpus and all(finding.file for finding in self._tracker.findings):
             # Otherwise a pending file is the only copy of a finding that could not be saved.
             saving.tidy(self.pool, self._corpus, self._progress.position[0])
@@ -204,7 +179,8 @@ class Campaign:
             seed=job.seed,
             seconds=progress.seconds,
             findings=tuple(sorted(self._tracker.findings, key=lambda f: f.verdict not in _FIRST)),
-            solvers=tuple(SolverSummary.of(s, mode(s.program)) for s in job.programs.solvers),
+            solvers=job.programs.solvers,
+            modes={program: mode(program) for program in job.programs.all},
             tally=progress.tally,
             exhausted=progress.exhausted,
             interrupted=interrupted,
@@ -212,4 +188,5 @@ class Campaign:
         )
         for remark in remarks_on(result):
             self.listener.note(remark)
-        return replace(result, warnings=tuple(warnings_about(self.pool, result, self.searches)))
+        warnings = warnings_about(self.pool, result, self.target.searches)
+        return replace(result, warnings=tuple(warnings))

@@ -8,7 +8,7 @@ from stress.campaign.tally import CaseTally
 from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
 from stress.programs import BuiltSolver
-from stress.run import Crash, Limits, RunMode
+from stress.run import Crash, Limits, Program, RunMode
 from stress.text import counted
 
 
@@ -47,46 +47,14 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class SolverSummary:
-    """How one solver came out."""
-
-    name: str
-    language: str
-    sanitized: bool
-    mode: RunMode
-    limits: Limits
-    only: str | None
-    expect: frozenset[str]
-    digest: str  # of its source
-
-    @classmethod
-    def of(cls, built: BuiltSolver, mode: RunMode) -> "SolverSummary":
-        program, solver = built.program, built.solver
-        return cls(
-            name=built.name,
-            language=program.language,
-            sanitized=program.sanitized,
-            mode=mode,
-            limits=built.limits,
-            only=solver.only.text if solver.only else None,
-            expect=solver.expect,
-            digest=program.digest,
-        )
-
-
-@dataclass(frozen=True)
 class SweepSummary:
     """What a sweep set out to cover. Its result also counts the runs that it went on from."""
 
     scope: str  # the format and its caps
     total: CaseCount
     resumed_after: int  # cases
-    reference: SolverSummary | None
+    reference: BuiltSolver | None
     file: Path | None  # the record of a finished sweep, or else its saved progress
-
-    @property
-    def total_in_words(self) -> str:
-        return in_words(self.total)
 
 
 def in_words(total: CaseCount) -> str:
@@ -101,7 +69,8 @@ class Result:
     seed: int
     seconds: float
     findings: tuple[Finding, ...]
-    solvers: tuple[SolverSummary, ...]
+    solvers: tuple[BuiltSolver, ...]
+    modes: Mapping[Program, RunMode]  # as they were at the end
     tally: CaseTally
     exhausted: bool  # every valid input was tried
     interrupted: bool
@@ -110,7 +79,7 @@ class Result:
     warnings: tuple[str, ...] = ()  # why a clean run shows less than it seems to
 
     @property
-    def clean(self) -> list[SolverSummary]:
+    def clean(self) -> list[BuiltSolver]:
         """The solvers that were meant to pass, and against which nothing was found."""
         failed = {name for f in self.findings if not f.as_declared for name in f.accused}
         failed.add(self.unsettled or "")
@@ -121,7 +90,7 @@ class Result:
         return self.tally.cases
 
     @property
-    def missed(self) -> tuple[SolverSummary, ...]:
+    def missed(self) -> tuple[BuiltSolver, ...]:
         """The solvers whose declared fault was not caught."""
         caught = {finding.solver for finding in self.findings if finding.as_declared}
         return tuple(s for s in self.solvers if s.expect and s.name not in caught)

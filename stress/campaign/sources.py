@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import compress
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from stress.campaign.job import Job
 from stress.campaign.tally import GENERATOR, SWEEP
@@ -31,6 +31,15 @@ Slots = Generator[tuple[str, Case | None], None, None]
 """For each index in turn, the name of the source and its case. None if it has none there."""
 
 
+class Span(NamedTuple):
+    """The positions that a batch is to cover. A source may stop early, and then says where."""
+
+    start: Position
+    stop: Position
+    seconds: float = math.inf  # after which no program starts another case
+    most: int = 0  # positions to look at, where the number between two can only be guessed
+
+
 @dataclass
 class Drawn:
     """The valid cases of one batch."""
@@ -46,21 +55,17 @@ class Drawn:
 
     def take(self, context: WorkerContext, rows: Sequence[tuple[Position, str, Case]]) -> "Drawn":
         valid = validate(context, [case for _, _, case in rows])
-        self.rejected = (
-            [] if all(valid) else [r for r, ok in zip(rows, valid, strict=True) if not ok]
-        )
+        if not all(valid):
+            self.rejected = [row for row, ok in zip(rows, valid, strict=True) if not ok]
         if any(valid):
-            self.positions, self.sources, self.cases = map(
-                list, zip(*compress(rows, valid), strict=True)
-            )
+            columns = zip(*compress(rows, valid), strict=True)
+            self.positions, self.sources, self.cases = map(list, columns)
         return self
 
 
 class Source(Protocol):
-    def draw(
-        self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float
-    ) -> Drawn:
-        """The cases from `start`, cut short where they are too many, too large or too slow."""
+    def draw(self, context: WorkerContext, span: Span) -> Drawn:
+        """The cases of the span, cut short where they are too many, too large or too slow."""
 
 
 class NumberedSource(ABC):
@@ -70,17 +75,10 @@ class NumberedSource(ABC):
     def slots(self, context: WorkerContext, indices: range) -> Slots:
         """Ends early if the source has no more cases."""
 
-    def draw(
-        self,
-        context: WorkerContext,
-        start: Position,
-        stop: Position,
-        most: int = 0,
-        seconds: float = math.inf,
-    ) -> Drawn:
-        rows, index = [], start[0]
-        room, deadline, ended = _MOST_BYTES, time.monotonic() + seconds, False
-        with closing(self.slots(context, range(index, stop[0]))) as slots:
+    def draw(self, context: WorkerContext, span: Span) -> Drawn:
+        rows, (index,), (stop,) = [], span.start, span.stop
+        room, deadline, ended = _MOST_BYTES, time.monotonic() + span.seconds, False
+        with closing(self.slots(context, range(index, stop))) as slots:
             for source, case in slots:
                 if case is not None:
                     rows.append(((index,), source, case))
@@ -89,8 +87,8 @@ class NumberedSource(ABC):
                 if room < 0 or (source == GENERATOR and time.monotonic() > deadline):
                     break
             else:
-                ended = index < stop[0]
-        return Drawn((index,), index - start[0], ended).take(context, rows)
+                ended = index < stop
+        return Drawn((index,), index - span.start[0], ended).take(context, rows)
 
 
 class FuzzCases(NumberedSource):
@@ -106,18 +104,10 @@ class FuzzCases(NumberedSource):
             stream = context.kept(Stream, job.problem.inputs, job.seed, job.constants)
             yield from stream.cases(new.start, new.stop)
 
-    def draw(
-        self,
-        context: WorkerContext,
-        start: Position,
-        stop: Position,
-        most: int = 0,
-        seconds: float = math.inf,
-    ) -> Drawn:
-        drawn, known = super().draw(context, start, stop, most, seconds), context.job.known
-        drawn.given = [
-            known[i].expected for (i,) in drawn.positions[: len(known)] if i < len(known)
-        ]
+    def draw(self, context: WorkerContext, span: Span) -> Drawn:
+        drawn, known = super().draw(context, span), context.job.known
+        first = drawn.positions[: len(known)]
+        drawn.given = [known[i].expected for (i,) in first if i < len(known)]
         return drawn
 
 
@@ -127,12 +117,10 @@ class EveryCase:
 
     format: Format
 
-    def draw(
-        self, context: WorkerContext, start: Position, stop: Position, most: int, seconds: float
-    ) -> Drawn:
-        rows, room, walked = [], _MOST_BYTES, 0
-        for position, case in walks_between(self.format, start, stop):
-            if walked == most or room < 0:
+    def draw(self, context: WorkerContext, span: Span) -> Drawn:
+        rows, room, walked, stop = [], _MOST_BYTES, 0, span.stop
+        for position, case in walks_between(self.format, span.start, stop):
+            if walked == span.most or room < 0:
                 stop = position
                 break
             walked += 1
@@ -145,7 +133,7 @@ class EveryCase:
 def draw_new(context: WorkerContext, first: int, count: int, seconds: float = 0.3) -> Drawn:
     """Some of the cases that `fuzz` would make, counting from the first that is not known."""
     first += len(context.job.known)
-    return FuzzCases().draw(context, (first,), (first + count,), seconds=seconds)
+    return FuzzCases().draw(context, Span((first,), (first + count,), seconds))
 
 
 def generated(context: WorkerContext, campaign_seed: int, indices: Iterable[int]) -> Slots:

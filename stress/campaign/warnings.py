@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from stress.campaign.job import SAMPLE, SAVED, Job
 from stress.campaign.result import Result
-from stress.campaign.sources import FuzzCases
+from stress.campaign.sources import FuzzCases, Span
 from stress.campaign.tally import GENERATOR, SWEEP, CaseTally, Uncompared, Usage
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.pool import WorkerPool
@@ -34,7 +34,7 @@ def remarks_on(result: Result) -> Iterator[str]:
     }
     for solver, usage in usages.items():
         limit = solver.limits.seconds
-        if limit / 2 < usage.cpu <= limit and not (solver.sanitized or solver.only):
+        if limit / 2 < usage.cpu <= limit and not (solver.program.sanitized or solver.only):
             yield (
                 f"{solver.name} took {usage.cpu:.2f} s, over half of its time limit of {limit:g} "
                 "s, which is close: `stress slowest` looks for a worse input"
@@ -56,10 +56,9 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
         if programs.validator and not tally.sources[SWEEP]:
             yield from _of_the_validator(programs.validator.name, tally)
     yield from _of_the_answers(job, result, searched)
-    solver = next(e for e in programs.solvers if e.name == result.clean[0].name)
     if programs.checker and not result.interrupted:
         count = _TRIALS if searched else min(_TRIALS, len(job.known))
-        if pool.call(_accepts_wrong_answers, solver, count):
+        if pool.call(_accepts_wrong_answers, result.clean[0], count):
             yield (
                 f"the checker {programs.checker.name} accepts answers that are plainly wrong. It "
                 "must reject by its exit status, such as 1: printing WA is not enough"
@@ -115,9 +114,9 @@ def _of_the_answers(job: Job, result: Result, searched: bool) -> Iterator[str]:
 def _accepts_wrong_answers(context: WorkerContext, solver: BuiltSolver, count: int) -> bool:
     """Whether the checker accepts a passing solver's outputs once they have been spoilt."""
     deadline, accepted = time.monotonic() + _TRIAL_SECONDS, False
-    only, alone = solver.solver.only, context.job.programs.reference is None
-    for case in FuzzCases().draw(context, (0,), (count,), seconds=_TRIAL_SECONDS).cases:
-        if only and not only.holds(case):
+    alone = context.job.programs.reference is None
+    for case in FuzzCases().draw(context, Span((0,), (count,), _TRIAL_SECONDS)).cases:
+        if not solver.admits(case):
             continue
         right = context.run_once(solver.program, case, solver.limits).stdout
         for wrong in (_spoilt(right, 1), _spoilt(right, 987_654_321)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
 
 from stress import campaign
 from stress.cli.console import Console
@@ -19,21 +19,18 @@ _SANITIZABLE = ("c", "cpp", "rust")
 
 
 def fuzz(words: list[str], options: Options) -> int:
-    targets = resolve("fuzz", words, options, Console().note)
-    return _run(targets, lambda t, watcher: campaign.fuzz(t.problem, t.solvers, t.search, watcher))
+    return _run(resolve("fuzz", words, options, Console().note), campaign.fuzz)
 
 
 def sweep(words: list[str], options: Options) -> int:
     caps = tuple(map(_cap, options.get("max", ())))
-    return _run(
-        resolve("sweep", words, options, Console().note),
-        lambda t, watcher: campaign.sweep(t.problem, t.solvers, t.search, watcher, caps),
-    )
+    run = partial(campaign.sweep, caps=caps)
+    return _run(resolve("sweep", words, options, Console().note), run)
 
 
 def replay(words: list[str], options: Options) -> int:
-    def run(t: Target, watcher: Watcher) -> campaign.Result:
-        result = campaign.replay(t.problem, t.solvers, t.search, watcher, t.case)
+    def run(target: Target, watcher: Watcher) -> campaign.Result:
+        result = campaign.replay(target, watcher)
         if not (result.cases or result.findings or result.interrupted):
             watcher.note("there is no sample and no saved case: `stress fuzz` saves what it finds")
         return result
@@ -45,8 +42,8 @@ def minimize(words: list[str], options: Options) -> int:
     if not (case := options.get("case")):
         raise StressError("--case is missing", "Add --case FILE: an input on which a solver fails.")
 
-    def run(t: Target, watcher: Watcher) -> campaign.Result:
-        result = campaign.minimize(t.problem, t.solvers, t.search, watcher, Path(case))
+    def run(target: Target, watcher: Watcher) -> campaign.Result:
+        result = campaign.minimize(target, watcher)
         if not (result.findings or result.interrupted):
             watcher.note(f"nothing was seen to fail on {case}, so there is nothing to minimize")
         return result
@@ -63,7 +60,8 @@ def _run(targets: Sequence[Target], run: Callable[[Target, Watcher], campaign.Re
             watcher.say(result_document(target, result))
         elif lines := result_lines(target, result, watcher.paint):
             watcher.say(*lines)
-        unchecked = any(s.language in _SANITIZABLE and not s.sanitized for s in result.solvers)
+        programs = (solver.program for solver in result.solvers)
+        unchecked = any(p.language in _SANITIZABLE and not p.sanitized for p in programs)
         if unchecked and target.searches and not (result.interrupted or result.findings):
             watcher.note("to catch an index out of range or an overflow too, add --sanitize")
         return result

@@ -8,7 +8,6 @@ from stress.cli.watcher import Watcher, run_each
 from stress.errors import StressError
 from stress.inputs import read_text
 from stress.options import Options
-from stress.problem import Solver
 from stress.report import table
 from stress.report.documents import result_document
 from stress.report.files import TIMING_WRITERS
@@ -20,11 +19,8 @@ _SHOWN_LINES = 4
 
 
 def report(words: list[str], options: Options) -> int:
-    return _run(
-        resolve("report", words, _unsanitized(options), Console().note),
-        lambda t, watcher: timing.compare(t.problem, _with_reference(t), t.search, watcher),
-        _show_table,
-    )
+    targets = resolve("report", words, _unsanitized(options), Console().note)
+    return _run(targets, timing.compare, _show_table)
 
 
 def slowest(words: list[str], options: Options) -> int:
@@ -32,25 +28,13 @@ def slowest(words: list[str], options: Options) -> int:
     if len(target.solvers) > 1:
         remedy = f"Name one, such as {target.solvers[0].name}. `stress report` compares several."
         raise StressError("which solver?", remedy)
-    return _run(
-        [target],
-        lambda t, watcher: timing.slowest(t.problem, t.solvers[0], t.search, watcher),
-        _show_slowest,
-    )
+    return _run([target], timing.slowest, _show_slowest)
 
 
 def _unsanitized(options: Options) -> Options:
     if options.pop("sanitize", False):
         Console().note("times are those of the judge's build, so --sanitize is left out")
     return options
-
-
-def _with_reference(target: Target) -> tuple[Solver, ...]:
-    """Unless the user named the solvers, the reference is timed too."""
-    reference = target.problem.reference
-    if reference is None or target.solvers_named:
-        return target.solvers
-    return reference, *(solver for solver in target.solvers if solver.name != reference.name)
 
 
 def _run(

@@ -63,7 +63,7 @@ def run_each(
         if result.interrupted:
             status = INTERRUPTED
             break
-        if not (result.ok if isinstance(result, Result) else not result.findings):
+        if not result.ok:
             status = FOUND
     write_reports(paths, writers, results)
     return status

@@ -21,6 +21,7 @@ _KEYS = ("title", "judge", "number", *_OPTIONS, "explain", "samples", "solvers",
 _SPECIAL_KEYS = ("input", "reference", "ref_only", "time_limit", "memory_limit", "cflags")
 PLAIN_KEYS = {key: name for key, name in _OPTIONS.items() if key not in _SPECIAL_KEYS}
 _FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
+_EXAMPLE = "n:1..2e5\na[n]:-1e9..1e9\n"
 
 
 def load_problem(folder: Path) -> Problem:
@@ -65,6 +66,32 @@ def dump_problem(problem: Problem, folder: Path) -> str:
         if value is not None and value is not False:
             given[key] = value
     return tomli_w.dumps(given, multiline_strings=True)
+
+
+def write_template(folder: Path, fmt: Format | None, reference: Path | None) -> Path:
+    """Write the commented problem.toml that a new problem starts from."""
+    import tomli_w
+
+    def value(text: str) -> str:
+        return tomli_w.dumps({"k": text}, multiline_strings=True).removeprefix("k = ").rstrip()
+
+    named = reference and f"reference = {value(relative_path(reference, folder))}"
+    text = (Path(__file__).parent / "template.toml").read_text("utf-8")
+    text = text.format(
+        title=value(folder.resolve().name),
+        input=value(fmt.text if fmt else _EXAMPLE),
+        reference=named or '# reference = "brute.py"',
+    )
+    path = folder / FILE_NAME
+    if os.path.exists(path):
+        raise StressError(f"{path} is there already", "Edit it, or name another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", errors="replace")
+    except OSError as error:
+        cause = f"cannot write {path}: {error.strerror}"
+        raise StressError(cause, "Name another folder.") from None
+    return path
 
 
 def can_name(path: Path, folder: Path) -> bool:

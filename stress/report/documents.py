@@ -43,7 +43,7 @@ def _campaign_values(result: Result) -> dict[str, Any]:
         "missed": [solver.name for solver in result.missed],
         "compared": result.tally.cases - result.tally.uncompared.total(),
         "sources": result.tally.sources,
-        "rungs": {solver.name: solver.mode for solver in result.solvers},
+        "rungs": {solver.name: result.modes[solver.program] for solver in result.solvers},
         "exhausted": result.exhausted,
         "unsettled": result.unsettled,
     }

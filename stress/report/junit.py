@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from stress.campaign import Result, SolverSummary
+from stress.campaign import Result
+from stress.programs import BuiltSolver
 from stress.report.finding import finding_lines, headline
 from stress.report.result import result_lines
 from stress.target import Target
@@ -26,7 +27,7 @@ def _suite(target: Target, result: Result) -> Element:
     return suite
 
 
-def _test(target: Target, result: Result, solver: SolverSummary) -> Element:
+def _test(target: Target, result: Result, solver: BuiltSolver) -> Element:
     test = Element("testcase", classname=printable(result.problem), name=printable(solver.name))
     findings = [f for f in result.findings if solver.name in f.accused and not f.as_declared]
     usage = result.tally.usage.get(solver.name)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from stress.campaign import Result, SolverSummary, SweepSummary
+from stress.campaign import Result, SweepSummary
 from stress.report import table
 from stress.report.finding import finding_lines
 from stress.report.result import result_lines
@@ -47,12 +47,13 @@ def _campaign(target: Target, result: Result) -> Iterator[str]:
     if lines := result_lines(target, result):
         yield _fenced(lines)
     if result.sweep:
-        yield _programs(result.solvers, result.sweep)
+        yield _programs(result, result.sweep)
 
 
-def _programs(solvers: Sequence[SolverSummary], sweep: SweepSummary) -> str:
-    roles = [(solver, "solver") for solver in solvers] + [(sweep.reference, "reference")]
-    rows = [(_escaped(s.name), role, s.mode, s.digest[:16]) for s, role in roles if s]
+def _programs(result: Result, sweep: SweepSummary) -> str:
+    roles = [(solver, "solver") for solver in result.solvers] + [(sweep.reference, "reference")]
+    programs = [(s.name, role, s.program) for s, role in roles if s]
+    rows = [(_escaped(name), role, result.modes[p], p.digest[:16]) for name, role, p in programs]
     return tabulate(rows, ("program", "role", "run mode", "SHA-256"), "pipe", disable_numparse=True)
 
 

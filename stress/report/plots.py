@@ -126,7 +126,7 @@ def _draw_limits(axes: Axes, timings: Timings, measure: Measure) -> None:
     languages: dict[float, dict[str, None]] = {}
     solvers = [figures.solver for figures in timings.solvers]
     for solver in sorted(solvers, key=lambda solver: measure.of_limits(solver.limits)):
-        languages.setdefault(measure.of_limits(solver.limits), {})[solver.language] = None
+        languages.setdefault(measure.of_limits(solver.limits), {})[solver.program.language] = None
     labels: list[str] = []
     for limit, above in zip_longest(languages, list(languages)[1:]):
         axes.axhline(limit, color=_LIMIT_COLOUR, ls="--", lw=1)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from stress.campaign import Result, Size, SolverSummary, SweepSummary, Uncompared, Usage
+from stress.campaign import Result, Size, SweepSummary, Uncompared, Usage
+from stress.campaign.result import in_words
 from stress.problem import Problem
+from stress.programs import BuiltSolver
 from stress.target import Target
 from stress.text import Paint, counted, listed, seconds, unpainted
 
@@ -31,7 +33,7 @@ def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> li
         lines.append(f"? {result.unsettled} seemed to fail: run the command again to confirm it")
     details = []
     if searched and (len(result.solvers) > 1 or not clean):
-        modes = "" if clean else f"; {_modes(result.solvers)}"
+        modes = "" if clean else f"; {_modes(result, result.solvers)}"
         details.append(f"{counted(result.cases, 'case')} {spent}{modes}")
     if clean and result.cases:
         details += _covered(problem, result, clean, searched)
@@ -42,11 +44,11 @@ def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> li
 
 
 def _passed_line(
-    paint: Paint, problem: Problem, result: Result, solver: SolverSummary, searched: bool
+    paint: Paint, problem: Problem, result: Result, solver: BuiltSolver, searched: bool
 ) -> str:
     tally = result.tally
     usage = tally.usage.get(solver.name, Usage())
-    where = f" where {solver.only}" if solver.only and not solver.expect else ""
+    where = f" where {solver.only.text}" if solver.only and not solver.expect else ""
     if not usage.cases:
         return f"- {solver.name} ran on no case{where}"
     cases = counted(usage.cases, "case") + where
@@ -70,7 +72,7 @@ def _compared_with_peers(result: Result) -> bool:
 
 
 def _covered(
-    problem: Problem, result: Result, clean: list[SolverSummary], searched: bool
+    problem: Problem, result: Result, clean: list[BuiltSolver], searched: bool
 ) -> list[str]:
     tally, reference = result.tally, problem.reference
     usages = [tally.usage.get(solver.name, Usage()) for solver in clean]
@@ -103,24 +105,26 @@ def _covered(
         else:
             lines.append(f"compared up to {compared}, {why}; run alone up to {largest} {cost}")
     sources = ", ".join(f"{count:,} {source}" for source, count in tally.sources.items())
+    modes = _modes(result, clean)
     if result.sweep:
         file = result.sweep.file if result.exhausted else None
-        return [*lines, f"{_modes(clean)}; the record is {file}" if file else _modes(clean)]
-    return [*lines, f"{sources}; {_modes(clean)}"]
+        return [*lines, f"{modes}; the record is {file}" if file else modes]
+    return [*lines, f"{sources}; {modes}"]
 
 
 def _swept(result: Result, sweep: SweepSummary) -> str:
     if result.exhausted:
         return f"that is every valid input of {sweep.scope}"
     resumable = ": the same command goes on from there" if sweep.file else ""
-    return f"the sweep is not finished, with {result.cases:,} of {sweep.total_in_words}{resumable}"
+    done = f"{result.cases:,} of {in_words(sweep.total)}"
+    return f"the sweep is not finished, with {done}{resumable}"
 
 
-def _modes(solvers: Sequence[SolverSummary]) -> str:
-    modes = dict.fromkeys(solver.mode for solver in solvers)
-    if len(modes) == 1:
-        return f"run mode: {solvers[0].mode}"
-    return "run modes: " + ", ".join(f"{solver.name} {solver.mode}" for solver in solvers)
+def _modes(result: Result, solvers: Sequence[BuiltSolver]) -> str:
+    modes = {solver.name: result.modes[solver.program] for solver in solvers}
+    if len(set(modes.values())) == 1:
+        return f"run mode: {modes[solvers[0].name]}"
+    return "run modes: " + ", ".join(f"{name} {mode}" for name, mode in modes.items())
 
 
 def _size(problem: Problem, size: Size) -> str:

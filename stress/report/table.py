@@ -71,8 +71,8 @@ def remarks(timings: Timings) -> list[str]:
         lines.append("* marks a declared fault, or a limit of the reference")
     if any(figures.stopped for figures in solvers):
         lines.append("> marks a solver that exceeded a limit, and was not run on larger inputs")
-    confined = (f.solver for f in solvers if f.solver.only and not f.solver.expect)
-    return lines + [f"{solver.name} ran only where {solver.only}" for solver in confined]
+    rules = ((f.solver.name, f.solver.only) for f in solvers if not f.solver.expect)
+    return lines + [f"{name} ran only where {only.text}" for name, only in rules if only]
 
 
 def milliseconds(value: float) -> str:

@@ -1,7 +1,5 @@
 """Build other people's programs, and run them on many inputs under limits."""
 
-# ruff: noqa: F401
-
 from importlib import import_module
 from typing import TYPE_CHECKING
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count, islice, zip_longest
 
 from stress.campaign import Listener, SearchOptions
@@ -9,7 +10,7 @@ from stress.campaign.job import SAMPLE
 from stress.campaign.sources import all_rejected, draw_new
 from stress.generate import small_cases
 from stress.inputs import Case
-from stress.problem import Problem, Solver
+from stress.target import Target
 from stress.timing.figures import Input, Kind, Timings
 from stress.timing.sizes import SizeSeries, extremes, size_of
 from stress.timing.stopwatch import Stopwatch, open_stopwatch
@@ -25,13 +26,14 @@ _BELOW_A_STOP = (0.3, 0.45, 0.67, 1.4)  # times the last size that a solver fini
 _Chosen = tuple[Case | None, Kind]
 
 
-def compare(
-    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener
-) -> Timings:
-    """Time the solvers on the same inputs. `options.cases` bounds the number of inputs."""
-    with open_stopwatch(problem, solvers, options, listener) as watch:
+def compare(target: Target, listener: Listener) -> Timings:
+    """Time the solvers on the same inputs. Unless the user named them, the reference too."""
+    if (reference := target.problem.reference) and not target.solvers_named:
+        others = (solver for solver in target.solvers if solver.name != reference.name)
+        target = replace(target, solvers=(reference, *others))
+    with open_stopwatch(target, listener) as watch:
         try:
-            _Comparison(watch, options).run()
+            _Comparison(watch, target.search).run()
         except KeyboardInterrupt:
             return watch.timings(interrupted=True)
         return watch.timings(interrupted=False)
@@ -40,7 +42,7 @@ def compare(
 class _Comparison:
     def __init__(self, watch: Stopwatch, options: SearchOptions) -> None:
         self._watch, self._job, self._most = watch, watch.pool.job, options.cases or math.inf
-        self._seconds = math.inf if options.time is None else options.time
+        self._seconds = options.time
         self._format = None if self._job.programs.generator else self._job.problem.inputs
 
     def run(self) -> None:
@@ -114,7 +116,7 @@ class _Comparison:
         wanted: list[int] = []
         for lane in self._watch.lanes:
             finished = [size for size in have if size < lane.stopped_at]
-            if lane.stopped_at < math.inf and finished and not lane.built.solver.expect:
+            if lane.stopped_at < math.inf and finished and not lane.built.expect:
                 for size in (int(part * max(finished)) for part in _BELOW_A_STOP):
                     if all(abs(size - other) > 0.12 * size for other in (*have, *wanted)):
                         wanted.append(size)

@@ -7,8 +7,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from stress.campaign import Finding, SolverSummary
+from stress.campaign import Finding
 from stress.judge import Verdict
+from stress.programs import BuiltSolver
 
 
 class Kind(StrEnum):
@@ -43,7 +44,7 @@ def median_cpu(runs: Sequence[Run]) -> float:
 class Figures:
     """One solver's raw runs, and what follows from them. A case costs the median of its runs."""
 
-    solver: SolverSummary
+    solver: BuiltSolver
     verdict: Verdict
     excused: bool  # the verdict is declared, or is the reference's
     runs: Mapping[Input, Sequence[Run]]
@@ -110,3 +111,7 @@ class Timings:
     findings: tuple[Finding, ...]
     warnings: tuple[str, ...]
     interrupted: bool
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings

@@ -10,16 +10,16 @@ from random import Random
 from stress.campaign import Listener, Progress, SearchOptions
 from stress.campaign.job import SAVED, Job
 from stress.campaign.search.executor import Contestant, Executor
-from stress.campaign.search.feedback import MoreTime
+from stress.campaign.search.feedback import more_time
 from stress.campaign.search.loop import SearchLoop
 from stress.campaign.search.schedulers import Scheduler, SearchProgress
 from stress.campaign.sources import NumberedSource, Position, Slots, Source, all_rejected, generated
 from stress.campaign.workers.context import WorkerContext
-from stress.campaign.workers.pool import WorkerPool
 from stress.edit import mutated
 from stress.inputs import Case
 from stress.judge import Verdict
-from stress.problem import Problem, Solver
+from stress.programs import BuiltSolver
+from stress.target import Target
 from stress.text import counted
 from stress.timing.figures import Kind, Timings
 from stress.timing.sizes import extremes
@@ -58,15 +58,10 @@ class _Mutations(NumberedSource):
     parent: Case
 
     def slots(self, context: WorkerContext, indices: range) -> Slots:
-        job = context.job
-        assert job.problem.inputs is not None
+        job, fmt = context.job, context.job.problem.inputs
+        assert fmt is not None
         for index in indices:
-            case = mutated(
-                job.problem.inputs,
-                self.parent,
-                Random(f"{job.seed} {index}"),
-                job.constants.numbers,
-            )
+            case = mutated(fmt, self.parent, Random(f"{job.seed} {index}"), job.constants.numbers)
             yield "mutation", None if case == self.parent else case
 
 
@@ -75,14 +70,10 @@ class _SurveyThenClimb(Scheduler):
 
     def __init__(self, job: Job, options: SearchOptions, given: Sequence[Case]) -> None:
         self.required, self._given, self._turn = len(given), given, 0
-        self._seconds, self._cases = (
-            math.inf if options.time is None else options.time,
-            options.cases or math.inf,
-        )
+        self._seconds, self._cases = options.time, options.cases or math.inf
         # Only a validator can vouch for a change to what a generator has made.
-        self._may_change = job.problem.inputs and (
-            job.programs.validator or not job.programs.generator
-        )
+        vouched = job.programs.validator or not job.programs.generator
+        self._may_change = job.problem.inputs and vouched
 
     def pick(self, first: Position, size: int, progress: SearchProgress) -> tuple[Source, Position]:
         (index,), pool = first, progress.pool
@@ -97,22 +88,28 @@ class _SurveyThenClimb(Scheduler):
         # One turn in four keeps to new shapes, and one to a runner-up: a climb can be stuck.
         self._turn = (self._turn + 1) % 4
         parent = pool[min(self._turn == 2, len(pool) - 1)].case
-        return _Mutations(parent) if self._turn else _FullSize(self.required), (
-            index + min(size, _CHANGES),
-        )
+        source = _Mutations(parent) if self._turn else _FullSize(self.required)
+        return source, (index + min(size, _CHANGES),)
 
 
-def slowest(
-    problem: Problem, solver: Solver, options: SearchOptions, listener: Listener
-) -> Timings:
+def slowest(target: Target, listener: Listener) -> Timings:
     """Search in hosts, then time the slowest few cases fresh, and save the worst."""
-    with open_stopwatch(problem, [solver], options, listener) as watch:
-        pool, progress = watch.pool, SearchProgress(Scheduler.start)
+
+    def show(now: Progress) -> None:
+        worst = progress.pool[0].score if progress.pool else 0
+        left = "" if now.seconds_left is None else f", {now.seconds_left:.0f} s left"
+        listener.working(f"{counted(now.cases, 'case')}, the slowest {1000 * worst:,.0f} ms{left}")
+
+    with open_stopwatch(target, listener) as watch:
+        pool, options, progress = watch.pool, target.search, SearchProgress(Scheduler.start)
         given = dict.fromkeys([*watch.saved_slowest(), *(known.case for known in pool.job.known)])
         scheduler = _SurveyThenClimb(pool.job, options, list(given))
+        loop = SearchLoop(
+            pool, pool.calibration, scheduler, progress, options.cases, show, feedback=more_time
+        )
         failing, interrupted = [], True
         with suppress(KeyboardInterrupt):
-            failing, interrupted = _climb(pool, scheduler, progress, options, listener), False
+            failing, interrupted = _climb(loop, pool.job.programs.solvers[0], options.time), False
         pool.abort()
         candidates = failing + [kept.case for kept in progress.pool]
         if not candidates and not interrupted:
@@ -121,31 +118,12 @@ def slowest(
         return watch.timings(interrupted, progress.tally.cases)
 
 
-def _climb(
-    pool: WorkerPool,
-    scheduler: Scheduler,
-    progress: SearchProgress,
-    options: SearchOptions,
-    listener: Listener,
-) -> list[Case]:
+def _climb(loop: SearchLoop, solver: BuiltSolver, seconds: float) -> list[Case]:
     """Returns the case on which the solver failed, if there is one: nothing is worse."""
-
-    def show(now: Progress) -> None:
-        worst = progress.pool[0].score if progress.pool else 0
-        left = "" if now.seconds_left is None else f", {now.seconds_left:.0f} s left"
-        listener.working(f"{counted(now.cases, 'case')}, the slowest {1000 * worst:,.0f} ms{left}")
-
-    (solver,), seconds = (
-        pool.job.programs.solvers,
-        math.inf if options.time is None else options.time,
-    )
     executor = Executor((Contestant(solver, solver.limits),), compares=False)
-    loop = SearchLoop(
-        pool, pool.calibration, scheduler, progress, options.cases, show, feedback=MoreTime()
-    )
-    # Even with no time at all, there must be some case to report.
-    alarm = loop.run_required(executor) or loop.run(executor, math.inf, (scheduler.required + 1,))
-    alarm = alarm or loop.run(executor, seconds - progress.seconds)
+    # Even with no time at all, the given cases and one new case run, so that there is a result.
+    alarm = loop.run(executor, math.inf, (loop.scheduler.required + 1,))
+    alarm = alarm or loop.run(executor, seconds - loop.progress.seconds)
     return [suspect.run.case for suspect in alarm.suspects] if alarm else []
 
 
@@ -157,11 +135,8 @@ def _decide(watch: Stopwatch, candidates: list[Case]) -> None:
             watch.add(case, Kind.SLOWEST)
     for run in range(1, _FINAL_RUNS):
         worst = watch.figures(lane).slowest
-        if (
-            worst is None
-            or lane.verdict is not Verdict.OK
-            or (run > 1 and watch.elapsed > deadline)
-        ):
+        late = run > 1 and watch.elapsed > deadline
+        if worst is None or lane.verdict is not Verdict.OK or late:
             break
         for item in list(lane.runs) if watch.elapsed < deadline else [worst]:
             watch.repeat(item)

@@ -5,11 +5,11 @@ import math
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
-from stress.campaign import Listener, SearchOptions, SolverSummary
+from stress.campaign import Listener, SearchOptions
 from stress.campaign.finding.tracker import FindingTracker
 from stress.campaign.reference.answers import consult
 from stress.campaign.reference.probe import probe
@@ -23,9 +23,8 @@ from stress.corpus import corpus_of
 from stress.errors import StressError
 from stress.inputs import Case, read_text
 from stress.judge import Verdict
-from stress.problem import Problem, Solver
 from stress.programs import BuiltSolver
-from stress.run import RunMode
+from stress.target import Target
 from stress.text import counted
 from stress.timing import inference
 from stress.timing.figures import Figures, Input, Kind, Run, Timings
@@ -41,32 +40,32 @@ class Lane:
     stopped_at: float = math.inf  # the size at which it exceeded a limit
     runs: dict[Input, list[Run]] = field(default_factory=dict)
 
+    def takes(self, case: Case) -> bool:
+        return bool(self.built.expect) or self.built.admits(case)
+
 
 @contextmanager
-def open_stopwatch(
-    problem: Problem, solvers: Sequence[Solver], options: SearchOptions, listener: Listener
-) -> Iterator["Stopwatch"]:
-    options = replace(options, shrink_time=0)
-    with open_pool(problem, solvers, options, listener) as pool:
+def open_stopwatch(target: Target, listener: Listener) -> Iterator["Stopwatch"]:
+    with open_pool(target, listener) as pool:
         check_generable(pool.job, listener.note)
         probe(pool, listener)
-        with closing(WorkerContext(pool.job, calibration=pool.calibration)) as context:
-            yield Stopwatch(pool, context, options, listener)
+        with closing(Stopwatch(pool, replace(target.search, shrink_time=0), listener)) as watch:
+            yield watch
 
 
 class Stopwatch:
-    """The timed runs start from this process, through `context`, while the pool is idle."""
+    """The timed runs start from this process, while the pool is idle."""
 
-    def __init__(
-        self, pool: WorkerPool, context: WorkerContext, options: SearchOptions, listener: Listener
-    ) -> None:
-        self.pool, self._job, self._context, self._listener = pool, pool.job, context, listener
+    def __init__(self, pool: WorkerPool, options: SearchOptions, listener: Listener) -> None:
+        self.pool, self._job, self._listener = pool, pool.job, listener
+        self._context = WorkerContext(pool.job, calibration=pool.calibration)
+        self.close = self._context.close
         self.lanes = [Lane(solver) for solver in pool.job.programs.solvers]
         self.texts: dict[Input, bytes] = {}  # a case's values take many times the memory
         corpus = corpus_of(pool.job.problem, options.corpus)
         self._tracker = FindingTracker(pool, listener, options, corpus)
         self._folder = corpus.within("slowest")
-        self._seconds = options.time or 0
+        self._seconds = options.time
         self._began = time.monotonic()
         self._compared = 0
         self._turn = 0
@@ -91,7 +90,7 @@ class Stopwatch:
         if case is None or case.text in self.texts.values():
             return None
         size = size_of(case)
-        lanes = [lane for lane in self._in_turn() if size < lane.stopped_at and _admits(lane, case)]
+        lanes = [lane for lane in self._in_turn() if size < lane.stopped_at and lane.takes(case)]
         valid, expected = consult(self._context, case, brief=True) if lanes else (False, None)
         if not valid:
             return None
@@ -108,13 +107,8 @@ class Stopwatch:
                 self._run(lane, item, Case.raw(self.texts[item]), None)
 
     def figures(self, lane: Lane) -> Figures:
-        built = lane.built
-        summary, excused = (
-            SolverSummary.of(built, RunMode.FRESH),
-            self._excused(lane, lane.verdict),
-        )
-        growth = inference.growth(lane.runs)
-        return Figures(summary, lane.verdict, excused, lane.runs, growth=growth)
+        excused, growth = self._excused(lane, lane.verdict), inference.growth(lane.runs)
+        return Figures(lane.built, lane.verdict, excused, lane.runs, growth=growth)
 
     def timings(self, interrupted: bool, cases: int | None = None) -> Timings:
         """Sum up, and save each solver's slowest input."""
@@ -148,7 +142,7 @@ class Stopwatch:
         built, left = lane.built, self._seconds - self.elapsed
         self._listener.working(
             f"timing {built.name} at size {item.size:,}"
-            + (f", {left:.0f} s left" if left > 0 else "")
+            + (f", {left:.0f} s left" if 0 < left < math.inf else "")
         )
         began = time.monotonic()
         outcome, failed = judge_fresh(self._context, built.program, case, expected, built.limits)
@@ -166,8 +160,8 @@ class Stopwatch:
         if self._excused(lane, failed.failure.verdict):
             return True
         case = self._job.problem.admit(failed.case.text.decode(), lane.built.name)
-        suspect = Suspect(lane.built, failed._replace(case=case or failed.case), item.kind, True)
-        return self._tracker.settle(suspect, item.number)
+        run = failed._replace(case=case or failed.case)
+        return self._tracker.settle(Suspect(lane.built, run, item.kind, True, item.number))
 
     def _excused(self, lane: Lane, verdict: Verdict) -> bool:
         """A declared fault may show in more ways than one, and a reference may be weak."""
@@ -183,11 +177,6 @@ class Stopwatch:
             except StressError as error:
                 self._listener.note(f"{error.cause}. {error.remedy}")
         return replace(figures, slowest_file=path)
-
-
-def _admits(lane: Lane, case: Case) -> bool:
-    solver = lane.built.solver
-    return solver.only is None or bool(solver.expect) or solver.only.holds(case)
 
 
 def _file_name(built: BuiltSolver) -> str:

@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from stress.campaign import SolverSummary
 from stress.judge import Verdict
-from stress.run import Limits, RunMode
+from stress.problem import Solver
+from stress.programs import BuiltSolver
+from stress.run import Limits
 from stress.timing import Figures, Input, Kind, Run
 from stress.timing.inference import doubts, growth, ranked
 
@@ -23,9 +24,7 @@ def runs(cost, noise=0.02, seed=0, wait=1):
 
 
 def figures(name, measured, verdict=Verdict.OK):
-    solver = SolverSummary(
-        name, "python", False, RunMode.FRESH, Limits(2, 512), None, frozenset(), ""
-    )
+    solver = BuiltSolver(Solver(name, name), None, Limits(2, 512))
     return Figures(solver, verdict, False, measured)
 
 

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from stress.campaign.cluster.bundle import JobBundle, installed_version
-from stress.campaign.cluster.worker import run_task
+from stress.campaign.cluster.worker import installed_version, pack, run_task
 from stress.campaign.job import Job
 from stress.campaign.listener import Listener
 from stress.campaign.workers.pool import Task
@@ -32,7 +31,7 @@ def connect(address: str, job: Job, listener: Listener) -> Iterator["Cluster"]:
     except ImportError:
         remedy = "Install it: pip install 'stress-solvers[cluster]'"
         raise StressError("--cluster needs Dask distributed", remedy) from None
-    bundle = pickle.dumps(JobBundle.pack(job))
+    bundle = pack(job)
     listener.working(f"connecting to {address}")
     logging.disable()  # Dask and its event loop log tracebacks for what is told here in a sentence
     warnings.filterwarnings("ignore", module="distributed")
@@ -84,11 +83,10 @@ class Cluster:
 
     def collect(self, timeout: float) -> list[tuple[Task, Any]]:
         self._count()
-        futures = []
+        futures: list[Any] = []
         with suppress(queue.Empty):
-            futures.append(self._finished.get(timeout=timeout))
-            while True:
-                futures.append(self._finished.get_nowait())
+            while True:  # wait for the first, and take any others that are there
+                futures.append(self._finished.get(block=not futures, timeout=timeout))
         results = (self._result(future) for future in futures if future in self._running)
         return list(filter(None, results))
 

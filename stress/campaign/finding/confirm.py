@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
+from stress.campaign.search.executor import Suspect
 from stress.campaign.workers.context import WorkerContext
-from stress.campaign.workers.faults import excerpt
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
+from stress.campaign.workers.validation import excerpt
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.judge import Verdict
@@ -39,15 +40,11 @@ class Confirmed:
 
 
 def confirm(
-    pool: WorkerPool,
-    listener: Listener,
-    solver: BuiltSolver,
-    run: FailedRun,
-    limits: Limits,
-    seen_fresh: bool = False,
+    pool: WorkerPool, listener: Listener, suspect: Suspect, limits: Limits
 ) -> Confirmed | None:
     """Run a case fresh, with a fresh reference, checker and validator. None if it then passes."""
-    verdict = run.failure.verdict
+    solver, run, verdict = suspect.solver, suspect.run, suspect.run.failure.verdict
+    listener.working(f"confirming a failure of {solver.name}")
     valid, expected = pool.call(consult if verdict is Verdict.WA else _consult_briefly, run.case)
     if not valid:
         return None
@@ -56,7 +53,7 @@ def confirm(
     confirmed = Confirmed(failed) if failed else None
     if failed is None and run.outcome.exceeded is None:
         # A failure that was already seen in a fresh process counts, however seldom it comes back.
-        seen = int(seen_fresh and (verdict is Verdict.RE or run.expected == expected))
+        seen = int(suspect.fresh and (verdict is Verdict.RE or run.expected == expected))
         so_far = Confirmed(run._replace(expected=expected), seen, seen + 1)
         confirmed = _repeat(pool, solver.program, limits, so_far, _FLAKY_RUNS, _FLAKY_SECONDS)
     return confirmed if confirmed and _answer_is_sound(pool, listener, confirmed) else None
@@ -100,11 +97,7 @@ def check_reference_steady(pool: WorkerPool, confirmed: Confirmed) -> None:
 def _consult_briefly(context: WorkerContext, case: Case) -> tuple[bool, bytes | None]:
     """Beside a crash or a limit the expected output is only for show, and not worth a wait."""
     limits = replace(context.calibration.reference, per_token=0)
-    return consult(
-        replace(context, calibration=replace(context.calibration, reference=limits)),
-        case,
-        brief=True,
-    )
+    return consult(context.calibrated(reference=limits), case, brief=True)
 
 
 def _repeat(

@@ -7,6 +7,7 @@ from stress.campaign.finding.confirm import Confirmed
 from stress.campaign.job import SAMPLE
 from stress.campaign.reference.voting import by_answer, fresh_votes
 from stress.campaign.result import Finding
+from stress.campaign.search.executor import Suspect
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
 from stress.inputs import Case
@@ -20,26 +21,12 @@ _CLOSE = 1.5  # times the limit, within which a time is called close to it
 _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 
 
-def describe(
-    pool: WorkerPool,
-    solver: BuiltSolver,
-    confirmed: Confirmed,
-    source: str,
-    found_after: int,
-    first: Case | None,
-) -> Finding:
-    """`first` is the case before shrinking, or None if there is no time to run it again."""
-    run, verdict, program, declared = (
-        confirmed.run,
-        confirmed.verdict,
-        solver.program,
-        solver.solver,
-    )
-    crash = (
-        locate_crash(program, run.case.text, run.outcome, solver.limits)
-        if verdict is Verdict.RE
-        else None
-    )
+def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: bool) -> Finding:
+    """If `hurried`, there is no time to run the case as it was first found once more."""
+    solver, run, verdict = suspect.solver, confirmed.run, confirmed.verdict
+    program, declared, crash = solver.program, solver.solver, None
+    if verdict is Verdict.RE:
+        crash = locate_crash(program, run.case.text, run.outcome, solver.limits)
     voted = pool.job.programs.reference is None and pool.job.given(run.case) is None
     finding = Finding(
         solver=solver.name,
@@ -50,15 +37,15 @@ def describe(
         stderr=crash.message if crash and program.sanitized else as_text(run.outcome.stderr),
         crash=crash,
         limits=solver.limits,
-        source=source,
-        found_after=found_after,
+        source=suspect.source,
+        found_after=suspect.found_after,
         failed_runs=confirmed.failed_runs,
         total_runs=confirmed.total_runs,
         as_declared=verdict in declared.expect
         and not (declared.only and declared.only.holds(run.case)),
         proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
         explanation="" if declared.expect else _explanation(pool, run),
-        notes=tuple(filter(None, _notes(pool, solver, run, first))),
+        notes=tuple(filter(None, _notes(pool, solver, run, None if hurried else suspect.run.case))),
     )
     disagreement = voted and verdict is Verdict.WA and run.expected is not None
     return _with_votes(pool, finding, run) if disagreement else finding
@@ -74,11 +61,11 @@ def _notes(
     verdict, outcome, job = run.failure.verdict, run.outcome, pool.job
     if run.comment:
         yield f"the checker says: {run.comment}"
-    if verdict is Verdict.WA and not solver.solver.expect:
+    if verdict is Verdict.WA and not solver.expect:
         if job.programs.checker is None and run.expected is not None:
             yield suggest_flag(job.tokens, outcome.stdout, run.expected)
         yield _doubt_of_reference(pool, solver, run)
-    if verdict is Verdict.TLE and not solver.solver.expect:
+    if verdict is Verdict.TLE and not solver.expect:
         yield from _about_time(pool, solver, run.case, first) if first else ()
         if solver.program.language == "python":
             yield "if you submit it as PyPy, test it so: start it with `#!/usr/bin/env pypy3`"
@@ -110,8 +97,7 @@ def _about_time(pool: WorkerPool, solver: BuiltSolver, case: Case, first: Case) 
     is the first input that tells how far the solver is from passing."""
     limit, reference = solver.limits.seconds, pool.job.programs.reference
     reruns = [(solver.program, first, None, replace(solver.limits, seconds=_CLOSE * limit))]
-    only = reference and reference.solver.only
-    if reference and reference.program != solver.program and (not only or only.holds(case)):
+    if reference and reference.program != solver.program and reference.admits(case):
         wait = replace(pool.calibration.reference.wait(case.tokens), seconds=limit)
         reruns.append((reference.program, case, None, wait))
     own, *others = (outcome for outcome, _ in list(pool.map(judge_fresh, reruns)))
@@ -144,9 +130,7 @@ def _doubt_of_reference(pool: WorkerPool, solver: BuiltSolver, run: FailedRun) -
     others = [
         other
         for other in job.programs.solvers
-        if other.program.digest != solver.program.digest
-        and not other.solver.expect
-        and (other.solver.only is None or other.solver.only.holds(case))
+        if other.program.digest != solver.program.digest and not other.expect and other.admits(case)
     ]
     wait = pool.calibration.reference.wait(case.tokens)
     runs = pool.map(judge_fresh, [(other.program, case, run.expected, wait) for other in others])
@@ -158,8 +142,5 @@ def _doubt_of_reference(pool: WorkerPool, solver: BuiltSolver, run: FailedRun) -
         and job.tokens.matches(outcome.stdout, run.outcome.stdout)
     ]
     names = listed([solver.name, *allies])
-    return (
-        f"{names} agree here, so the reference {reference.name} may be the wrong one"
-        if allies
-        else None
-    )
+    doubt = f"{names} agree here, so the reference {reference.name} may be the wrong one"
+    return doubt if allies else None

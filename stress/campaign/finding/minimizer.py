@@ -10,7 +10,7 @@ from itertools import count
 from stress.campaign.finding.confirm import Confirmed, confirm
 from stress.campaign.finding.oracle import Oracle, OutOfTimeError
 from stress.campaign.listener import Listener
-from stress.campaign.search.executor import Suspect
+from stress.campaign.search.executor import Contestant, Suspect
 from stress.campaign.sources import draw_new
 from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
@@ -41,7 +41,7 @@ class Minimizer:
     def confirm(self) -> Confirmed | None:
         """The failure as it was found, in a fresh process."""
         suspect, limits = self.suspect, self._solver.limits
-        self._confirmed = self._confirmed or self._confirm(suspect.run, limits, suspect.fresh)
+        self._confirmed = self._confirmed or confirm(self._pool, self._listener, suspect, limits)
         return self._confirmed
 
     def run(self) -> Confirmed | None:
@@ -72,16 +72,16 @@ class Minimizer:
         confirmed, limits = self._confirmed, self._solver.limits
         if self.is_too_slow_to_salvage or (confirmed and confirmed.run.case == self.best.case):
             return confirmed
-        again = self._confirm(
-            self.best, replace(limits, seconds=min(limits.seconds, 2 * _SALVAGE_SECONDS))
-        )
+        brief = replace(limits, seconds=min(limits.seconds, 2 * _SALVAGE_SECONDS))
+        again = self._confirm(self.best, brief)
         return again if again and again.run.failure == self.best.failure else confirmed
 
-    def _confirm(
-        self, run: FailedRun, limits: Limits, seen_fresh: bool = False
-    ) -> Confirmed | None:
-        self._listener.working(f"confirming a failure of {self._solver.name}")
-        return confirm(self._pool, self._listener, self._solver, run, limits, seen_fresh)
+    def _confirm(self, run: FailedRun, limits: Limits) -> Confirmed | None:
+        suspect = self.suspect._replace(run=run, fresh=False)
+        return confirm(self._pool, self._listener, suspect, limits)
+
+    def _ask(self, start: FailedRun, limits: Limits, deadline: float = math.inf) -> Oracle:
+        return Oracle(self._pool, Contestant(self._solver, limits), start, deadline)
 
     def _shrink(self, start: FailedRun) -> Confirmed | None:
         limits = real = self._solver.limits
@@ -93,7 +93,7 @@ class Minimizer:
         while self._seconds > 0:
             sanitized = calibration.sanitized
             reproduced = not self.suspect.fresh or self._reproduces(start)
-            if reproduced and (result := self._attempt(start, limits, real, deadline)):
+            if reproduced and (result := self._attempt(self._ask(start, limits, deadline), real)):
                 return result
             if calibration.sanitized != sanitized:  # the reference had misled the shrinker
                 continue
@@ -112,7 +112,7 @@ class Minimizer:
             deadline = time.monotonic() + self._seconds / 2
             # The first round has passed through ever shorter cases, of which some may be slow.
             leads = self._oracle.trail[:0:-1] if self._oracle and limits is clear else []
-            if result := self._attempt(start, limits, clear, deadline, leads):
+            if result := self._attempt(self._ask(start, limits, deadline), clear, leads):
                 return result
         return None
 
@@ -120,21 +120,14 @@ class Minimizer:
         """Whether the solver's run mode shows a failure that was seen in a fresh process."""
         if self._pool.calibration.mode(self._solver.program) is RunMode.FRESH:
             return True
-        oracle = Oracle(self._pool, self._solver, run, self._solver.limits, math.inf)
-        return oracle.first_failing([run.case]) is not None
+        return self._ask(run, self._solver.limits).first_failing([run.case]) is not None
 
     def _attempt(
-        self,
-        start: FailedRun,
-        limits: Limits,
-        decisive: Limits,
-        deadline: float,
-        leads: Sequence[Case] = (),
+        self, oracle: Oracle, decisive: Limits, leads: Sequence[Case] = ()
     ) -> Confirmed | None:
-        """Shrink under `limits`. None if the result does not fail fresh under `decisive` ones."""
+        """Shrink, trying `leads` first. None if the result passes fresh under `decisive` limits."""
         self._listener.working(f"shrinking a failure of {self._solver.name}")
-        oracle = self._oracle = Oracle(self._pool, self._solver, start, limits, deadline)
-        proven = False
+        self._oracle, start, proven = oracle, oracle.best, False
         with suppress(OutOfTimeError):
             oracle.first_failing(leads)
             proven = self._search(oracle) and oracle.decided

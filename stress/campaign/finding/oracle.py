@@ -8,14 +8,13 @@ from itertools import compress
 from operator import attrgetter
 
 from stress.campaign.reference.answers import ask_reference
+from stress.campaign.search.executor import Contestant
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import FailedRun, judge
 from stress.campaign.workers.pool import WorkerPool
 from stress.campaign.workers.validation import try_validator
 from stress.inputs import Case
 from stress.judge import Failure, Verdict
-from stress.programs import BuiltSolver
-from stress.run import Limits
 
 _TARGET = 0.02  # seconds for one worker's share of the candidates
 _LARGEST = 512
@@ -36,17 +35,12 @@ class _Reply:
 
 
 def _try_candidates(
-    context: WorkerContext,
-    solver: BuiltSolver,
-    failure: Failure,
-    limits: Limits,
-    candidates: Sequence[Case],
+    context: WorkerContext, contestant: Contestant, failure: Failure, candidates: Sequence[Case]
 ) -> _Reply:
+    solver, limits = contestant.solver, contestant.limits
     began, reply, programs = time.monotonic(), _Reply(len(candidates)), context.job.programs
     valid = try_validator(context, candidates)
-    reply.undecided = [
-        case for case, verdict in zip(candidates, valid, strict=True) if verdict is None
-    ]
+    reply.undecided = [case for case, ok in zip(candidates, valid, strict=True) if ok is None]
     cases = list(compress(candidates, valid))
     expected: list[bytes | None] = [None] * len(cases)
     if failure.verdict is Verdict.WA and (programs.reference or not programs.checker):
@@ -80,22 +74,17 @@ class Oracle:
     """Answers until its deadline, and remembers the smallest failure that it has seen."""
 
     def __init__(
-        self,
-        pool: WorkerPool,
-        solver: BuiltSolver,
-        start: FailedRun,
-        limits: Limits,
-        deadline: float,
+        self, pool: WorkerPool, contestant: Contestant, start: FailedRun, deadline: float
     ) -> None:
         self.best = start
         self.trail = [start.case]  # earlier bests, each clearly shorter than the one before
         self.other: tuple[Case, Failure] | None = None  # the smallest to fail in another way
         self._undecided: Case | None = None  # the smallest
         self._pool, self._deadline = pool, deadline
-        self._question = solver, start.failure, limits
+        self._question = contestant, start.failure
         self._share = 4
         # A declaration speaks of one side of `only`: a finding must not change sides.
-        self._only = solver.solver.only
+        self._only = contestant.solver.only
         self._inside = self._only is not None and self._only.holds(start.case)
 
     @property

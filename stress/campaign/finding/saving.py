@@ -9,7 +9,6 @@ from stress.campaign.job import Job
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import corrections
 from stress.campaign.result import Finding
-from stress.campaign.vetting import generator_hash
 from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import Corpus, Record
@@ -21,7 +20,7 @@ def hold(job: Job, corpus: Corpus, solver: str, run: FailedRun) -> Path | None:
     """Keep a failure safe while it is shrunk."""
     record = Record(solver, run.failure.verdict.value, job.seed, as_text(run.case.text))
     with suppress(StressError):  # save() will meet the same error, and tell of it
-        return corpus.hold(record, generator_hash(job.programs))
+        return corpus.hold(record, job.programs.generator_hash)
     return None
 
 
@@ -40,7 +39,7 @@ def save(
         if job.problem.folder is None:
             corpus.keep(FILE_NAME, dump_problem(job.problem, corpus.folder).encode())
         path = corpus.publish(
-            run.case.text, expected, author, record, generator=generator_hash(job.programs)
+            run.case.text, expected, author, record, generator=job.programs.generator_hash
         )
     except StressError as error:
         listener.note(f"{error.cause}. {error.remedy}")

@@ -2,16 +2,11 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from stress.campaign.finding import saving
-from stress.campaign.finding.confirm import (
-    Confirmed,
-    check_reference_steady,
-    count_failures,
-    rerun_saved,
-)
+from stress.campaign.finding import confirm, saving
+from stress.campaign.finding.confirm import Confirmed
 from stress.campaign.finding.describe import describe
 from stress.campaign.finding.minimizer import Minimizer
 from stress.campaign.job import SAVED
@@ -34,15 +29,6 @@ _FLAKY_RUNS, _MOST_FLAKY_RUNS = 8, 200  # times the runs that a saved flaky fail
 _LIMITS = {Verdict.TLE: "time", Verdict.MLE: "memory"}
 
 
-@dataclass(frozen=True)
-class _Inquiry:
-    """A suspect on its way to becoming a finding."""
-
-    minimizer: Minimizer
-    found_after: int
-    pending: Path | None  # the file that keeps it safe meanwhile
-
-
 class FindingTracker:
     """Without a `corpus`, nothing is saved."""
 
@@ -51,13 +37,14 @@ class FindingTracker:
     ) -> None:
         self.findings: list[Finding] = []
         self.contestants = {
-            solver: Contestant(solver, solver.limits, confined=not solver.solver.expect)
+            solver: Contestant(solver, solver.limits, confined=not solver.expect)
             for solver in pool.job.programs.solvers
         }
         self.unsettled: str | None = None  # the solver whose suspect an interrupt left unconfirmed
         self._pool, self._listener, self._options, self._corpus = pool, listener, options, corpus
         self._reported: set[tuple[BuiltSolver, Failure]] = set()
-        self._deferred: list[_Inquiry] = []
+        self._deferred: list[Minimizer] = []
+        self._pending: dict[Minimizer, Path | None] = {}  # the files that keep suspects safe
 
     def rerun_saved(self) -> None:
         """Give each declared fault, and each flaky solver, its own saved case first."""
@@ -68,18 +55,20 @@ class FindingTracker:
                 if solver is None or any(f.solver == solver.name for f in self.findings):
                     continue
                 flaky = record.failed_runs < record.total_runs
-                if not flaky and record.verdict not in solver.solver.expect:
+                if not flaky and record.verdict not in solver.expect:
                     continue
                 self._listener.working(f"running {solver.name} on its saved case")
                 rarity = math.ceil(record.total_runs / max(1, record.failed_runs))
                 runs = min(_FLAKY_RUNS * rarity, _MOST_FLAKY_RUNS) if flaky else 1
-                if confirmed := rerun_saved(pool, self._listener, solver, saved.case, runs):
-                    confirmed = count_failures(pool, solver, confirmed) if flaky else confirmed
+                if confirmed := confirm.rerun_saved(pool, self._listener, solver, saved.case, runs):
+                    if flaky:
+                        confirmed = confirm.count_failures(pool, solver, confirmed)
                     confirmed = replace(confirmed, proven_smallest=record.proven_smallest)
-                    finding = describe(pool, solver, confirmed, SAVED, 1, saved.case)
+                    suspect = Suspect(solver, confirmed.run, SAVED, fresh=True)
+                    finding = describe(pool, suspect, confirmed, hurried=False)
                     self._report(solver, finding, confirmed.run, record)
 
-    def settle(self, suspect: Suspect, found_after: int, may_defer: bool = False) -> bool:
+    def settle(self, suspect: Suspect, may_defer: bool = False) -> bool:
         """Confirm, shrink, save and report. False if the suspect is innocent.
 
         With `may_defer`, a TLE or MLE is only confirmed, and the rest waits for `settle_deferred`.
@@ -87,9 +76,10 @@ class FindingTracker:
         """
         solver, corpus = suspect.solver, self._corpus
         minimizer = Minimizer(self._pool, self._listener, suspect, self._options.shrink_time)
-        pending = saving.hold(self._pool.job, corpus, solver.name, suspect.run) if corpus else None
-        may_defer &= suspect.run.failure.verdict in _LIMITS and not solver.solver.expect
-        return self._pursue(_Inquiry(minimizer, found_after, pending), may_defer)
+        if corpus:
+            self._pending[minimizer] = saving.hold(self._pool.job, corpus, solver.name, suspect.run)
+        may_defer &= suspect.run.failure.verdict in _LIMITS and not solver.expect
+        return self._pursue(minimizer, may_defer)
 
     def settle_deferred(self) -> None:
         while self._deferred:
@@ -97,25 +87,25 @@ class FindingTracker:
 
     def salvage_deferred(self) -> None:
         """After an interruption, report them as they were found."""
-        for inquiry in self._deferred:
-            self._conclude(inquiry, inquiry.minimizer.salvage(), hurried=True)
+        for minimizer in self._deferred:
+            self._conclude(minimizer, minimizer.salvage(), hurried=True)
 
-    def _pursue(self, inquiry: _Inquiry, may_defer: bool) -> bool:
-        pool, minimizer, solver = self._pool, inquiry.minimizer, inquiry.minimizer.suspect.solver
+    def _pursue(self, minimizer: Minimizer, may_defer: bool) -> bool:
+        pool, solver = self._pool, minimizer.suspect.solver
         confirmed, reported, sanitized = None, len(self.findings), pool.calibration.sanitized
         try:
             first = minimizer.confirm() if may_defer else None
             if first and first.verdict in _LIMITS:
-                self._defer(inquiry, first)
+                self._defer(minimizer, first)
                 return True
             if first or not may_defer:
                 confirmed = minimizer.run()
             if confirmed is not None:
-                check_reference_steady(pool, confirmed)
-                confirmed = count_failures(pool, solver, confirmed)
+                confirm.check_reference_steady(pool, confirmed)
+                confirmed = confirm.count_failures(pool, solver, confirmed)
             elif pool.calibration.sanitized == sanitized:  # otherwise the reference was the cause
                 self._dismiss(minimizer.suspect)
-            self._conclude(inquiry, confirmed)
+            self._conclude(minimizer, confirmed)
         except KeyboardInterrupt:
             pool.abort()
             if len(self.findings) == reported:
@@ -123,20 +113,17 @@ class FindingTracker:
                 if self._corpus and confirmed is None and minimizer.is_too_slow_to_salvage:
                     saving.hold(pool.job, self._corpus, solver.name, minimizer.best)
                 if confirmed := confirmed or minimizer.salvage():
-                    self._conclude(inquiry, confirmed, hurried=True)
+                    self._conclude(minimizer, confirmed, hurried=True)
                     self.unsettled = None
             raise
         return confirmed is not None
 
-    def _defer(self, inquiry: _Inquiry, confirmed: Confirmed) -> None:
-        solver = inquiry.minimizer.suspect.solver
-        failures = (
-            {confirmed.run.failure} if self._options.keep_going else set(map(Failure, _LIMITS))
-        )
-        self.contestants[solver] = replace(
-            self.contestants[solver], known=self.contestants[solver].known | failures
-        )
-        self._deferred.append(inquiry)
+    def _defer(self, minimizer: Minimizer, confirmed: Confirmed) -> None:
+        solver = minimizer.suspect.solver
+        failures = [confirmed.run.failure] if self._options.keep_going else map(Failure, _LIMITS)
+        contestant = self.contestants[solver]
+        self.contestants[solver] = replace(contestant, known=contestant.known.union(failures))
+        self._deferred.append(minimizer)
         self._listener.note(
             f"{solver.name} exceeds its {_LIMITS[confirmed.verdict]} limit on "
             f"{one_line_excerpt(confirmed.run.case.text)}. That is reported last: first the search "
@@ -144,34 +131,23 @@ class FindingTracker:
         )
 
     def _conclude(
-        self, inquiry: _Inquiry, confirmed: Confirmed | None, hurried: bool = False
+        self, minimizer: Minimizer, confirmed: Confirmed | None, hurried: bool = False
     ) -> None:
-        solver, first, source, _ = inquiry.minimizer.suspect
+        suspect, solver = minimizer.suspect, minimizer.suspect.solver
         if confirmed and (solver, confirmed.run.failure) not in self._reported:
-            finding = describe(
-                self._pool,
-                solver,
-                confirmed,
-                source,
-                inquiry.found_after,
-                None if hurried else first.case,
-            )
-            other = inquiry.minimizer.other_failure
-            if other and not (solver.solver.expect or self._options.keep_going):
+            finding = describe(self._pool, suspect, confirmed, hurried)
+            other = minimizer.other_failure
+            if other and not (solver.expect or self._options.keep_going):
                 how = other.kind or other.verdict
                 note = f"a smaller input fails in another way ({how}): --keep-going reports both"
                 finding = replace(finding, notes=(*finding.notes, note))
-            self._report(
-                solver,
-                finding,
-                confirmed.run,
-                saving.record_of(finding, self._pool.job.seed, first),
-            )
+            record = saving.record_of(finding, self._pool.job.seed, suspect.run)
+            self._report(solver, finding, confirmed.run, record)
             if self.findings[-1].file is None:
                 return  # the pending file is the only copy
-        if self._corpus and inquiry.pending:
+        if self._corpus and (pending := self._pending.pop(minimizer, None)):
             with suppress(StressError):  # left behind, it is only replayed once more
-                self._corpus.release(inquiry.pending)
+                self._corpus.release(pending)
 
     def _dismiss(self, suspect: Suspect) -> None:
         """A fresh process has cleared the solver. Find what raised the false alarm."""
@@ -203,7 +179,7 @@ class FindingTracker:
             self.findings.append(finding)
             self._listener.found(finding)
         contestant = self.contestants.get(solver)
-        if contestant and finding.as_declared and solver.solver.only:
+        if contestant and finding.as_declared and solver.only:
             # It must still be right inside its rule.
             self.contestants[solver] = replace(contestant, confined=True)
             return

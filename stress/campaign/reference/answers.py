@@ -3,14 +3,13 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from stress.campaign.reference.voting import by_answer, collect_votes
 from stress.campaign.tally import Uncompared
 from stress.campaign.workers.budget import CostBudget
 from stress.campaign.workers.context import WorkerContext
-from stress.campaign.workers.faults import check_accepted
-from stress.campaign.workers.validation import validate
+from stress.campaign.workers.validation import check_accepted, validate
 from stress.inputs import Case, longest
 from stress.run import Outcome
 
@@ -64,10 +63,7 @@ def ask_reference(
     program = reference.program
     if context.calibration.sanitized and (checked := context.sanitized(program)):
         modes = {checked: checked.modes[0]} if context.is_warm(program) else {}
-        program, context = (
-            checked,
-            replace(context, calibration=replace(context.calibration, modes=modes)),
-        )
+        program, context = checked, context.calibrated(modes=modes)
     if limits.only or limits.sizes:
         answers.reasons = {i: why for i in asked if (why := limits.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
@@ -82,10 +78,8 @@ def ask_reference(
             with context.run_trusted(program, [cases[i].text for i in group], wait) as run:
                 for i, outcome in zip(group, run, strict=True):
                     answers.record(i, outcome)
-                    if (
-                        budget
-                        and (tier := budget.charge(cases[i], outcome, limits.startup)) is not None
-                    ):
+                    tier = budget.charge(cases[i], outcome, limits.startup) if budget else None
+                    if budget and tier is not None:
                         answers.costly[i] = tier, outcome.cpu
                         if not budget.allows(tier):
                             break

@@ -57,9 +57,8 @@ def grow(context: WorkerContext, axis: int) -> Growth:
                 outcome = context.fresh.run_once(reference.program, other, wait)
             if outcome.exceeded is None and outcome.exit == 0:
                 answered |= bool(outcome.stdout.strip())
-                steps.append(
-                    _Step(size, max(steps[-1].cpu, outcome.cpu - limits.startup), case.tokens)
-                )
+                cpu = max(steps[-1].cpu, outcome.cpu - limits.startup)
+                steps.append(_Step(size, cpu, case.tokens))
             else:
                 failed = size, Uncompared.SLOW if outcome.exceeded else Uncompared.CRASHES
                 wanted = steps[-1].size
@@ -110,9 +109,8 @@ def _goes_on(
 def _finishes(limits: ReferenceLimits, last: _Step, size: int, exponent: float) -> bool:
     """Whether we would wait long enough at this size, if the time grew with this exponent."""
     ratio = size / last.size
-    return exponent * math.log(ratio) <= math.log(
-        limits.wait(last.tokens * ratio).seconds / last.cpu
-    )
+    patience = limits.wait(last.tokens * ratio).seconds
+    return exponent * math.log(ratio) <= math.log(patience / last.cpu)
 
 
 def _may_reach(limits: ReferenceLimits, last: _Step, top: int) -> bool:

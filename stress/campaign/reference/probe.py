@@ -15,10 +15,9 @@ from stress.campaign.reference.answers import corrections
 from stress.campaign.reference.growth import grow
 from stress.campaign.sources import draw_new
 from stress.campaign.workers.context import WorkerContext
-from stress.campaign.workers.faults import check_accepted, crashed, excerpt
 from stress.campaign.workers.judging import judge, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
-from stress.campaign.workers.validation import CONTRACT, validate
+from stress.campaign.workers.validation import CONTRACT, check_accepted, crashed, excerpt, validate
 from stress.errors import StressError
 from stress.generate import small_cases
 from stress.inputs import Case
@@ -40,7 +39,7 @@ def probe(pool: WorkerPool, listener: Listener) -> None:
     if reference is None:
         return
     listener.working(f"probing {reference.name}")
-    limits = ReferenceLimits(reference.solver.only, memory_mb=2 * reference.limits.memory_mb)
+    limits = ReferenceLimits(reference.only, memory_mb=2 * reference.limits.memory_mb)
     calibration.reference = limits
     startup, answered = pool.call(_run_smallest, reference.program)
     calibration.reference = limits = replace(limits, startup=startup)
@@ -104,23 +103,22 @@ def _check_samples(
 ) -> None:
     """The reference must pass each sample that it is quick enough for."""
     for sample in samples:
-        wait = context.calibration.reference.wait(sample.case.tokens)
-        _, failed = judge(context, reference, [sample.case], [sample.expected], wait)
-        if failed and failed.outcome.exceeded:
+        case, expected = sample.case, sample.expected
+        wait = context.calibration.reference.wait(case.tokens)
+        if (failed := judge(context, reference, [case], [expected], wait)[1]) is None:
+            continue
+        if failed.outcome.exceeded:
             return  # the rest are larger
-        if failed and (
-            failed := judge_fresh(context, reference, sample.case, sample.expected, wait)[1]
-        ):
-            if failed.failure.verdict is not Verdict.WA:
-                raise _broken(reference, sample.case, failed.outcome)
+        outcome, failed = judge_fresh(context, reference, case, expected, wait)
+        if failed and failed.failure.verdict is not Verdict.WA:
+            raise _broken(reference, case, failed.outcome)
+        if failed:
             raise StressError(
                 f"the reference {reference.name} fails this sample",
                 "Mend the reference or the sample. If more than one answer is right, add --checker "
                 "FILE or --float-tol X.",
                 sample.origin,
-                excerpt(
-                    input=sample.case.text, expected=failed.expected, got=failed.outcome.stdout
-                ),
+                excerpt(input=case.text, expected=expected, got=outcome.stdout),
             )
 
 

@@ -18,8 +18,8 @@ def collect_votes(
     """The votes on the first cases: all of them, unless a solver takes more than `seconds`."""
     votes: list[Votes] = [{} for _ in cases]
     for voter in context.calibration.voters:
-        only, deadline = voter.solver.only, time.monotonic() + seconds
-        asked = [i for i in range(len(votes)) if only is None or only.holds(cases[i])]
+        deadline = time.monotonic() + seconds
+        asked = [i for i in range(len(votes)) if voter.admits(cases[i])]
         hurried = seconds < math.inf and voter.program in context.slow
         limits = context.cut_off(voter) if hurried else voter.limits
         with context.run(voter.program, [cases[i].text for i in asked], limits) as run:

@@ -38,6 +38,9 @@ class Contestant:
         """Another TLE would tell nothing new, so there is no point in waiting for it."""
         return Failure(Verdict.TLE) in self.known
 
+    def is_news(self, run: FailedRun) -> bool:
+        return run.failure not in self.known
+
 
 class Suspect(NamedTuple):
     """A failure that is not yet confirmed."""
@@ -46,6 +49,7 @@ class Suspect(NamedTuple):
     run: FailedRun
     source: str
     fresh: bool  # it was seen in a fresh process
+    found_after: int = 1  # cases, counting its own
 
 
 @dataclass(frozen=True)
@@ -79,14 +83,14 @@ class Observation:
         self.done = answers.done
         self.suspects: dict[BuiltSolver, Suspect] = {}
         self.runs: dict[Contestant, dict[int, Outcome]] = {}
-        self._context, self._drawn, self._answers = context, drawn, answers
-        self._fresh_runs: dict[Contestant, list[Outcome]] = {}
+        self.context, self.drawn, self._answers = context, drawn, answers
+        self._peak_mb: dict[Contestant, float] = {}  # of the fresh runs
         self._size = Size()
 
     def screen(self, contestant: Contestant, seconds: float) -> dict[int, Outcome]:
-        context, drawn, program = self._context, self._drawn, contestant.solver.program
+        context, drawn, program = self.context, self.drawn, contestant.solver.program
         chosen: Sequence[int] = range(self.done)
-        if contestant.confined and (only := contestant.solver.solver.only):
+        if contestant.confined and (only := contestant.solver.only):
             chosen = [i for i in chosen if only.holds(drawn.cases[i])]
         budget = None
         if contestant.is_slow:  # the sizes that it cannot finish get a bounded share of the time
@@ -106,7 +110,7 @@ class Observation:
 
     def audit(self, spent: float) -> Program | None:
         """Run some of the cases fresh as well. Returns the reference if it then disagrees."""
-        context, cases, began = self._context, self._drawn.cases[: self.done], time.monotonic()
+        context, cases, began = self.context, self.drawn.cases[: self.done], time.monotonic()
         self._size = Size.of(cases if self._answers.reasons else _some_of(cases))
         if not cases or len(self.suspects) == len(self.runs):  # confirming them runs all fresh
             return None
@@ -120,36 +124,29 @@ class Observation:
                 passed = chosen - {suspect.run.offset} if suspect else chosen
                 again = [i for i in sorted(passed) if i in runs and i < self.done]
                 outcomes = self._judge(context.fresh, contestant, again, math.inf)
-            self._fresh_runs[contestant] = outcomes
+            self._peak_mb[contestant] = max((run.peak_mb for run in outcomes), default=0)
         auditor.account(spent, time.monotonic() - began)
         return misled
 
     def tally(self, stop: Position) -> CaseTally:
-        drawn, done = self._drawn, self.done
+        drawn, done = self.drawn, self.done
         reasons = {i: why for i, why in self._answers.reasons.items() if i < done}
-        compared = self._size
+        tally = CaseTally(Counter(drawn.sources[:done]), Counter(reasons.values()))
+        tally.largest = tally.largest_compared = self._size
+        new = range(len(drawn.given), done)  # past the known cases
         if reasons or drawn.given:
-            compared = Size.of(
-                [drawn.cases[i] for i in range(len(drawn.given), done) if i not in reasons]
-            )
-        tally = CaseTally(
-            Counter(drawn.sources[:done]), Counter(reasons.values()), self._size, compared
-        )
+            tally.largest_compared = Size.of([drawn.cases[i] for i in new if i not in reasons])
         for contestant, runs in self.runs.items():
             times = [outcome.cpu for i, outcome in runs.items() if i < done]
             tally.usage[contestant.solver.name] = Usage(
                 cases=len(times),
                 compared=len(times) - len(reasons.keys() & runs.keys()),
                 cpu=max(times, default=0),
-                peak_mb=max(
-                    (run.peak_mb for run in self._fresh_runs.get(contestant, ())), default=0
-                ),
-                respaced=contestant.solver.program in self._context.respaced,
+                peak_mb=self._peak_mb.get(contestant, 0),
+                respaced=contestant.solver.program in self.context.respaced,
             )
         if tally.sources[GENERATOR]:
-            tally.generated = {
-                zlib.crc32(case.text) for case in drawn.cases[len(drawn.given) : done]
-            }
+            tally.generated = {zlib.crc32(drawn.cases[i].text) for i in new}
         if rejected := [row for row in drawn.rejected if row[0] < stop]:
             tally.rejected = Counter(source for _, source, _ in rejected)
             tally.largest_rejected = Size.of(_some_of([case for _, _, case in rejected]))
@@ -158,34 +155,29 @@ class Observation:
     def _judge(
         self, context: WorkerContext, contestant: Contestant, chosen: Sequence[int], seconds: float
     ) -> list[Outcome]:
-        solver, drawn = contestant.solver, self._drawn
+        solver, drawn = contestant.solver, self.drawn
+        hurried = contestant.is_slow and not drawn.given
+        limits = context.cut_off(solver) if hurried else contestant.limits
+        cases = [drawn.cases[i] for i in chosen]
+        answers = [self._answers.outputs[i] for i in chosen]
         outcomes, failed = judge(
-            context,
-            solver.program,
-            [drawn.cases[i] for i in chosen],
-            [self._answers.outputs[i] for i in chosen],
-            context.cut_off(solver)
-            if contestant.is_slow and not drawn.given
-            else contestant.limits,
-            lambda run: run.failure not in contestant.known,
-            seconds,
+            context, solver.program, cases, answers, limits, contestant.is_news, seconds
         )
         if failed is not None:
             i, fresh = chosen[failed.offset], not context.is_warm(solver.program)
-            self.suspects[solver] = Suspect(
-                solver, failed._replace(offset=i), drawn.sources[i], fresh
-            )
+            run = failed._replace(offset=i)
+            self.suspects[solver] = Suspect(solver, run, drawn.sources[i], fresh)
             self.done = min(self.done, i + 1)
         return outcomes
 
     def _misleading_reference(self, chosen: set[int], has_time: bool) -> Program | None:
-        context, given, answers = self._context, self._drawn.given, self._answers
+        context, given, answers = self.context, self.drawn.given, self._answers
         reference = context.job.programs.reference
         if reference is None or not context.is_warm(reference.program):
             return None
         crashes = answers.crashed
         for i in sorted(chosen.union(crashes[:1] if has_time else ())):
-            case, warm = self._drawn.cases[i], answers.outputs[i]
+            case, warm = self.drawn.cases[i], answers.outputs[i]
             if (i < len(given) and given[i] is not None) or (warm is None and i not in crashes):
                 continue
             (fresh,) = ask_reference(context.fresh, [case]).outputs

@@ -25,7 +25,7 @@ class SearchProgress:
 
 
 class Scheduler(ABC):
-    """As it stands, this suits sources that number their cases."""
+    """The defaults suit sources that number their cases."""
 
     start: Position = (0,)
     required = 0  # so many cases at the start run whatever `--time` and `--cases` say

@@ -8,11 +8,11 @@ from dataclasses import make_dataclass
 from pathlib import Path
 from typing import Any
 
-from stress.campaign.calibration import Calibration
 from stress.campaign.job import Job
 from stress.campaign.listener import Listener
 from stress.campaign.search.schedulers import SearchProgress
 from stress.campaign.tally import CaseTally, Size, Uncompared, Usage
+from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import corpus_of
 from stress.errors import StressError
 from stress.inputs import Format
@@ -30,20 +30,16 @@ class SweepCheckpoint:
     """
 
     def __init__(
-        self,
-        job: Job,
-        calibration: Calibration,
-        options: SearchOptions,
-        listener: Listener,
-        fmt: Format,
+        self, pool: WorkerPool, options: SearchOptions, listener: Listener, fmt: Format
     ) -> None:
-        self._job, self._calibration, self._listener, self._format = job, calibration, listener, fmt
+        job = self._job = pool.job
+        self._calibration, self._listener, self._format = pool.calibration, listener, fmt
         self._corpus = corpus_of(job.problem, options.corpus).within("sweeps")
         names = [solver.name for solver in job.programs.solvers]
         stem = _hash(fmt.text, sorted(fmt.caps), names)[:8]
         self._record, self._rerun = f"{stem}.json", f"{stem}.rerun.json"
         self._name = self._rerun if _is_finished(self._corpus.find(self._record)) else self._record
-        self._key, self._earlier_key = _key(job, options.fresh), _earlier_key(job, options.fresh)
+        self._keys = _keys(job, options.fresh)
         self._written_at = time.monotonic()
         self._writable = True
         self._unwritten: dict[str, Any] | None = None
@@ -65,14 +61,12 @@ class SweepCheckpoint:
                 raise StressError(cause, "Upgrade stress, or move the file away.", str(path))
             if state["finished"]:
                 return None
-            if state["key"] not in (self._key, self._earlier_key):
-                self._listener.note(
-                    "a program or setting may have changed, so the sweep starts anew"
-                )
+            if state["key"] not in self._keys:
+                cause = "a program or setting may have changed"
+                self._listener.note(f"{cause}, so the sweep starts anew")
                 return None
-            progress = SearchProgress(
-                tuple(map(int, state["next"])), _tally(state), float(state["seconds"])
-            )
+            position = tuple(map(int, state["next"]))
+            progress = SearchProgress(position, _tally(state), float(state["seconds"]))
             modes = {name: RunMode(saved["rung"]) for name, saved in state["programs"].items()}
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             self._listener.note(f"{path} is damaged, so the sweep starts anew")
@@ -101,7 +95,7 @@ class SweepCheckpoint:
             "largest": tally.largest,
             "largest_compared": tally.largest_compared,
             "usage": dict(tally.usage),
-            "key": self._key,
+            "key": self._keys[0],
             "next": None if finished else progress.position,
         }
         if time.monotonic() - self._written_at >= _INTERVAL:
@@ -148,39 +142,27 @@ def _tally(state: dict[str, Any]) -> CaseTally:
     )
 
 
-def _key(job: Job, fresh: bool) -> str:
-    """A hash of all that a verdict depends on."""
-    fingerprints = [program.fingerprint for program in job.programs.all]
-    return _key_from(job, fresh, fingerprints, job.tokens)
+def _keys(job: Job, fresh: bool) -> list[str]:
+    """A hash of all that a verdict depends on, and then the same as earlier versions wrote it.
 
-
-def _earlier_key(job: Job, fresh: bool) -> str | None:
-    """The key in the form that earlier versions wrote, before fingerprints and `--exact`.
-
-    They hashed the files that a source seemed to name. Here it is those that it really reads, so
-    a key that missed one of them does not match.
+    They had no `--exact`, and hashed the files that a source seemed to name. Here it is those that
+    it really reads, so a key that missed one of them does not match.
     """
-    problem = job.problem
-    if problem.exact:
-        return None
-    files = [(program.digest, program.snapshot.contents()) for program in job.programs.all]
-    tokens = make_dataclass("TokenComparison", ["float_tol", "ignore_case"])
-    return _key_from(job, fresh, files, tokens(problem.float_tol, problem.ignore_case))
-
-
-def _key_from(job: Job, fresh: bool, contents: object, tokens: object) -> str:
     problem, programs = job.problem, job.programs
-    roles = [
-        helper is None for helper in (programs.reference, programs.checker, programs.validator)
-    ]
-    rules = [
-        (solver.limits, solver.solver.only and solver.solver.only.text)
-        for solver in (*programs.solvers, programs.reference)
-        if solver
-    ]
-    comparing = tokens, problem.checker_style
+    roles = [p is None for p in (programs.reference, programs.checker, programs.validator)]
+    solvers = filter(None, (*programs.solvers, programs.reference))
+    rules = [(s.limits, s.only and s.only.text) for s in solvers]
     building = problem.judge, problem.cflags, problem.recipes, problem.sanitize, problem.io
-    return _hash(contents, roles, rules, comparing, building, fresh)[:16]
+
+    def key(contents: object, tokens: object) -> str:
+        return _hash(contents, roles, rules, (tokens, problem.checker_style), building, fresh)[:16]
+
+    today = key([program.fingerprint for program in programs.all], job.tokens)
+    if problem.exact:
+        return [today]
+    files = [(program.digest, program.snapshot.contents()) for program in programs.all]
+    tokens = make_dataclass("TokenComparison", ["float_tol", "ignore_case"])
+    return [today, key(files, tokens(problem.float_tol, problem.ignore_case))]
 
 
 def _hash(*values: object) -> str:

@@ -46,7 +46,10 @@ class WorkerContext:
     @property
     def fresh(self) -> "WorkerContext":
         """The same, but every run is a new process, as at the judge."""
-        return replace(self, calibration=replace(self.calibration, modes={}))
+        return self.calibrated(modes={})
+
+    def calibrated(self, **changes: Any) -> "WorkerContext":
+        return replace(self, calibration=replace(self.calibration, **changes))
 
     def kept(self, make: Callable[..., T], *arguments: Hashable) -> T:
         """The result of a call that is made only once in this worker's life."""

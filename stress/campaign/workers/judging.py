@@ -36,29 +36,21 @@ def judge(
     """Run the cases in turn, up to the first wanted failure or until the time is spent."""
     outcomes: list[Outcome] = []
     unjudged: list[int] = []  # outputs that differ from the expected bytes, or await the checker
-    checked = context.job.programs.checker is not None
+    checked, respaced = context.job.programs.checker is not None, context.respaced
     # With no reference, a checker is shown the output as the answer: it may still refuse it.
     alone = checked and context.job.programs.reference is None
 
+    def answer_to(i: int) -> bytes:
+        return outcomes[i].stdout if (answer := expected[i]) is None else answer
+
     def wrong_answers() -> Iterator[FailedRun]:
-        answers = [
-            (
-                cases[i].text,
-                outcomes[i].stdout,
-                outcomes[i].stdout if (e := expected[i]) is None else e,
-            )
-            for i in unjudged
-        ]
+        answers = [(cases[i].text, outcomes[i].stdout, answer_to(i)) for i in unjudged]
         objections = list(context.comparison.objections(answers))
-        for i, answer, objection in zip(unjudged, answers, objections, strict=True):
-            if objection is not None:
-                yield FailedRun(
-                    i, cases[i], expected[i], outcomes[i], Failure(Verdict.WA), objection
-                )
-            elif not (
-                checked or program in context.respaced or spacing_difference(*answer[1:]) is None
-            ):
-                context.respaced.add(program)
+        for i, answer, why in zip(unjudged, answers, objections, strict=True):
+            if why is not None:
+                yield FailedRun(i, cases[i], expected[i], outcomes[i], Failure(Verdict.WA), why)
+            elif not (checked or program in respaced or spacing_difference(*answer[1:]) is None):
+                respaced.add(program)
         unjudged.clear()
 
     def failures() -> Generator[FailedRun, None, None]:

@@ -36,10 +36,9 @@ class Task:
 
     def attempt(self, context: WorkerContext) -> tuple[Any, Exception | None]:
         """The result, or else the error for the coordinator to raise."""
+        context = replace(context, calibration=self.calibration)
         try:
-            return self.function(
-                replace(context, calibration=self.calibration), *self.arguments
-            ), None
+            return self.function(context, *self.arguments), None
         except StressError as error:
             return None, error
         except OSError as error:
@@ -84,9 +83,8 @@ class WorkerPool:
         self.job, self.size = job, size
         self.calibration = Calibration({} if fresh else {p: p.modes[0] for p in job.programs.all})
         # Forking saves each worker its imports, but is not safe beside threads.
-        self._context = multiprocess.get_context(
-            "fork" if system.CAN_FORK and not threaded else "spawn"
-        )
+        method = "fork" if system.CAN_FORK and not threaded else "spawn"
+        self._context = multiprocess.get_context(method)
         self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
@@ -111,15 +109,29 @@ class WorkerPool:
         **_: P.kwargs,
     ) -> R:
         """Run the function in a worker. Its arguments go by position."""
-        result: R
-        (result,) = self._results([Task(self.calibration, function, arguments)])
+        (result,) = self.map(function, [arguments])
         return result
 
     def map(
         self, function: Callable[..., R], calls: Iterable[tuple[Any, ...]]
     ) -> Generator[R, None, None]:
         """The results in order. Each call's arguments are drawn when a worker falls idle."""
-        return self._results(Task(self.calibration, function, arguments) for arguments in calls)
+        waiting = (Task(self.calibration, function, arguments) for arguments in calls)
+        order: deque[Task] = deque()
+        results: dict[Task, R] = {}
+        try:
+            while True:
+                while self.idle and (task := next(waiting, None)) is not None:
+                    order.append(task)
+                    self.submit(task)
+                if not order:
+                    return
+                results.update(self.collect(None))
+                while order and order[0] in results:
+                    yield results.pop(order.popleft())
+        except GeneratorExit:
+            self.cancel()
+            raise
 
     def submit(self, task: Task, deaths: int = 0) -> None:
         worker = next((w for w in self._workers if w.task is None), None) or self._hire()
@@ -160,24 +172,6 @@ class WorkerPool:
         """Kill the busy workers. Unlike cancel(), this is safe after an interrupted message."""
         for worker in [w for w in self._workers if w.task is not None]:
             self._dismiss(worker)
-
-    def _results(self, tasks: Iterable[Task]) -> Generator[Any, None, None]:
-        waiting = iter(tasks)
-        order: deque[Task] = deque()
-        results: dict[Task, Any] = {}
-        try:
-            while True:
-                while self.idle and (task := next(waiting, None)) is not None:
-                    order.append(task)
-                    self.submit(task)
-                if not order:
-                    return
-                results.update(self.collect(None))
-                while order and order[0] in results:
-                    yield results.pop(order.popleft())
-        except GeneratorExit:
-            self.cancel()
-            raise
 
     def _ready(self, timeout: float | None) -> list[_Worker]:
         busy = [worker for worker in self._workers if worker.task is not None]
