@@ -257,7 +257,7 @@ class SearchOptions:
     """How a campaign is to be run, with every default filled in."""
 
     seed: int = 0
-    time: float = math.inf
+    time: float | None = None  # None: no bound
     cases: int | None = None
     shrink_time: float = 10
     jobs: int = 1
@@ -265,6 +265,10 @@ class SearchOptions:
     fresh: bool = False
     corpus: Path = DEFAULT_CORPUS
     cluster: str | None = None  # the address of a Dask scheduler
+
+    @property
+    def seconds(self) -> float:
+        return math.inf if self.time is None else self.time
 
 
 def search_options(command: str, options: Options, problems: int = 1) -> SearchOptions:

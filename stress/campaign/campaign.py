@@ -62,7 +62,7 @@ class Campaign:
         options = self._options = self.target.search
         self._corpus = corpus_of(self.pool.job.problem, options.corpus) if self.saves else None
         self._tracker = FindingTracker(self.pool, self.listener, options, self._corpus)
-        self._left = options.time  # seconds for new cases
+        self._left = options.seconds  # seconds for new cases
 
     def run(self, start: SearchProgress | None = None, show: Show | None = None) -> Result:
         """A sweep gives the `start` that it resumes from, and its own way to `show` progress."""
@@ -99,7 +99,8 @@ class Campaign:
             self._answer(alarm)
             if len(stepped_down) > steps and self._tracker.contestants:
                 self._progress = SearchProgress(self.scheduler.start)
-                alarms, self._left = self._alarms(workers), max(self._left, self._options.time / 2)
+                self._left = max(self._left, self._options.seconds / 2)
+                alarms = self._alarms(workers)
 
     def _alarms(self, workers: Workers) -> Iterator[BatchResult]:
         """The known cases, a short search, the known cases again but fresh, and the rest.

@@ -42,7 +42,7 @@ def compare(target: Target, listener: Listener) -> Timings:
 class _Comparison:
     def __init__(self, watch: Stopwatch, options: SearchOptions) -> None:
         self._watch, self._job, self._most = watch, watch.pool.job, options.cases or math.inf
-        self._seconds = options.time
+        self._seconds = options.seconds
         self._format = None if self._job.programs.generator else self._job.problem.inputs
 
     def run(self) -> None:

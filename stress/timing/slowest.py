@@ -70,7 +70,7 @@ class _SurveyThenClimb(Scheduler):
 
     def __init__(self, job: Job, options: SearchOptions, given: Sequence[Case]) -> None:
         self.required, self._given, self._turn = len(given), given, 0
-        self._seconds, self._cases = options.time, options.cases or math.inf
+        self._seconds, self._cases = options.seconds, options.cases or math.inf
         # Only a validator can vouch for a change to what a generator has made.
         vouched = job.programs.validator or not job.programs.generator
         self._may_change = job.problem.inputs and vouched
@@ -109,7 +109,8 @@ def slowest(target: Target, listener: Listener) -> Timings:
         )
         failing, interrupted = [], True
         with suppress(KeyboardInterrupt):
-            failing, interrupted = _climb(loop, pool.job.programs.solvers[0], options.time), False
+            failing = _climb(loop, pool.job.programs.solvers[0], options.seconds)
+            interrupted = False
         pool.abort()
         candidates = failing + [kept.case for kept in progress.pool]
         if not candidates and not interrupted:

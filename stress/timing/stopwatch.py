@@ -65,7 +65,7 @@ class Stopwatch:
         corpus = corpus_of(pool.job.problem, options.corpus)
         self._tracker = FindingTracker(pool, listener, options, corpus)
         self._folder = corpus.within("slowest")
-        self._seconds = options.time
+        self._seconds = options.seconds
         self._began = time.monotonic()
         self._compared = 0
         self._turn = 0
