@@ -1,5 +1,6 @@
 """Where the command starts. It handles Ctrl-C from before the slow imports until the exit."""
 
+import gc
 import os
 import signal
 import sys
@@ -44,6 +45,7 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
         # Restart in UTF-8 mode, or file names and formats could hold only ASCII.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.disable()  # importing makes many objects and no garbage. `cli/app.py` turns it on again
     interrupts = _Interrupts()
     try:
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:

@@ -8,3 +8,22 @@ from stress.campaign.sweeps.run import sweep
 from stress.campaign.tally import CaseTally, Size, Uncompared, Usage
 from stress.options import SearchOptions
 from stress.run.system import usable_cores
+
+__all__ = [
+    "CaseTally",
+    "Finding",
+    "Listener",
+    "Progress",
+    "Result",
+    "SearchOptions",
+    "Size",
+    "SweepSummary",
+    "Uncompared",
+    "Usage",
+    "export",
+    "fuzz",
+    "minimize",
+    "replay",
+    "sweep",
+    "usable_cores",
+]

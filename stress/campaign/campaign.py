@@ -79,6 +79,7 @@ class Campaign:
 
                 workers = stack.enter_context(connect(address, pool.job, self.listener))
             try:
+                pool.warm_up()
                 if self.saves or any(known.entry for known in pool.job.known):
                     probe(pool, self.listener)
                 tracker.rerun_saved()

@@ -84,6 +84,7 @@ class _Command(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         function = pkgutil.resolve_name(f"stress.cli.{SUBCOMMANDS[ctx.info_name].function}")
         gc.freeze()  # the modules live until the exit, so spare the collector from walking them
+        gc.enable()
         try:
             raise typer.Exit(function(ctx.args, ctx.params))
         except (EOFError, BrokenPipeError) as error:  # Typer would exit with 1, without a word

@@ -3,3 +3,17 @@
 from stress.judge.checker import Checker
 from stress.judge.tokens import TokenComparison, first_difference, spacing_difference, suggest_flag
 from stress.judge.verdict import Answer, Comparison, Failure, Verdict, failure_in, is_deliberate
+
+__all__ = [
+    "Answer",
+    "Checker",
+    "Comparison",
+    "Failure",
+    "TokenComparison",
+    "Verdict",
+    "failure_in",
+    "first_difference",
+    "is_deliberate",
+    "spacing_difference",
+    "suggest_flag",
+]

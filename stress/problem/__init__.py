@@ -5,3 +5,19 @@ from stress.problem.catalogue import bundled_problems, number_in_path
 from stress.problem.files import read_format, read_samples
 from stress.problem.model import Problem, Recipe, Sample, Solver
 from stress.problem.toml import FILE_NAME, dump_problem, load_problem, write_template
+
+__all__ = [
+    "FILE_NAME",
+    "CheckerStyle",
+    "Problem",
+    "Recipe",
+    "Sample",
+    "Solver",
+    "bundled_problems",
+    "dump_problem",
+    "load_problem",
+    "number_in_path",
+    "read_format",
+    "read_samples",
+    "write_template",
+]

@@ -48,6 +48,13 @@ class Runner(AbstractContextManager["Runner"]):
         self._batch = weakref.ref(batch)
         return batch
 
+    def prepare(self) -> Supervisor:
+        """Start the supervisor without waiting for it, so that a first run begins sooner."""
+        if self._supervisor is None:
+            self._supervisor = Supervisor(self.program)
+            self._finalizer = weakref.finalize(self, self._supervisor.close)
+        return self._supervisor
+
     def close(self) -> None:
         self._drop_supervisor()
         self._abandon_batch()
@@ -177,11 +184,9 @@ class Runner(AbstractContextManager["Runner"]):
         self._drop_supervisor()
 
     def _live_supervisor(self) -> Supervisor:
-        if self._supervisor is None:
-            self._supervisor = Supervisor(self.program)
-            self._finalizer = weakref.finalize(self, self._supervisor.close)
-            self._supervisor.await_start()
-        return self._supervisor
+        supervisor = self.prepare()
+        supervisor.await_start()
+        return supervisor
 
     def _drop_supervisor(self) -> None:
         if self._finalizer:

@@ -40,7 +40,7 @@ class Supervisor:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._owner = os.getpid()
-        self.busy = False
+        self.busy = self._started = False
         # The supervisor makes the folder, so it never exists without someone to remove it.
         self.folder = new_scratch_name()
         self._files = [system.nameless_file() for _ in range(5)]
@@ -59,12 +59,13 @@ class Supervisor:
 
     def await_start(self) -> None:
         """Return once the scratch folder exists."""
-        if trouble := self._receive()[0]:
+        if not self._started and (trouble := self._receive()[0]):
             raise StressError(
                 f"a scratch folder cannot be made: {trouble}",
                 "Free some space, or set TMPDIR to a folder that you can write to.",
                 str(self.folder.parent),
             )
+        self._started = True
 
     def request(self, verb: str, command: tuple[str, ...], limits: Limits) -> None:
         """`run` a command once, or hand the `batch` to the host that the command starts."""

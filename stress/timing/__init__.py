@@ -3,3 +3,5 @@
 from stress.timing.comparison import compare
 from stress.timing.figures import Figures, Input, Kind, Run, Timings
 from stress.timing.slowest import slowest
+
+__all__ = ["Figures", "Input", "Kind", "Run", "Timings", "compare", "slowest"]

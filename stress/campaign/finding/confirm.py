@@ -9,9 +9,9 @@ from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
 from stress.campaign.search.executor import Suspect
 from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.faults import excerpt
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
-from stress.campaign.workers.validation import excerpt
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.judge import Verdict
@@ -19,7 +19,7 @@ from stress.programs import BuiltSolver
 from stress.run import Crash, Limits, Program, describe_crash
 from stress.text import one_line_excerpt
 
-_RUNS, _SECONDS = 10, 0.25  # to see whether a failure is steady; at least _LEAST_RUNS
+_RUNS, _SECONDS = 10, 0.1  # to see whether a failure is steady; at least _LEAST_RUNS
 _LEAST_RUNS = 3
 _FLAKY_RUNS, _FLAKY_SECONDS = 30, 1.5  # to see a failure again that did not come at once
 _SANITIZED_PATIENCE = 5  # times the wait for the plain reference

@@ -9,7 +9,8 @@ from stress.campaign.reference.voting import by_answer, collect_votes
 from stress.campaign.tally import Uncompared
 from stress.campaign.workers.budget import CostBudget
 from stress.campaign.workers.context import WorkerContext
-from stress.campaign.workers.validation import check_accepted, validate
+from stress.campaign.workers.faults import check_accepted
+from stress.campaign.workers.validation import validate
 from stress.inputs import Case, longest
 from stress.run import Outcome
 

@@ -15,9 +15,10 @@ from stress.campaign.reference.answers import corrections
 from stress.campaign.reference.growth import grow
 from stress.campaign.sources import draw_new
 from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.faults import check_accepted, crashed, excerpt
 from stress.campaign.workers.judging import judge, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
-from stress.campaign.workers.validation import CONTRACT, check_accepted, crashed, excerpt, validate
+from stress.campaign.workers.validation import CONTRACT, validate
 from stress.errors import StressError
 from stress.generate import small_cases
 from stress.inputs import Case

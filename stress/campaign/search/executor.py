@@ -115,7 +115,8 @@ class Observation:
         if not cases or len(self.suspects) == len(self.runs):  # confirming them runs all fresh
             return None
         auditor = context.kept(Auditor)
-        chosen = auditor.choose(cases, self._size.magnitude)
+        # The known cases all run fresh a little later.
+        chosen = set() if self.drawn.given else auditor.choose(cases, self._size.magnitude)
         misled = self._misleading_reference(chosen, auditor.has_time)
         for contestant, runs in () if misled else self.runs.items():
             outcomes = list(runs.values())

@@ -65,6 +65,12 @@ class WorkerContext:
             self._runners[key] = open_runner(self.built.get(program, program), key[1])
         return self._runners[key]
 
+    def warm_up(self) -> None:
+        """Start what the first solver and the reference will need, and do not wait for it."""
+        for built in filter(None, (self.job.programs.reference, *self.job.programs.solvers[:1])):
+            self.runner(built.program).prepare()
+            self.fresh.runner(built.program).prepare()
+
     def is_warm(self, program: Program) -> bool:
         return self.runner(program).mode is not RunMode.FRESH
 

@@ -91,6 +91,8 @@ class WorkerPool:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.process.kill()  # all at once, as each takes a while to end
         for worker in list(self._workers):
             self._dismiss(worker)
 
@@ -132,6 +134,10 @@ class WorkerPool:
         except GeneratorExit:
             self.cancel()
             raise
+
+    def warm_up(self) -> None:
+        """Have the workers start the solvers' supervisors, while other work goes on."""
+        list(self.map(WorkerContext.warm_up, [()] * min(self.size, 2)))
 
     def submit(self, task: Task, deaths: int = 0) -> None:
         worker = next((w for w in self._workers if w.task is None), None) or self._hire()

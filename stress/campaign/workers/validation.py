@@ -1,55 +1,20 @@
-"""Asking the validator, and the errors for a reference, checker or validator that is broken."""
+"""Asking the user's validator, and telling one that rejects from one that crashes."""
 
 from collections.abc import Sequence
 
 from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.faults import crashed
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.judge import is_deliberate
 from stress.run import Limits, Outcome, Program, describe_crash
 
-_SHOWN = 200  # bytes of each text
 HELPER_LIMITS = Limits(seconds=20, memory_mb=2048)
 CONTRACT = (
     "A validator reads a case on stdin, and exits with 0 or 42 if it is valid. It rejects one by "
     "a failed assertion or by any other exit status."
 )
 _VALID = (0, 42)  # testlib's status and Kattis's
-
-
-def excerpt(**texts: bytes | None) -> str:
-    """Labelled texts, cut short, for an error's detail."""
-    lines = []
-    for label, text in texts.items():
-        if text is not None:
-            cut = text[:_SHOWN].decode(errors="replace").rstrip()
-            cut += " …" if len(text) > _SHOWN else ""
-            lines.append(f"{label:<10}" + cut.replace("\n", "\n" + " " * 10))
-    return "\n".join(lines)
-
-
-def crashed(role: str, program: Program, case: Case, outcome: Outcome, remedy: str) -> StressError:
-    crash = describe_crash(program, outcome)
-    return StressError(
-        f"the {role} {program.name} crashes ({crash.kind})",
-        crash.hint or remedy,
-        f"{program.name}:{crash.line}" if crash.line else "",
-        excerpt(
-            input=case.text, line=crash.code.encode() or None, error=crash.message.encode() or None
-        ),
-    )
-
-
-def check_accepted(context: WorkerContext, case: Case, answer: bytes) -> None:
-    """A checker that refuses the expected output can accuse nobody."""
-    checker = context.job.programs.checker
-    if checker is not None and (objection := context.objection(case, answer, answer)) is not None:
-        raise StressError(
-            f"the checker {checker.name} rejects the expected output itself",
-            "The checker or the reference is wrong. A checker is called with the files "
-            "`input output answer`, and exits with 0 to accept.",
-            detail=excerpt(input=case.text, expected=answer, checker=objection.encode() or None),
-        )
 
 
 def validate(context: WorkerContext, cases: Sequence[Case]) -> list[bool]:
