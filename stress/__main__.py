@@ -62,6 +62,8 @@ def main() -> None:
         if interrupts.last is None and not isinstance(ending, KeyboardInterrupt):
             if isinstance(ending, Exception):
                 _report_own_fault()
+            if isinstance(ending, SystemExit) and isinstance(ending.code, int):
+                os._exit(ending.code)  # all is flushed and closed, and Python is slow to shut down
             raise
         # All output is flushed as it is written. A normal exit would wait for the compilers.
         os._exit(INTERRUPTED)

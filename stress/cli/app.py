@@ -114,7 +114,7 @@ def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"stress {version('stress-solvers')}")
+        Console().say(f"stress {version('stress-solvers')}")
         raise typer.Exit
 
 

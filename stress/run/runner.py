@@ -26,9 +26,14 @@ _CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than th
 
 
 class Runner(AbstractContextManager["Runner"]):
-    """Owns at most one supervisor and one host. `mode` only ever changes to a slower one."""
+    """Owns at most one supervisor and one host. `mode` only ever changes to a slower one.
 
-    def __init__(self, program: Program, mode: RunMode) -> None:
+    A supervisor costs as much to start as a run does. So a fresh runner may borrow that of a
+    `lender`, which must be fresh too, and have a program with the same environment and stack.
+    """
+
+    def __init__(self, program: Program, mode: RunMode, lender: "Runner | None" = None) -> None:
+        self._lender = lender
         self.program = program
         self.mode = mode
         self._supervisor: Supervisor | None = None
@@ -50,6 +55,8 @@ class Runner(AbstractContextManager["Runner"]):
 
     def prepare(self) -> Supervisor:
         """Start the supervisor without waiting for it, so that a first run begins sooner."""
+        if self._lender is not None:
+            return self._lender.prepare()
         if self._supervisor is None:
             self._supervisor = Supervisor(self.program)
             self._finalizer = weakref.finalize(self, self._supervisor.close)
@@ -186,9 +193,12 @@ class Runner(AbstractContextManager["Runner"]):
     def _live_supervisor(self) -> Supervisor:
         supervisor = self.prepare()
         supervisor.await_start()
+        supervisor.program = self.program
         return supervisor
 
     def _drop_supervisor(self) -> None:
+        if self._lender is not None:
+            self._lender._drop_supervisor()
         if self._finalizer:
             self._finalizer()
         self._supervisor = self._finalizer = None

@@ -38,7 +38,7 @@ class Supervisor:
     """Each request is answered by one report, and only one request is open at a time."""
 
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self.program = program  # the one that runs next
         self._owner = os.getpid()
         self.busy = self._started = False
         # The supervisor makes the folder, so it never exists without someone to remove it.
@@ -71,7 +71,7 @@ class Supervisor:
         """`run` a command once, or hand the `batch` to the host that the command starts."""
         self.busy = True
         words = [os.fsencode(word) for word in command]
-        output = self._program.io[1] if self._program.io else ""
+        output = self.program.io[1] if self.program.io else ""
         self._send(verb, words, output, limits.seconds, limits.memory_mb, limits.output_bytes)
 
     def ready(self, seconds: float) -> bool:
@@ -97,11 +97,11 @@ class Supervisor:
             stopped, out_size = Limit.OUTPUT, EXCERPT_BYTES
         stdout = os.pread(self.stdout, out_size, 0)
         stderr = os.pread(self.stderr, EXCERPT_BYTES, max(0, err_size - EXCERPT_BYTES))
-        stderr = self._program.snapshot.with_own_names(stderr)
+        stderr = self.program.snapshot.with_own_names(stderr)
         for stream in (self.stdout, self.stderr):
             os.ftruncate(stream, 0)
         outcome = Outcome(stdout, stderr, report.exit, report.cpu, report.peak_mb, stopped)
-        return with_limit(outcome, self._program, limits)
+        return with_limit(outcome, self.program, limits)
 
     def close(self) -> None:
         """In a fork of the owner, this only closes the descriptors."""

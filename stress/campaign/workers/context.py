@@ -62,7 +62,13 @@ class WorkerContext:
     def runner(self, program: Program) -> Runner:
         key = program, self.calibration.mode(program)
         if key not in self._runners:
-            self._runners[key] = open_runner(self.built.get(program, program), key[1])
+            built = self.built.get(program, program)
+            runner = open_runner(built, key[1])
+            if key[1] is RunMode.FRESH:
+                alike = built.environment, built.stack_mb
+                if (lender := self._kept.setdefault(alike, runner)) is not runner:
+                    runner = Runner(built, RunMode.FRESH, lender)
+            self._runners[key] = runner
         return self._runners[key]
 
     def warm_up(self) -> None:
