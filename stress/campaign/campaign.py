@@ -114,9 +114,10 @@ class Campaign:
         )
         while alarm := loop.run_required(self._executor()):
             yield alarm
-        yield from self._new_alarms(loop, _BEFORE_FRESH_RUNS)
+        if scheduler.required:
+            yield from self._new_alarms(loop, _BEFORE_FRESH_RUNS)
         again = SearchProgress(scheduler.start)
-        while warm := self._warm():
+        while scheduler.required and (warm := self._warm()):
             fresh = SearchLoop(workers, replace(calibration, modes={}), scheduler, again)
             if (alarm := fresh.run_required(self._executor(warm))) is None:
                 break

@@ -1,5 +1,7 @@
 """A clean run shows a tick only for what it covered. Otherwise it warns."""
 
+import json
+
 import pytest
 
 from tests.campaign.conftest import READ
@@ -8,9 +10,9 @@ PAIR = "--input a,b:1..100 --seed 1"
 
 
 def warning(shell, line):
-    run = shell(line)
+    run = shell(f"{line} --out result.json")
     assert (run.status, "✓" in run.out) == (0, False), run.out + run.err
-    (text,) = shell(f"{line} --json").json["warnings"]
+    (text,) = json.loads((shell.folder / "result.json").read_text())["warnings"]
     assert f"warning: {text}" in run.out
     return text
 

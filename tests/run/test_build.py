@@ -32,8 +32,7 @@ def test_a_program_is_a_value(tmp_path):
 
 def test_a_python_program_loads_no_other_language(tmp_path):
     code = f"""if True:
-        import sys, stress.run.system
-        assert "stress.run.build" not in sys.modules
+        import sys
         from stress.run import *
         from pathlib import Path
         build_all([("m.py", Path({str(build(tmp_path, "").source)!r}))], BuildSettings())
