@@ -249,7 +249,7 @@ def read_options(given: Mapping[str, object], label: Callable[[str], str] = str)
         for name, value in given.items()
         if value is not None and value is not False
     }
-    return cast(Options, values)
+    return cast(Options, {name: value for name, value in values.items() if value is not False})
 
 
 @dataclass(frozen=True)

@@ -52,3 +52,7 @@ def test_a_wrong_value_is_refused_by_name(name, value):
 )
 def test_two_problems_share_the_commands_time(command, options, seconds):
     assert search_options(command, options, problems=2).time == seconds
+
+
+def test_a_switch_given_as_zero_is_off_but_a_tolerance_of_zero_counts():
+    assert read_options({"sanitize": 0, "float_tol": 0}) == {"float_tol": 0}

@@ -16,6 +16,7 @@ from stress.campaign.search.loop import SearchLoop, Show
 from stress.campaign.search.schedulers import ByCost, Scheduler, SearchProgress
 from stress.campaign.sources import all_rejected, check_generable
 from stress.campaign.start import open_pool
+from stress.campaign.tally import CaseTally
 from stress.campaign.warnings import remarks_on, warnings_about
 from stress.campaign.workers.pool import WorkerPool, Workers
 from stress.corpus import corpus_of
@@ -122,6 +123,8 @@ class Campaign:
             if (alarm := fresh.run_required(self._executor(warm))) is None:
                 break
             yield alarm
+        for name, usage in again.tally.usage.items():  # their costs count, but not a second time
+            progress.tally.add(CaseTally(usage={name: usage._replace(cases=0, compared=0)}))
         yield from self._new_alarms(loop, math.inf)
         if scheduler.skips and 0 < progress.position[0] - scheduler.required <= progress.rejected:
             raise all_rejected(self.pool.job, progress.rejected)

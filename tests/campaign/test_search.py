@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 LOGGING = "open({log!r}, 'a').write(f'{{n}} {{k}}\\n')\n"
@@ -62,3 +64,30 @@ def test_declarations_decide_the_status(sums, declaration, body, status):
 
 def test_declarations_do_not_count_for_a_named_solver(shell):
     assert not shell("fuzz 13549 early_mark.py --json").finding["as_declared"]
+
+
+def test_a_failure_is_not_lost_behind_a_slow_case_when_the_time_ends(shell):
+    shell.write("test/1.in", "400")
+    shell.write("test/1.out", "400")
+    shell.write("ref.py", "print(input())")
+    # Case 1 ends only once case 3 has run beside it, and then outlasts the search.
+    mine = f"""
+        import os, time
+        n, mark = int(input()), {str(shell.folder / "ran")!r}
+        if n == 3: open(mark, "w").close()
+        while n == 1 and not os.path.exists(mark): time.sleep(0.01)
+        time.sleep({{1: 1.6, 400: 0.2}}.get(n, 0))  # a slow sample keeps the batches at two cases
+        print(n + (n == 3))
+    """
+    shell.write("mine.py", mine)
+    flags = "--samples test --fresh -j 2 --time 1.5 --time-limit 60 --shrink-time 0 --seed 1 --json"
+    assert shell(f"fuzz mine.py --ref ref.py --input n:1..500 {flags}").finding["input"] == "3\n"
+
+
+def test_the_memory_of_a_sample_is_part_of_what_a_tick_reports(shell):
+    shell.write("test/1.in", "123456")
+    shell.write("test/1.out", "1")
+    shell.write("ref.py", "print(1)")
+    shell.write("mine.py", "kept = b'x' * (input()[::-1] == '654321') * (100 << 20)\nprint(1)")
+    run = shell("fuzz mine.py --ref ref.py --input n:1..1e9 --samples test --cases 30 --seed 1")
+    assert int(re.search(r"(\d+) MB", run.out)[1]) >= 100

@@ -82,6 +82,8 @@ class SearchLoop:
             for task, result in [] if over else self.workers.collect(0.1):
                 held[result.start] = result
                 self._resize(result)
+                if result.is_alarming:
+                    self._pause = self._end  # pausing would drop it, and time may run out
                 if result.is_alarming or result.ended:
                     stop = min(stop, result.stop)
                 elif result.stop < (asked := task.arguments[0].span.stop):
