@@ -8,6 +8,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 STRESS = [sys.executable, "-m", "stress"]
 ARRAY = "n:1..20; a[n]:-100..100"
@@ -83,3 +85,11 @@ class Shell:
     def files(self):
         paths = (path for path in self.folder.rglob("*") if path.is_file())
         return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths}
+
+
+def every_third(values):
+    """Parameters that are alike: CI runs every third, and `make test-all` all of them."""
+    return [
+        pytest.param(value, marks=pytest.mark.matrix) if number % 3 else value
+        for number, value in enumerate(values)
+    ]

@@ -34,6 +34,7 @@ def log_inputs(shell, tmp_path):
     return lambda: Counter(log.read_text().splitlines())
 
 
+@pytest.mark.matrix
 def test_a_fault_on_one_input_of_90000_is_found_and_replayed(pairs):
     pairs.write("mine.py", PAIR + "print(a + b + (hash((a, b)) == hash((137 * 2, 53 * 4))))")
     finding = pairs(f"{SWEEP} --max 299 --json").finding

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.shell import ARRAY, ROOT
+from tests.shell import ARRAY, ROOT, every_third
 from tests.slips.catalogue import SLIPS
 
 HIDE_AND_SEEK = ROOT / "solvers" / "hide_and_seek"
@@ -60,7 +60,7 @@ def test_json_holds_the_contract(shell):
 @pytest.mark.parametrize(
     "seed", [1, *(pytest.param(seed, marks=pytest.mark.matrix) for seed in range(2, 11))]
 )
-@pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: slip.file.stem)
+@pytest.mark.parametrize("slip", every_third(SLIPS), ids=lambda slip: slip.file.stem)
 def test_each_slip_ends_at_its_smallest_input(shell, slip, seed):
     flags = f"--seed {seed} --cases 20000 --shrink-time 120 --json"
     finding = shell(f"fuzz {slip.problem} '{slip.file}' {flags}").finding

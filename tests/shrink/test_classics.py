@@ -6,6 +6,7 @@ import pytest
 
 from stress.generate import Stream
 from stress.shrink import shrink
+from tests.shell import every_third
 from tests.shrink.classics import FOLDERS, Classic, asking
 
 IN_PROCESS = [folder for folder in FOLDERS if not (folder / "checker.py").exists()]
@@ -18,7 +19,7 @@ def name(folder):
 @pytest.mark.parametrize(
     "seed", [1, *(pytest.param(seed, marks=pytest.mark.matrix) for seed in range(2, 6))]
 )
-@pytest.mark.parametrize("folder", IN_PROCESS, ids=name)
+@pytest.mark.parametrize("folder", every_third(IN_PROCESS), ids=name)
 def test_a_random_failure_ends_at_the_smallest_input(folder, seed):
     classic = Classic(folder)
     slots = Stream(classic.format, seed).cases(0, 20_000)

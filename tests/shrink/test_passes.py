@@ -9,6 +9,7 @@ from stress.generate import sized_case
 from stress.generate.sampling.profiles import PLAIN, RANDOM
 from stress.inputs import Case, parse_format
 from stress.shrink import shrink, shrink_text
+from tests.shell import every_third
 from tests.shrink.classics import asking
 
 ARRAY = "n:1..2e5; a[n]:-1e9..1e9"
@@ -141,7 +142,7 @@ SHRINKS = {
 @pytest.mark.parametrize(
     "seed", [1, *(pytest.param(s, marks=pytest.mark.matrix) for s in (2, 3, 4))]
 )
-@pytest.mark.parametrize("name", SHRINKS)
+@pytest.mark.parametrize("name", every_third(SHRINKS))
 def test_a_large_case_ends_at_the_minimum(name, seed):
     text, fails, lengths, smallest = SHRINKS[name]
     assert shrunk(text, fails, lengths, seed) == smallest

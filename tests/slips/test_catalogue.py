@@ -7,6 +7,7 @@ from tests.slips.catalogue import FAR_FROM_ZERO, NEAR_ZERO
 from tests.solvers.programs import FOLDERS, first_failure, reference_output, verdict
 
 
+@pytest.mark.matrix
 @pytest.mark.parametrize("slip", NEAR_ZERO, ids=lambda slip: slip.file.stem)
 def test_plain_enumeration_first_fails_on_the_listed_input(slip):
     smallest = slip.smallest.strip()

@@ -61,6 +61,7 @@ def test_a_problem_names_each_program_in_its_folder_once(number):
     assert sorted(filter(None, named)) == sorted(files)
 
 
+@pytest.mark.matrix  # the test of the wheel runs them too
 @pytest.mark.parametrize("number", [1697, 17071])
 def test_the_compiled_solvers_pass_every_sample(shell, number):
     names = [s["file"] for s in problem(number)["solvers"] if not s["file"].endswith(".py")]
