@@ -6,6 +6,7 @@ from stress.generate.exhaustive.listing import END, Place, place_after, walks_be
 from stress.generate.exhaustive.small import small_cases
 from stress.generate.exhaustive.smaller import smaller_cases
 from stress.generate.large_turns import LargeTurns
+from stress.generate.packing import Packer
 from stress.generate.sampling.sizes import largest
 from stress.generate.sampling.sources import rare_rule, sized_case
 from stress.generate.stream import LARGE, PAGE, SMALL, Stream
@@ -19,6 +20,7 @@ __all__ = [
     "CaseCount",
     "Constants",
     "LargeTurns",
+    "Packer",
     "Place",
     "Stream",
     "constants_in",

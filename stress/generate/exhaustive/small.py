@@ -4,7 +4,7 @@ A case costs the sum of its choices' positions, so one more item costs as much a
 from zero, and length and magnitude widen together.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import itemgetter
 
 from stress.generate.exhaustive.odometer import Odometer
@@ -59,12 +59,16 @@ class SmallSource:
         self._chooser = chooser or Capped(_EFFORT)
 
     def __iter__(self) -> Iterator[Case]:
+        return map(self._format.trust, self.walks(walker(self._format)))
+
+    def walks(self, walk: Callable[[Capped], Values]) -> Iterator[Values]:
+        """The values that a walk can give. It may cover just a part of the format."""
         chooser, done, step, walks = self._chooser, -1, 1, 0
         while chooser.effort >= 0:
             chooser.cap, chooser.cut = done + step, False
-            before, level = chooser.effort, self._level(done)
+            before, level = chooser.effort, self._level(walk, done)
             for _, values in sorted(level, key=itemgetter(0)):
-                yield self._format.trust(values)
+                yield values
             if not chooser.cut and chooser.effort >= 0:
                 self.complete = True
                 return
@@ -72,8 +76,8 @@ class SmallSource:
             done, spent = chooser.cap, before - chooser.effort
             step, walks = step * 2 if spent < 1.7 * walks else step, spent
 
-    def _level(self, done: int) -> list[tuple[int, Values]]:
-        chooser, walk, level = self._chooser, walker(self._format), []
+    def _level(self, walk: Callable[[Capped], Values], done: int) -> list[tuple[int, Values]]:
+        chooser, level = self._chooser, []
         while True:
             chooser.begin()
             try:

@@ -105,6 +105,11 @@ class Sources:
         return self.draw()
 
     def _varied(self, profile: Profile, plan: Plan) -> Case | None:
+        self.vary(profile, plan)
+        return self.draw()
+
+    def vary(self, profile: Profile, plan: Plan) -> None:
+        """Begin a draw, with a new magnitude for its values and a new target number."""
         dice = self.sampler
         dice.begin(profile, plan.lengths, plan.tokens + plan.empty_rows)
         kind = dice.chance()
@@ -115,7 +120,6 @@ class Sources:
         else:  # close enough for values to meet, and for sums of them to
             dice.cap = 1 + dice.scale(min(15 + plan.tokens, 63) if kind < 0.9 else 2 * plan.tokens)
         dice.target = dice.one_of(dice.one_of(self._targets))
-        return self.draw()
 
 
 class _Sized(Sampler):

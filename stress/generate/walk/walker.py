@@ -21,11 +21,11 @@ _PART_TRIES, _BLOCK_TRIES = 5, 40
 @lru_cache(maxsize=32)
 def walker(fmt: Format) -> Callable[[Chooser], Values]:
     """A walk returns valid values, or raises one of REFUSALS."""
-    root, slots = _block_step(fmt, fmt.root, 0), fmt.slots
+    root, slots = block_step(fmt, fmt.root, 0), fmt.slots
     return lambda chooser: root(start_env(slots), chooser)
 
 
-def _block_step(fmt: Format, block: Block, given: int) -> Step:
+def block_step(fmt: Format, block: Block, given: int) -> Step:
     steps = [_part_step(fmt, block, index, index < given) for index in range(len(block.parts))]
     opens = bool(block.totals or block.key_sets or block.rules[0])
 
@@ -47,7 +47,7 @@ def _part_step(fmt: Format, block: Block, index: int, given: bool) -> Step:
         itemwise = [rule for rule in rules if part in rule.arrays]
         draw = ArrayStep(fmt, part, block, itemwise)
     elif isinstance(part, Repeat):
-        draw = RepeatStep(fmt, part, block, partial(_block_step, fmt))
+        draw = RepeatStep(fmt, part, block, partial(block_step, fmt))
     else:
         draw = scalar_step(fmt, part, block)
     carried = [r for r in block.own_rules if isinstance(r, Total) and r.carrier == part.slot]
