@@ -10,10 +10,12 @@ from stress.encoding import decode_source
 
 _MOST = 120  # of each kind
 _LARGEST = 10**40
+_LONGEST_WORD = 64
 
-_STRING = r'"(?:\\.|[^"\\\n])*"' + r"|(?<!\w)'(?:\\.|[^'\\\n])*'"
+_STRING = r'"(?:\\.|[^"\\\n])*"' + r"|(?<!\w)[bfruL]{0,2}'(?:\\.|[^'\\\n])*'"
 _SLASH_COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_HASH_COMMENTS = re.compile(rf'""".*?"""|({_STRING})|#[^\n]*', re.DOTALL)
+_HASH_COMMENTS = re.compile(rf'""".*?"""|\'\'\'.*?\'\'\'|({_STRING})|#[^\n]*', re.DOTALL)
+_ESCAPE = re.compile(r"\\(.)")
 _HASH_SUFFIXES = (".py", ".pypy", ".rb", ".sh", ".pl", ".jl")
 _NUMBER = re.compile(
     r"(?<![\w.])(0[xX][\da-fA-F_']+|0[bB][01_']+|\d[\d_']*(?:\.\d*)?(?:[eE]\+?\d+)?)"
@@ -34,7 +36,7 @@ _OPERATIONS: dict[type, Callable[[int, int], Any]] = {
 
 class Constants(NamedTuple):
     numbers: tuple[int, ...] = ()
-    words: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # single letters too, in the order of the text
 
 
 def constants_in(sources: Iterable[tuple[str, bytes]]) -> Constants:
@@ -46,11 +48,23 @@ def constants_in(sources: Iterable[tuple[str, bytes]]) -> Constants:
         if "\0" in text:
             continue
         comments = _HASH_COMMENTS if name.endswith(_HASH_SUFFIXES) else _SLASH_COMMENTS
-        quoted = [found[1:-1] for found in comments.findall(text)]
-        words |= dict.fromkeys(word for word in quoted if 1 < len(word) <= 64 and " " not in word)
+        words |= dict.fromkeys(_words(filter(None, comments.findall(text))))
         numbers |= dict.fromkeys(_numbers(comments.sub(" ; ", text)))
     telling = [number for number in numbers if 2 < number <= _LARGEST]
-    return Constants(tuple(telling[:_MOST]), tuple(words)[:_MOST])
+    # Where there are too many, the short ones are the likelier to be looked for in the input.
+    kept = set(sorted(words, key=len)[:_MOST])
+    return Constants(tuple(telling[:_MOST]), tuple(word for word in words if word in kept))
+
+
+def _words(literals: Iterable[str]) -> Iterator[str]:
+    """Each string, or its parts if it is a list such as `"red green"` or `"(red|green)+"`."""
+    for literal in literals:
+        text = literal.lstrip("bfruL")[1:-1]
+        text = _ESCAPE.sub(lambda found: " " if found[1].isalnum() else found[1], text)
+        parts = text.split()
+        if "|" in text or "," in text:
+            parts += re.findall(r"\w+", text)
+        yield from (part for part in parts if len(part) <= _LONGEST_WORD)
 
 
 def _numbers(code: str) -> Iterator[int]:

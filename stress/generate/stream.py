@@ -39,7 +39,7 @@ class Stream:
         self._heavy = plan_series(fmt)[0].least.cost > _HEAVY
         self._large = LargeTurns(fmt)
         self._turns = _TURNS if self._large.exist else tuple(t for t in _TURNS if t != "shape")
-        self._small_source = SmallSource(fmt)
+        self._small_source = SmallSource(fmt, words=constants.words)
         self._small_iterator = iter(self._small_source)
         self._small: list[Case] = []
         self._opening: list[Slot] = []

@@ -49,12 +49,14 @@ class Numbering(Chooser):
     def label(self, node: Labelled, choices: int) -> int:
         return self.pick(choices)
 
+    def alphabet(self, field: Letters) -> str:
+        """The field's letters, in the order in which they are numbered."""
+        return field.alphabet
+
     def letters(self, field: Letters, length: int, quotas: Quotas) -> str:
-        left, text = dict(quotas), []
+        alphabet, left, text = self.alphabet(field), dict(quotas), []
         for places in range(length, 0, -1):
-            choices: Sequence[str] = (
-                allowed(field.alphabet, left, places) if left else field.alphabet
-            )
+            choices: Sequence[str] = allowed(alphabet, left, places) if left else alphabet
             text.append(letter := choices[self.label(field, len(choices))])
             if letter in left:
                 left[letter] = left[letter][0] - 1, left[letter][1] - 1

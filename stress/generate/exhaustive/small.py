@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from operator import itemgetter
 
 from stress.generate.exhaustive.odometer import Odometer
+from stress.generate.vocabulary import varied_first
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
-from stress.inputs.tree import REFUSALS, Number, Values
+from stress.inputs.tree import REFUSALS, Letters, Number, Values
 from stress.inputs.values.empty_rows import TooManyEmptyRows
 
 _EFFORT = 250_000  # choices, after which the source gives up
@@ -50,13 +51,26 @@ class Capped(Odometer):
             raise _ExhaustedError
 
 
+class _VariedLetters(Capped):
+    """Reaches the `?` of `[a-z?]` and the letters that the programs name before `c` and `d`."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        super().__init__(_EFFORT)
+        self._words = words
+
+    def alphabet(self, field: Letters) -> str:
+        return varied_first(field.alphabet, self._words)
+
+
 class SmallSource:
     """Yields each case once, cheapest first. Afterwards `complete` says if that was all of them."""
 
-    def __init__(self, fmt: Format, chooser: Capped | None = None) -> None:
+    def __init__(
+        self, fmt: Format, chooser: Capped | None = None, words: tuple[str, ...] = ()
+    ) -> None:
         self.complete = False
         self._format = fmt
-        self._chooser = chooser or Capped(_EFFORT)
+        self._chooser = chooser or _VariedLetters(words)
 
     def __iter__(self) -> Iterator[Case]:
         return map(self._format.trust, self.walks(walker(self._format)))

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from stress.generate.sampling import fills, graphs, grids, picks
+from stress.generate.sampling import fills, graphs, grids, palettes, picks
 from stress.generate.sampling.fills import Fill, Order, each, every
 from stress.generate.sampling.graphs import Shape
 from stress.generate.sampling.grids import Terrain
+from stress.generate.sampling.palettes import Palette
 from stress.generate.sampling.picks import Pick
 
 Counts = Literal["exact", "loose", "landmark", "target"]
@@ -23,6 +24,8 @@ class Profile:
     singles: tuple[Pick, ...] = (picks.uniform,)
     columns: tuple[Fill, ...] = (fills.uniform,)
     labels: tuple[Fill, ...] = (fills.anywhere,)  # for letters, words and alternatives
+    letters: tuple[Palette, ...] = (palettes.whole,)
+    planted: float = 0  # the share of cases whose strings hold the programs' words
     orders: tuple[Order, ...] = (fills.as_drawn,)
     shapes: tuple[Shape, ...] = (graphs.bushy,)
     terrains: tuple[Terrain | None, ...] = (None,)  # None: like any other column
@@ -43,6 +46,8 @@ RANDOM = Profile(
     singles=(*[picks.uniform] * 5, picks.spread, picks.spread, picks.echo),
     columns=(*[fills.uniform] * 8, fills.one_sign, fills.band, fills.skewed, each(picks.spread)),
     labels=(fills.anywhere, fills.uniform, fills.uniform, fills.skewed),
+    letters=(palettes.whole, palettes.balanced, palettes.balanced, palettes.named, palettes.named),
+    planted=0.2,
     shapes=(*[graphs.bushy] * 4, graphs.deep),
     terrains=(None, None, grids.scattered),
     counts=("loose",),
@@ -61,6 +66,8 @@ EDGE = Profile(
         *(each(picks.echo), fills.band, fills.ramp, fills.anywhere, fills.uniform),
     ),
     labels=(_TOP, _BOTTOM, fills.equal, fills.outlier, fills.two_values, *[fills.anywhere] * 3),
+    letters=(palettes.whole, palettes.balanced, palettes.named),
+    planted=0.1,
     orders=(*[fills.as_drawn] * 6, fills.rising, fills.falling),
     shapes=_SHAPES,
     counts=("exact", "exact", "landmark", "loose"),
@@ -71,6 +78,8 @@ SHAPE = Profile(
     singles=(picks.uniform, picks.uniform, picks.echo, picks.corner),
     columns=(*[fills.uniform] * 4, fills.two_values, fills.ramp, fills.multiples, fills.band),
     labels=(fills.two_values, fills.two_values, fills.uniform, fills.anywhere, fills.ramp),
+    letters=(palettes.whole, palettes.balanced, palettes.named),
+    planted=0.2,
     orders=(*fills.REARRANGING, fills.runs, fills.periodic, fills.mirrored, fills.nested),
     shapes=_SHAPES,
     terrains=(None, grids.open_floor, grids.blocked, grids.winding, grids.checkered),
@@ -86,6 +95,8 @@ CONSTANT = replace(
         *(every(picks.constant), each(picks.aimed), fills.multiples, fills.equal, fills.uniform),
     ),
     labels=(*RANDOM.labels, fills.equal),
+    letters=(palettes.balanced, *[palettes.named] * 3),
+    planted=0.8,
     counts=("loose", "target"),
 )
 

@@ -11,13 +11,16 @@ from stress.generate.sampling.dice import Dice
 from stress.generate.sampling.grids import meet_quotas
 from stress.generate.sampling.landmarks import landmarks
 from stress.generate.sampling.picks import picked
-from stress.generate.sampling.profiles import AFTER_REFUSAL, CONSTANT, PLAIN, Profile
+from stress.generate.sampling.planting import Planter
+from stress.generate.sampling.profiles import AFTER_REFUSAL, PLAIN, Profile
+from stress.generate.vocabulary import vocabulary
 from stress.generate.walk.chooser import BulkChooser, Edges, Labelled, Quotas
 from stress.generate.walk.scalars import no_value
 from stress.inputs import Format
 from stress.inputs.tree import Graph, Letters, Number
 
 _PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens to draw before we stop retrying
+_WORD_ROOM = 24  # letters by which a string may outgrow its plan, to hold whole words
 _FLOORS = ".0"  # letters that usually stand for free cells
 
 
@@ -31,12 +34,19 @@ class Sampler(Dice, BulkChooser):
         self._counts = fmt.counts
         self._lower_bounds = {index for bounds in fmt.bounds.values() for index in bounds.low.slots}
         self._words = constants.words
+        self._string_lengths = {  # the alphabet of the string that each such slot measures
+            slot: node.alphabet
+            for node in fmt.root.all_nodes
+            if isinstance(node, Letters)
+            for slot in node.length.slots
+        }
         self.begin(PLAIN, (), 0)
 
     def begin(self, profile: Profile, lengths: Sequence[int], tokens: int) -> None:
         """Start a case of about so many tokens, whose dimensions aim at `lengths`."""
         self._profile, self._lengths = profile, lengths
         self._ways: dict[int, Any] = {}  # by slot: a field keeps its method throughout a case
+        self._spellings: dict[str, tuple[str, Planter | None]] = {}
         self._patience = _PATIENCE + _PATIENCE_PER_TOKEN * tokens
         self._overdraft = -2 * self._patience - 100_000
         self.drawn, self.cap, self.target = [], None, 0  # nothing may leak from the last case
@@ -156,19 +166,21 @@ class Sampler(Dice, BulkChooser):
             return [""] * len(lengths)
         alphabet = "".join(x for x in field.alphabet if quotas.get(x, (0, total))[1] * 8 > total)
         alphabet = alphabet or field.alphabet
+        palette, planter = ("", None) if self.refused else self._spelling(field.alphabet)
         square = len(lengths) > 1 and len(alphabet) > 1 and min(lengths) == max(lengths)
         terrain = self.one_of(self._profile.terrains) if square and not self.refused else None
         if terrain:
             self.spend(total)
             cells, alphabet = terrain(self, len(lengths), lengths[0]), self._floor_first(alphabet)
         else:
+            alphabet = "".join(filter(alphabet.__contains__, palette)) or alphabet
             cells = self.labels(field, len(alphabet), total)
         text = "".join([alphabet[cell] for cell in cells])
-        if self._profile is CONSTANT and self._words:
-            text = self._with_word(text, field.alphabet, lengths[0])
+        if planter:
+            text = "".join(planter.planted(_split(text, lengths)))
         if quotas:
             text = meet_quotas(self, text, field.alphabet, quotas)
-        return [text[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
+        return _split(text, lengths)
 
     def edges(self, graph: Graph, nodes: int, count: int) -> Edges:
         self.spend(2 * count)
@@ -207,6 +219,10 @@ class Sampler(Dice, BulkChooser):
             return most
         if kind == "landmark":
             return self.one_of(landmarks(low, min(high, most + 1))[-3:] or [most])
+        if kind == "target" and field.slot in self._string_lengths:
+            planter = self._spelling(self._string_lengths[field.slot])[1]
+            if planter and low <= (length := planter.length()) <= min(high, most + _WORD_ROOM):
+                return length
         if kind == "target" and low <= self.target <= min(high, 2 * most):
             return picked(self, picks.constant, low, min(high, self.target + 1))
         return max(self.integer(low, most), self.integer(low, most))
@@ -218,13 +234,18 @@ class Sampler(Dice, BulkChooser):
         sure = floor == "." or self._profile.wide
         return floor + wall if self.chance() < (1 if sure else 0.5) else wall + floor
 
-    def _with_word(self, text: str, alphabet: str, first_length: int) -> str:
-        word = self.one_of(self._words)
-        if len(word) > first_length or not set(word) <= set(alphabet):
-            return text
-        last = first_length - len(word)
-        start = self.one_of((0, last, self.integer(0, last)))
-        return text[:start] + word + text[start + len(word) :]
+    def _spelling(self, alphabet: str) -> tuple[str, Planter | None]:
+        """This case's palette and words, which all the fields over one alphabet share."""
+        if alphabet not in self._spellings:
+            known = vocabulary(alphabet, self._words)
+            palette = self.one_of(self._profile.letters)(self, known)
+            plants = (known.letters or known.words) and self.chance() < self._profile.planted
+            self._spellings[alphabet] = palette, Planter(self, known, palette) if plants else None
+        return self._spellings[alphabet]
+
+
+def _split(text: str, lengths: Sequence[int]) -> list[str]:
+    return [text[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
 
 
 def _apart(values: list[int], last: int) -> list[int]:
