@@ -25,6 +25,7 @@ from stress.run import (
 )
 
 _SANITIZED_LANGUAGES = ("c", "cpp", "rust")
+_INSTRUMENTED_LANGUAGES = ("python", "pypy")
 _TRIAL = Limits(seconds=0.2, memory_mb=1024, output_mb=1)
 
 
@@ -140,6 +141,19 @@ def sanitized_build(problem: Problem, program: Program) -> Program | None:
     except StressError:
         return None
     return checked
+
+
+def instrumented_build(problem: Problem, program: Program) -> Program | None:
+    """A Python, C or C++ program that records its coverage, built from its snapshot.
+
+    None for another language, and where it cannot be built. Its runs must never be judged.
+    """
+    if program.language not in _INSTRUMENTED_LANGUAGES:
+        return None
+    try:
+        return rebuild_all([program], replace(_settings(problem), instrument=True))[0]
+    except StressError:
+        return None
 
 
 def rebuild(problem: Problem, programs: Sequence[Program]) -> list[Program]:

@@ -1,6 +1,7 @@
 """Build other people's programs, and run them on many inputs under limits."""
 
 from stress.run.build import allowance, build_all, missing_tool, rebuild_all
+from stress.run.coverage import Coverage, coverage_of, unreached_lines
 from stress.run.crash import describe_crash, locate_crash, swallowed_crash
 from stress.run.languages import LANGUAGES
 from stress.run.languages.toolchain import MissingToolError
@@ -15,6 +16,7 @@ __all__ = [
     "LANGUAGES",
     "BuildSettings",
     "Call",
+    "Coverage",
     "Crash",
     "Limit",
     "Limits",
@@ -26,6 +28,7 @@ __all__ = [
     "allowance",
     "build_all",
     "check_start",
+    "coverage_of",
     "describe_crash",
     "locate_crash",
     "missing_tool",
@@ -35,4 +38,5 @@ __all__ = [
     "scratch_folder",
     "swallowed_crash",
     "take_snapshot",
+    "unreached_lines",
 ]

@@ -41,7 +41,17 @@ def build(_language: Language, source: SourceFile, settings: BuildSettings) -> P
     content = _decodable(source.content)
     _check_syntax(interpreter, source.name, content, settings)
     local = local_files(source.path, content, source.origin)
-    program = language.program(source, local.files, settings, tool_identity(interpreter))
+    tree = parsed(content)
+    found = survey(tree, source.path.parent) if tree else UNKNOWN
+    files, preload, line_table = local.files, found.preload, None
+    if settings.instrument:
+        from stress.run.languages.python import instrument
+
+        folder = instrument.instrumented(source.name, content, settings)
+        files = files | {source.path: (folder / instrument.SCRIPT).read_bytes()}
+        _check_syntax(interpreter, source.name, files[source.path], settings)
+        preload, line_table = (instrument.RUNTIME, *preload), folder / instrument.LINE_TABLE
+    program = language.program(source, files, settings, tool_identity(interpreter))
     snapshot, (script,) = program.snapshot, program.command
     if len(local.files) > 1 or LOCATES_ITSELF.search(content) or b"__import__" in content:
         link_neighbours(snapshot)
@@ -50,12 +60,12 @@ def build(_language: Language, source: SourceFile, settings: BuildSettings) -> P
     environment: dict[str, str | None] = dict.fromkeys(unwanted)
     environment |= {"PYTHONUTF8": "1", "PYTHON_COLORS": "0"}
     search_path = [_redirection(snapshot, settings)] if local.edits_path else []
+    if line_table:
+        search_path.append(line_table.parent)  # the runtime lies beside it
     for folder in python_path(snapshot):
         search_path += snapshot.copy_of(folder), folder
     environment["PYTHONPATH"] = os.pathsep.join(map(str, search_path)) or None
-    tree = parsed(content)
-    found = survey(tree, source.path.parent) if tree else UNKNOWN
-    host_args = script, ",".join(found.preload), ",".join(found.traits)
+    host_args = script, ",".join(preload), ",".join(found.traits)
     modes = tuple(RunMode) if found.restorable else (RunMode.FORK, RunMode.FRESH)
     # PyPy flushes open files at its real exit, in a way that a host cannot imitate.
     if language is PYPY and found.acts_at_exit:
@@ -66,6 +76,7 @@ def build(_language: Language, source: SourceFile, settings: BuildSettings) -> P
         modes=modes,
         host=(interpreter, "-c", entry_code("python_host"), *host_args),
         environment=tuple(environment.items()),
+        line_table=line_table,
     )
 
 

@@ -1,0 +1,152 @@
+"""An instrumented build says what ran, and never calls a line unreached that did run."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from stress.errors import StressError
+from stress.problem import Recipe
+from stress.run import BuildSettings, Limits, RunMode, coverage_of, rebuild_all, unreached_lines
+from tests.run.programs import ROOMY, build, run
+
+PYTHON = '''
+    """Lines that end in `never` run on none of the inputs."""
+    from __future__ import annotations
+    import sys
+
+    def unused(x):
+        """Not code."""
+        y = x + 1  # never
+
+        # A comment does not break a stretch.
+        if y:  # never
+            return 1  # never
+        else:
+            return 2  # never
+
+    class Box:
+        size: int = 3
+        def __del__(self):
+            pass
+
+    word, n = open(0).read().split()
+    n, total, box = int(n), 0, Box()
+    for i in range(n):
+        total += i if 0 <= i - 1 < 5 else sum(j for j in range(2) if j or i)
+    if n == 4242 or word[0] == "Z" or n > 10**30:
+        print("rare",  # never
+              n)  # never
+    elif word == "crash":
+        total //= 0
+    elif word == "exit":
+        exit()
+    while word == "spin":
+        word = "spin"  # never
+    try:
+        print(total)
+    except ValueError:
+        sys.exit(3)  # never
+'''
+CALLS = [b"a 4", b"a 7", b"a 8", b"crash 0", b"exit 0", b"a 4"]
+
+
+def instrumented(folder, text, name="solver.py", tool=None):
+    plain = build(folder, text, name)
+    recipes = (Recipe(plain.language, tool=tool),)
+    settings = BuildSettings(recipes=recipes, cache=folder / "cache", instrument=True)
+    return rebuild_all([plain], settings)[0]
+
+
+def covered(program, calls, mode=RunMode.IN_PROCESS, limits=ROOMY):
+    return [coverage_of(program, outcome) for outcome in run(program, mode, calls, limits)]
+
+
+def marked(text):
+    lines = text.lstrip().split("\n")
+    return [number for number, line in enumerate(lines, 1) if line.endswith(" never")]
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        (PYTHON, "solver.py", None),
+        pytest.param((PYTHON, "solver.py", "pypy3"), marks=pytest.mark.matrix),
+    ],
+    ids=lambda param: param[2] or param[1],
+)
+def subject(request, tmp_path_factory):
+    text, name, tool = request.param
+    if tool and not shutil.which(tool):
+        pytest.skip(f"{tool} is not installed")
+    program = instrumented(tmp_path_factory.mktemp("coverage"), text, name, tool)
+    return text, program, covered(program, CALLS)
+
+
+def test_every_run_mode_gives_the_same_coverage_even_of_a_crash(subject):
+    _, program, found = subject
+    assert None not in found
+    assert found[0] == found[-1]
+    assert covered(program, CALLS, RunMode.FORK) == found
+    assert covered(program, CALLS[2:5], RunMode.FRESH) == found[2:5]
+
+
+def test_a_longer_loop_takes_more_steps_and_is_a_new_feature(subject):
+    four, seven, eight, *_ = subject[2]
+    assert four.steps < seven.steps < eight.steps
+    assert seven.points == eight.points
+    assert eight.features - seven.features
+
+
+def test_operands_of_equality_tests_come_first(subject):
+    operands = [set(pair) for pair in subject[2][0].operands]
+    assert {ord("a"), ord("Z")} in operands
+    assert operands.index({4, 4242}) < operands.index({0, 5})
+    assert all(len(pair) == 2 for pair in operands)
+
+
+def test_unreached_lines_are_those_that_never_ran(subject):
+    text, program, found = subject
+    stretches = unreached_lines(program, set().union(*(c.points for c in found)))
+    never = marked(text)
+    assert len(stretches) == 4
+    assert all(stretch[0] in never and stretch[-1] in never for stretch in stretches)
+    assert all(any(line in stretch for stretch in stretches) for line in never)
+
+
+def test_a_run_over_its_limit_has_no_coverage(subject):
+    assert covered(subject[1], [b"spin 1"], limits=Limits(0.05, 512)) == [None]
+
+
+def test_python_habits_keep_their_output_and_their_coverage(tmp_path):
+    text = """
+        # 한글
+        import io, os, sys, threading
+        from helper import njit
+        if not sys.argv:
+            from numba import njit  # never
+        @njit
+        def compiled(n):
+            return n < 2
+        def main():
+            match next(numbers := iter([1, 9])):
+                case 1 if 0 < next(numbers) < 10:
+                    os.write(1, open("in.txt", "rb").read())
+                case _:
+                    print("other")  # never
+            open("out.txt", "w").close()
+            os._exit(0)
+        sys.stdout = sys.stderr = io.StringIO()
+        threading.Thread(target=lambda: main()).start()
+    """.replace("\n        ", "\n")
+    (tmp_path / "helper.py").write_text("def njit(f): assert not f.__code__.co_names")
+    program = replace(instrumented(tmp_path, text.lstrip().encode("cp949")), io=("in.txt", ""))
+    (outcome,) = run(program, RunMode.IN_PROCESS, [b"hello"])
+    assert (outcome.stdout, outcome.exit) == (b"hello", 0)
+    stretches = unreached_lines(program, coverage_of(program, outcome).points)
+    assert [line for stretch in stretches for line in stretch] == marked(text)
+
+
+def test_a_program_that_works_in_child_processes_is_not_instrumented(tmp_path):
+    with pytest.raises(StressError, match="coverage"):
+        instrumented(tmp_path, "from multiprocessing import Pool")
