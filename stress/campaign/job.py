@@ -1,6 +1,8 @@
 """What every worker is told once: the problem, its programs and the cases known beforehand."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from stress.corpus import Entry
@@ -12,16 +14,31 @@ from stress.programs import BuiltPrograms
 
 SAMPLE, SAVED = "sample", "saved"
 
+_SHARE_BYTES = 4 << 20
+
 
 @dataclass(frozen=True)
 class KnownCase:
-    """A sample or a saved case."""
+    """A sample or a saved case. There may be many, so `case` is compact and `entry` is brief."""
 
     case: Case
     expected: bytes | None  # from a sample's author or the user. None: ask the reference
     source: str
     origin: str
     entry: Entry | None = None
+
+
+def shares_of(cases: Iterable[KnownCase]) -> Iterator[list[KnownCase]]:
+    """The cases in groups of a few megabytes, so that a task never copies a whole corpus."""
+    share, size = [], 0
+    for known in cases:
+        share.append(known)
+        size += len(known.case.text)
+        if size >= _SHARE_BYTES:
+            yield share
+            share, size = [], 0
+    if share:
+        yield share
 
 
 @dataclass(frozen=True)
@@ -39,4 +56,13 @@ class Job:
 
     def given(self, case: Case) -> bytes | None:
         """The expected output, if it is known without running the reference."""
-        return next((known.expected for known in self.known if known.case == case), None)
+        known = self.find(case)
+        return known.expected if known else None
+
+    def find(self, case: Case) -> KnownCase | None:
+        """The sample or saved case with this input."""
+        return self._by_text.get(case.text)
+
+    @cached_property
+    def _by_text(self) -> dict[bytes, KnownCase]:
+        return {known.case.text: known for known in self.known}

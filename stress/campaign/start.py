@@ -1,12 +1,14 @@
 """Getting ready for a campaign: build the programs, gather the known cases, open the pool."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
-from stress.campaign.job import SAMPLE, SAVED, Job, KnownCase
+from stress.campaign.job import SAMPLE, SAVED, Job, KnownCase, shares_of
 from stress.campaign.listener import Listener
 from stress.campaign.vetting import objections_to
 from stress.campaign.workers.pool import WorkerPool
-from stress.corpus import Entry, corpus_of, load_entry
+from stress.corpus import Entry, Record, corpus_of, load_entry
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.problem import Problem
@@ -20,8 +22,11 @@ def open_pool(target: Target, listener: Listener) -> WorkerPool:
     problem, options, case_file = target.problem, target.search, target.case
     programs, threaded = build_programs(problem, target.solvers), options.cluster is not None
     job = Job(problem, programs, options.seed, (), programs.constants, case_file)
-    entries, errors = (
-        ([load_entry(case_file)], []) if case_file else corpus_of(problem, options.corpus).read()
+    errors: list[StressError] = []
+    entries = (
+        [load_entry(case_file)]
+        if case_file
+        else corpus_of(problem, options.corpus).entries(errors.append)
     )
     with WorkerPool(job, 1, threaded=threaded) as pool:
         saved, refused = _admit_saved(pool, entries)
@@ -33,8 +38,13 @@ def open_pool(target: Target, listener: Listener) -> WorkerPool:
     known = {} if case_file else _samples(problem)
     for item in saved:
         known[item.case] = _merged(known[item.case], item) if item.case in known else item
-    job = replace(job, known=tuple(sorted(known.values(), key=lambda item: item.case.rank)))
+    job = replace(job, known=tuple(sorted(known.values(), key=_size)))
     return WorkerPool(job, options.jobs, options.fresh, threaded)
+
+
+def _size(known: KnownCase) -> tuple[int, int, bytes]:
+    """Like a case's rank, but ties are broken without reading the values again."""
+    return known.case.tokens, known.case.weight, known.case.text
 
 
 def _samples(problem: Problem) -> dict[Case, KnownCase]:
@@ -53,7 +63,7 @@ def _samples(problem: Problem) -> dict[Case, KnownCase]:
 
 
 def _admit_saved(
-    pool: WorkerPool, entries: list[Entry]
+    pool: WorkerPool, entries: Iterable[Entry]
 ) -> tuple[list[KnownCase], list[StressError]]:
     """The entries that are inputs of today's problem, and why the others are not.
 
@@ -66,14 +76,30 @@ def _admit_saved(
         try:
             if (case := job.problem.admit(entry.input, place)) is None:
                 raise StressError("this case breaks a --where rule", "Drop that rule.", place)
-            saved.append(KnownCase(case, entry.given, SAVED, place, entry))
+            saved.append(KnownCase(case.compact(), entry.given, SAVED, place, _brief(job, entry)))
         except StressError as error:
             refused.append(error)
     if not saved or (job.problem.format is not None and job.programs.validator is None):
         return saved, refused
-    objections = list(zip(saved, pool.call(objections_to, saved), strict=True))
+    replies = pool.map(objections_to, ((share,) for share in shares_of(saved)))
+    objections = list(zip(saved, chain.from_iterable(replies), strict=True))
     refused += [StressError(why, "Give another case.", k.origin) for k, why in objections if why]
     return [known for known, why in objections if why is None], refused
+
+
+def _brief(job: Job, entry: Entry) -> Entry:
+    """The entry without the texts that a campaign will not read, which may be megabytes each.
+
+    An input as first found is read only to vet a case of an unknown generator, and to save the
+    record of a flaky or declared failure again.
+    """
+    vetted = job.programs.generator is not None and entry.generator is None
+
+    def brief(record: Record) -> Record:
+        declared = any(record.verdict in solver.expect for solver in job.programs.solvers)
+        return record if vetted or declared or record.flaky else replace(record, first_input="")
+
+    return replace(entry, input="", records=tuple(map(brief, entry.records)))
 
 
 def _merged(first: KnownCase, second: KnownCase) -> KnownCase:

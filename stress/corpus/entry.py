@@ -31,6 +31,10 @@ class Record:
     failed_runs: int = 1
     total_runs: int = 1
 
+    @property
+    def flaky(self) -> bool:
+        return self.failed_runs < self.total_runs
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -123,8 +127,8 @@ def load_entry(path: Path) -> Entry:
         return Entry(path, text, read_text(output).encode() if answered else None)
     notes = Notes.load(beside)
     expected = _stored_output(output) if answered else None
-    intact = None, checksum(text, expected), _token_checksum(text, expected)
-    if answered and notes.checksum not in intact:
+    intact = (kind(text, expected) for kind in (_token_checksum, checksum))
+    if answered and notes.checksum is not None and notes.checksum not in intact:
         if Notes.load(beside) != notes:  # another campaign is bringing it up to date
             return load_entry(path)
         cause = "damaged: it or its .out has changed since they were saved"

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,22 +23,25 @@ class Corpus:
 
     def read(self) -> tuple[list[Entry], list[StressError]]:
         """The entries, and why any others cannot be used."""
-        entries, errors = [], []
+        errors: list[StressError] = []
+        return list(self.entries(errors.append)), errors
+
+    def entries(self, skip: Callable[[StressError], None]) -> Iterator[Entry]:
+        """Read the entries one at a time. `skip` is told why any others cannot be used."""
         paths: list[Path] = []
         for folder in filter(None, (self.folder, self.former)):
             try:
-                paths += _listing(folder, PENDING) + _listing(folder, ".in")
+                paths += _listing(folder, PENDING, ".in")
             except OSError as error:
-                errors.append(StressError(f"cannot be read: {error.strerror}", "", str(folder)))
+                skip(StressError(f"cannot be read: {error.strerror}", "", str(folder)))
         if self.bundled and str(self.bundled) != os.path.realpath(self.folder):
             paths += _listing(self.bundled, ".in")
         for path in paths:
             try:
-                entries.append(load_entry(path))
+                yield load_entry(path)
             except StressError as error:
                 if os.path.lexists(path):  # another campaign may just have released a pending file
-                    errors.append(error)
-        return entries, errors
+                    skip(error)
 
     def within(self, name: str) -> "Corpus":
         """A subfolder, for files that are not entries."""
@@ -156,13 +159,13 @@ def _name_of(folder: Path, root: Path) -> str:
     return f"{folder.name}-{hashlib.sha256(way).hexdigest()[:6]}"
 
 
-def _listing(folder: Path, suffix: str) -> list[Path]:
+def _listing(folder: Path, *suffixes: str) -> list[Path]:
     """Without hidden files, such as the ._NAME that macOS puts beside each file of an archive."""
     try:
-        paths = sorted(folder.iterdir())
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))  # noqa: PTH208
     except (FileNotFoundError, NotADirectoryError):
         return []
-    return [path for path in paths if path.suffix == suffix and not path.name.startswith(".")]
+    return [folder / name for suffix in suffixes for name in names if name.endswith(suffix)]
 
 
 def _write(path: Path, data: bytes) -> None:

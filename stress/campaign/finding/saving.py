@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from stress.campaign.finding.describe import as_text
-from stress.campaign.job import Job
+from stress.campaign.job import Job, shares_of
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import corrections
 from stress.campaign.result import Finding
@@ -50,8 +50,9 @@ def save(
 def tidy(pool: WorkerPool, corpus: Corpus, done: int) -> None:
     """Bring the corpus up to date, once the first `done` known cases have been run."""
     reference = pool.job.programs.reference
+    author = reference.program.digest if reference else None
     solvers = {solver.name for solver in pool.job.programs.solvers}
-    stored = []
+    answered = []
     with suppress(StressError):  # what stays as it was is dealt with again next time
         for index, known in enumerate(pool.job.known):
             entry = known.entry
@@ -60,7 +61,8 @@ def tidy(pool: WorkerPool, corpus: Corpus, done: int) -> None:
             if entry.pending and index < done and entry.records[0].solver in solvers:
                 corpus.release(entry.path)
             elif not entry.pending and known.expected is None:
-                stored.append((known.case, entry.expected))
-        if reference is not None and stored:
+                answered.append(known)
+        for share in shares_of(answered) if author else ():
+            stored = [(known.case, known.entry.expected) for known in share if known.entry]
             for case, expected in pool.call(corrections, stored).items():
-                corpus.publish(case.text, expected, reference.program.digest)
+                corpus.publish(case.text, expected, author)

@@ -54,7 +54,7 @@ class FindingTracker:
                 solver = next((s for s in self.contestants if s.name == record.solver), None)
                 if solver is None or any(f.solver == solver.name for f in self.findings):
                     continue
-                flaky = record.failed_runs < record.total_runs
+                flaky = record.flaky
                 if not flaky and record.verdict not in solver.expect:
                     continue
                 self._listener.working(f"running {solver.name} on its saved case")
@@ -173,8 +173,8 @@ class FindingTracker:
         job, calibration = self._pool.job, self._pool.calibration
         if self._corpus is not None:
             finding = saving.save(job, self._corpus, self._listener, finding, run, record)
-        elif saved := next((k.entry for k in job.known if k.case == run.case), None):
-            finding = replace(finding, file=saved.path)
+        elif (known := job.find(run.case)) and known.entry:
+            finding = replace(finding, file=known.entry.path)
         with system.interrupts_blocked():  # a finding that is listed has been shown
             self.findings.append(finding)
             self._listener.found(finding)
