@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stress.campaign.leak import Leak
 from stress.campaign.tally import CaseTally
 from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
@@ -36,6 +37,7 @@ class Finding:
     # Where solvers disagree and there is no reference: each one's output, by its name.
     answers: Mapping[str, str] = field(default_factory=dict)
     disputed: bool = False  # no answer has a majority, so any of those solvers may be the wrong one
+    leak: Leak | None = None  # where the solver contradicts itself, and no answer is expected
 
     @property
     def accused(self) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
+from stress.campaign.leak import Leak
 from stress.inputs import Case
 
 GENERATOR, SWEEP = "generator", "sweep"  # sources
@@ -65,6 +66,9 @@ class CaseTally:
     generated: set[int] = field(default_factory=set)  # checksums of the user's generator's cases
     rejected: Counter[str] = field(default_factory=Counter)  # by the validator, for each source
     largest_rejected: Size = field(default_factory=Size)
+    # For each solver: the files whose tests got the same answers alone, and the shortest other one.
+    independent: Counter[str] = field(default_factory=Counter)
+    doubts: dict[str, Leak] = field(default_factory=dict)
 
     @property
     def cases(self) -> int:
@@ -85,5 +89,8 @@ class CaseTally:
         self.largest_rejected = self.largest_rejected.join(other.largest_rejected)
         if len(self.generated) < MOST_REMEMBERED:
             self.generated |= other.generated
+        self.independent += other.independent
+        for name, leak in other.doubts.items():
+            self.doubts[name] = min(self.doubts.get(name, leak), leak, key=lambda d: len(d.file))
         for name, usage in other.usage.items():
             self.usage[name] = usage.join(self.usage.get(name, Usage()))

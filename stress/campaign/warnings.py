@@ -14,9 +14,10 @@ from stress.campaign.workers.pool import WorkerPool
 from stress.errors import StressError
 from stress.generate import LARGE
 from stress.programs import BuiltSolver
-from stress.text import counted, listed
+from stress.text import counted, listed, one_line_excerpt, printable
 
 _FEW = 20  # cases
+_LONGEST_INPUT = 300  # characters that a warning shows in full
 _MOSTLY = 0.9  # of the cases
 _TRIALS, _TRIAL_SECONDS = 16, 1.0  # for the checker
 _WHY_UNCOMPARED = {
@@ -56,6 +57,13 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
         if programs.validator and not tally.sources[SWEEP]:
             yield from _of_the_validator(programs.validator.name, tally)
     yield from _of_the_answers(job, result, searched)
+    for solver in result.clean:
+        if doubt := tally.doubts.get(solver.name):
+            yield (
+                f"{solver.name} does not answer each test by itself: on the input "
+                f"{_in_one_line(doubt.file)}, {doubt.difference}. That is a fault, unless the "
+                "tests are meant to affect each other or have several right answers: check it"
+            )
     if programs.checker and not result.interrupted:
         count = _TRIALS if searched else min(_TRIALS, len(job.known))
         if pool.call(_accepts_wrong_answers, result.clean[0], count):
@@ -64,6 +72,11 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
                 "must reject by its exit status, such as 1: printing WA is not enough"
                 + ("" if programs.reference else ". If it needs the right answer, add --ref FILE")
             )
+
+
+def _in_one_line(text: str) -> str:
+    whole = " / ".join(text.splitlines())
+    return printable(whole) if len(whole) <= _LONGEST_INPUT else one_line_excerpt(text)
 
 
 def _of_the_cases(job: Job, tally: CaseTally) -> Iterator[str]:
@@ -104,7 +117,10 @@ def _of_the_answers(job: Job, result: Result, searched: bool) -> Iterator[str]:
     few = compared < (_FEW if searched else 1)
     if programs.reference is None:
         if few or (searched and compared <= len(job.known)):
-            yield "there is no reference, so only crashes and limits can be found: add --ref FILE"
+            faults = "crashes and limits"
+            if tally.independent:
+                faults = "crashes, limits and state left over between tests"
+            yield f"there is no reference, so only {faults} can be found: add --ref FILE"
     elif few:
         why = _WHY_UNCOMPARED[tally.uncompared.most_common(1)[0][0]]
         share = f"only {compared:,} of {ran:,} answers were" if compared else "no answer was"

@@ -17,6 +17,7 @@ _FINDING_KEYS = (  # the attributes that need no conversion
     *("found_after", "failed_runs", "total_runs", "source", "stderr", "notes", "answers"),
     "disputed",
 )
+_LEAK_KEYS = ("test", "input", "together", "alone")
 
 
 def document(problem: str, seed: int, cases: int, seconds: float, **more: Any) -> str:
@@ -42,6 +43,7 @@ def _campaign_values(result: Result) -> dict[str, Any]:
     values = {
         "missed": [solver.name for solver in result.missed],
         "compared": result.tally.cases - result.tally.uncompared.total(),
+        "independent": result.tally.independent,
         "sources": result.tally.sources,
         "rungs": {solver.name: result.modes[solver.program] for solver in result.solvers},
         "exhausted": result.exhausted,
@@ -97,4 +99,5 @@ def _finding(target: Target, finding: Finding) -> dict[str, Any]:
         "file": finding.file and str(finding.file),
         "replay": replay_command(target, finding),
         "crash": finding.crash and {"kind": finding.crash.kind, "line": finding.crash.line},
+        "leak": finding.leak and {key: getattr(finding.leak, key) for key in _LEAK_KEYS},
     }

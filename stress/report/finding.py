@@ -27,6 +27,8 @@ Row = tuple[str, list[str], str]
 def headline(finding: Finding) -> str:
     if finding.disputed:
         return f"{text.printable(text.listed(list(finding.answers)))} disagree"
+    if finding.leak:
+        return f"{_WORDS[finding.verdict]} (one test affects another)"
     limits = finding.limits
     detail = {
         Verdict.RE: finding.crash and finding.crash.kind,
@@ -65,6 +67,13 @@ def _values(finding: Finding, tokens: TokenComparison) -> list[Row]:
     rows: list[Row] = [("input", text.head(finding.input), remark)]
     if finding.answers:
         return rows + _answers(finding, tokens)
+    if leak := finding.leak:
+        return [
+            *rows,
+            ("got", text.head(finding.actual), ""),
+            (f"test {leak.test}", text.head(leak.input), "as an input of its own"),
+            ("got", text.head(leak.alone), ""),
+        ]
     expected, actual = finding.expected, finding.actual
     explanation = " ".join(text.tail(finding.explanation, 1))
     wrong = finding.verdict is Verdict.WA

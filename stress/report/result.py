@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stress.campaign import Result, Size, SweepSummary, Uncompared, Usage
+from stress.campaign.reference.alone import MOST_TESTS
 from stress.campaign.result import in_words
 from stress.problem import Problem
 from stress.programs import BuiltSolver
@@ -104,6 +105,11 @@ def _covered(
             lines.append(f"compared up to {largest} {cost}, except {why}")
         else:
             lines.append(f"compared up to {compared}, {why}; run alone up to {largest} {cost}")
+    if files := min(tally.independent[solver.name] for solver in clean):
+        lines.append(
+            f"in {counted(files, 'file')} of several tests, each of the first {MOST_TESTS} got the "
+            "same answer alone, which does not show that it is right"
+        )
     sources = ", ".join(f"{count:,} {source}" for source, count in tally.sources.items())
     modes = _modes(result, clean)
     if result.sweep:

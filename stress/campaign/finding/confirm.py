@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
+from stress.campaign.reference.independence import judge_solver_fresh
 from stress.campaign.search.executor import Suspect
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.faults import excerpt
@@ -49,9 +50,9 @@ def confirm(
     if not valid:
         return None
     # It runs alone, so that nothing else slows it.
-    _, failed = pool.call(judge_fresh, solver.program, run.case, expected, limits)
+    _, failed = pool.call(judge_solver_fresh, solver, run.case, expected, limits)
     confirmed = Confirmed(failed) if failed else None
-    if failed is None and run.outcome.exceeded is None:
+    if failed is None and run.outcome.exceeded is None and run.leak is None:
         # A failure that was already seen in a fresh process counts, however seldom it comes back.
         seen = int(suspect.fresh and (verdict is Verdict.RE or run.expected == expected))
         so_far = Confirmed(run._replace(expected=expected), seen, seen + 1)
@@ -65,15 +66,18 @@ def rerun_saved(
     """Run a saved case fresh up to `runs` times, until it fails."""
     valid, expected = pool.call(consult, case)
     for number in range(1, runs + 1 if valid else 0):
-        if failed := pool.call(judge_fresh, solver.program, case, expected, solver.limits)[1]:
+        if failed := pool.call(judge_solver_fresh, solver, case, expected, solver.limits)[1]:
             confirmed = Confirmed(failed, 1, number)
             return confirmed if _answer_is_sound(pool, listener, confirmed) else None
     return None
 
 
 def count_failures(pool: WorkerPool, solver: BuiltSolver, confirmed: Confirmed) -> Confirmed:
-    """See how often a confirmed failure comes. Runs that exceed a limit are too dear to repeat."""
-    if confirmed.run.outcome.exceeded is not None:
+    """See how often a confirmed failure comes.
+
+    Runs that exceed a limit are too dear to repeat, and a leak has been seen to be steady.
+    """
+    if confirmed.run.outcome.exceeded is not None or confirmed.run.leak:
         return confirmed
     return _repeat(pool, solver.program, solver.limits, confirmed, _RUNS, _SECONDS) or confirmed
 

@@ -45,6 +45,7 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
         and not (declared.only and declared.only.holds(run.case)),
         proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
         explanation="" if declared.expect else _explanation(pool, run),
+        leak=run.leak,
         notes=tuple(filter(None, _notes(pool, solver, run, None if hurried else suspect.run.case))),
     )
     disagreement = voted and verdict is Verdict.WA and run.expected is not None
@@ -61,7 +62,14 @@ def _notes(
     verdict, outcome, job = run.failure.verdict, run.outcome, pool.job
     if run.comment:
         yield f"the checker says: {run.comment}"
-    if verdict is Verdict.WA and not solver.expect:
+    if run.leak:
+        earlier = "the test before" if run.leak.test == 2 else "an earlier test"
+        yield f"{run.leak.difference}: something is left over from {earlier}"
+        yield (
+            "neither answer is trusted, but they cannot both be right, unless the tests are meant "
+            "to affect each other (add --ref FILE) or have several right answers (--checker FILE)"
+        )
+    elif verdict is Verdict.WA and not solver.expect:
         if job.programs.checker is None and run.expected is not None:
             yield suggest_flag(job.tokens, outcome.stdout, run.expected)
         yield _doubt_of_reference(pool, solver, run)

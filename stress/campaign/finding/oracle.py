@@ -8,6 +8,7 @@ from itertools import compress
 from operator import attrgetter
 
 from stress.campaign.reference.answers import ask_reference
+from stress.campaign.reference.independence import check_independence, tests_in
 from stress.campaign.search.executor import Contestant
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import FailedRun, judge
@@ -47,8 +48,10 @@ def _try_candidates(
         given = [context.job.given(case) for case in cases]
         answers = ask_reference(context, cases, given, brief=True)
         reply.undecided += [cases[i] for i in answers.reasons]
-        cases = [case for i, case in enumerate(cases) if i not in answers.reasons]
-        expected = [output for output in answers.outputs if output is not None]
+        expected = answers.outputs
+        if tests_in(context.job) is None:  # otherwise a wrong answer may show all the same
+            cases = [case for i, case in enumerate(cases) if i not in answers.reasons]
+            expected = [output for output in expected if output is not None]
 
     def wanted(run: FailedRun) -> bool:
         if run.failure == failure:
@@ -60,6 +63,9 @@ def _try_candidates(
         return False
 
     outcomes, reply.found = judge(context, solver.program, cases, expected, limits, wanted)
+    if failure.verdict is Verdict.WA:
+        leaked = check_independence(context, solver, cases, expected, outcomes).failed
+        reply.found = leaked or reply.found
     reply.undecided += [  # past the real limit, but not clearly
         case
         for case, outcome in zip(cases, outcomes, strict=False)

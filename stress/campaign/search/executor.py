@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stress.campaign.reference.answers import Answers, ask_reference
+from stress.campaign.reference.independence import check_independence
 from stress.campaign.search.audit import Auditor
 from stress.campaign.sources import Drawn, Position
 from stress.campaign.tally import GENERATOR, CaseTally, Size, Usage
@@ -86,6 +87,7 @@ class Observation:
         self.context, self.drawn, self._answers = context, drawn, answers
         self._peak_mb: dict[Contestant, float] = {}  # of the fresh runs
         self._size = Size()
+        self._alone = CaseTally()  # what came of running tests alone
 
     def screen(self, contestant: Contestant, seconds: float) -> dict[int, Outcome]:
         context, drawn, program = self.context, self.drawn, contestant.solver.program
@@ -133,6 +135,7 @@ class Observation:
         drawn, done = self.drawn, self.done
         reasons = {i: why for i, why in self._answers.reasons.items() if i < done}
         tally = CaseTally(Counter(drawn.sources[:done]), Counter(reasons.values()))
+        tally.add(self._alone)
         tally.largest = tally.largest_compared = self._size
         new = range(len(drawn.given), done)  # past the known cases
         if reasons or drawn.given:
@@ -164,6 +167,12 @@ class Observation:
         outcomes, failed = judge(
             context, solver.program, cases, answers, limits, contestant.is_news, seconds
         )
+        is_screening = context is self.context and self._answers.reasons
+        if is_screening and Failure(Verdict.WA) not in contestant.known:
+            allowed = None if drawn.given else seconds
+            checked = check_independence(context, solver, cases, answers, outcomes, allowed)
+            failed = checked.failed or failed
+            self._alone.add(checked.tally(solver))
         if failed is not None:
             i, fresh = chosen[failed.offset], not context.is_warm(solver.program)
             run = failed._replace(offset=i)

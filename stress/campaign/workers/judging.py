@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from stress.campaign.leak import Leak
 from stress.campaign.workers.context import WorkerContext
 from stress.inputs import Case
 from stress.judge import Failure, Verdict, failure_in, spacing_difference
@@ -22,6 +23,7 @@ class FailedRun(NamedTuple):
     outcome: Outcome
     failure: Failure
     comment: str = ""  # the checker's
+    leak: Leak | None = None  # what shows a wrong answer where none was expected
 
 
 def judge(
