@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stress.errors import StressError
-from stress.generate import Constants, constants_in
+from stress.generate import Constants, constants_in, hints_of
 from stress.inputs import Case, Condition
 from stress.problem import Problem, Solver
 from stress.run import (
@@ -72,7 +72,11 @@ class BuiltPrograms:
     @property
     def constants(self) -> Constants:
         programs = (solver.program for solver in (*self.solvers, self.reference) if solver)
-        return constants_in((program.source.name, program.text) for program in programs)
+        constants = constants_in((program.source.name, program.text) for program in programs)
+        tested = (solver.program for solver in self.solvers)  # a slow reference is no finding
+        return constants._replace(
+            hints=hints_of((p.source.name, p.text, p.language) for p in tested)
+        )
 
     @property
     def generator_hash(self) -> str | None:

@@ -7,6 +7,7 @@ from random import Random
 
 from stress.edit.columns import CaseColumns
 from stress.edit.fit import fit
+from stress.edit.rewiring import rewired
 from stress.generate.sampling import fills
 from stress.generate.sampling.dice import Dice
 from stress.generate.sampling.landmarks import BUCKET_COUNTS, hard_numbers, landmarks, prime_up_to
@@ -84,8 +85,8 @@ def mutated(fmt: Format, case: Case, source: Random, constants: tuple[int, ...])
     table, parts = CaseColumns(fmt, case.values), fmt.root.all_parts
     edges = [part.bodies[0] for part in parts if isinstance(part, Repeat) and part.graph]
     fields = [field for field in table.columns if not any(field in e.parts[:2] for e in edges)]
-    if not fields:
-        return None
+    if not fields or (edges and source.random() < 0.4):
+        return rewired(fmt, case, source)
     field = source.choice(fields)
     column, span = table.columns[field], _Range(source, *table.span(field), constants)
     distinct = any(isinstance(p, Array) and p.item is field and p.distinct for p in parts)

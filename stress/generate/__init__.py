@@ -1,6 +1,6 @@
 """Sources of cases: one walker over the format, and several ways to make its choices."""
 
-from stress.generate.constants import Constants, constants_in
+from stress.generate.constants import Constants, constants_in, hints_of
 from stress.generate.exhaustive.counting import ASTRONOMICAL, CaseCount, count_cases
 from stress.generate.exhaustive.listing import END, Place, place_after, walks_between
 from stress.generate.exhaustive.small import small_cases
@@ -25,6 +25,7 @@ __all__ = [
     "Stream",
     "constants_in",
     "count_cases",
+    "hints_of",
     "largest",
     "place_after",
     "rare_rule",

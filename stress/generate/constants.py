@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from stress.encoding import decode_source
+from stress.generate.hints import Hint, hints_in
 
 _MOST = 120  # of each kind
 _LARGEST = 10**40
@@ -37,6 +38,7 @@ _OPERATIONS: dict[type, Callable[[int, int], Any]] = {
 class Constants(NamedTuple):
     numbers: tuple[int, ...] = ()
     words: tuple[str, ...] = ()  # single letters too, in the order of the text
+    hints: tuple[Hint, ...] = ()
 
 
 def constants_in(sources: Iterable[tuple[str, bytes]]) -> Constants:
@@ -44,16 +46,28 @@ def constants_in(sources: Iterable[tuple[str, bytes]]) -> Constants:
     numbers: dict[int, None] = {}
     words: dict[str, None] = {}
     for name, content in sources:
-        text = decode_source(content)
-        if "\0" in text:
-            continue
-        comments = _HASH_COMMENTS if name.endswith(_HASH_SUFFIXES) else _SLASH_COMMENTS
-        words |= dict.fromkeys(_words(filter(None, comments.findall(text))))
-        numbers |= dict.fromkeys(_numbers(comments.sub(" ; ", text)))
+        code, literals = _parted(name, content)
+        words |= dict.fromkeys(_words(literals))
+        numbers |= dict.fromkeys(_numbers(code))
     telling = [number for number in numbers if 2 < number <= _LARGEST]
     # Where there are too many, the short ones are the likelier to be looked for in the input.
     kept = set(sorted(words, key=len)[:_MOST])
     return Constants(tuple(telling[:_MOST]), tuple(word for word in words if word in kept))
+
+
+def hints_of(solvers: Iterable[tuple[str, bytes, str]]) -> tuple[Hint, ...]:
+    """From each (file name, content, language)."""
+    found = (hints_in(_parted(name, content)[0], language) for name, content, language in solvers)
+    return tuple(dict.fromkeys(hint for hints in found for hint in hints))
+
+
+def _parted(name: str, content: bytes) -> tuple[str, list[str]]:
+    """A program's code without its comments and strings, and those strings."""
+    text = decode_source(content)
+    if "\0" in text:
+        return "", []
+    comments = _HASH_COMMENTS if name.endswith(_HASH_SUFFIXES) else _SLASH_COMMENTS
+    return comments.sub(" ; ", text), list(filter(None, comments.findall(text)))
 
 
 def _words(literals: Iterable[str]) -> Iterator[str]:

@@ -5,7 +5,6 @@ from itertools import chain, cycle, islice, repeat
 
 from stress.generate.sampling import picks
 from stress.generate.sampling.dice import Dice
-from stress.generate.sampling.landmarks import BUCKET_COUNTS
 from stress.generate.sampling.picks import Pick, picked
 
 Fill = Callable[[Dice, int, int, int], list[int]]
@@ -89,13 +88,13 @@ def crest(dice: Dice, low: int, high: int, count: int) -> list[int]:
     return dice.integers(high - (high - low + 63) // 64, high, count)
 
 
-def colliding(dice: Dice, low: int, high: int, count: int) -> list[int]:
-    """As many keys as keep a hash table at one size, all of them in one of its buckets."""
-    start = max(low, 0)
-    fitting = (size for size in BUCKET_COUNTS if size <= count and size * size <= high - start)
-    if not (size := max(fitting, default=0)):
-        return multiples(dice, low, high, count)
-    return list(islice(cycle(range(start, start + size * size, size)), count))
+def successors(dice: Dice, low: int, high: int, count: int) -> list[int]:
+    """2, 3, …, n, 1. As pointers to other items, they form one long chain."""
+    return [low + (place + 1) % min(count, high - low + 1) for place in range(count)]
+
+
+def predecessors(dice: Dice, low: int, high: int, count: int) -> list[int]:
+    return [low + (place - 1) % min(count, high - low + 1) for place in range(count)]
 
 
 def ramp(dice: Dice, low: int, high: int, count: int) -> list[int]:

@@ -8,10 +8,16 @@ from operator import add
 
 from stress.generate.sampling.dice import Dice
 from stress.generate.walk.chooser import Edges
-from stress.inputs.tree import Graph, Misfit
+from stress.inputs.tree import Graph, Misfit, Number, Repeat
 
 Shape = Callable[[Dice, int], list[int]]
 """For so many edges: the parent of each of the nodes 1, 2, …, which is a lower node."""
+
+Arc = tuple[int, int, int]
+"""The start, the end and the weight of an edge. Nodes are numbered from 0."""
+
+Network = Callable[[Dice, int, int, int], list[Arc]]
+"""Given the numbers of nodes and edges and a light weight: edges that join all of the nodes."""
 
 
 def bushy(dice: Dice, count: int) -> list[int]:
@@ -51,11 +57,7 @@ def spider(dice: Dice, count: int) -> list[int]:
 
 def edges(dice: Dice, graph: Graph, nodes: int, count: int, shape: Shape, shuffled: bool) -> Edges:
     """A spanning tree of that shape, or in an unconnected graph some of one, and further edges."""
-    ordered = graph.directed and not graph.dag
-    room = nodes * (nodes - 1) // (1 if ordered else 2)
-    too_many = count > room if graph.simple else count and nodes < 1 + graph.dag
-    if nodes < 0 or too_many or (graph.connected and count < nodes - 1):
-        raise Misfit("no graph has so many nodes and edges")
+    room = _room(graph, nodes, count)
     spanning = max(0, min(count, nodes - 1))
     if not graph.connected and shape is bushy:
         spanning = dice.one_of((0, 0, spanning, dice.integer(0, spanning)))
@@ -76,6 +78,38 @@ def edges(dice: Dice, graph: Graph, nodes: int, count: int, shape: Shape, shuffl
         starts[:turned], ends[:turned] = ends[:turned], starts[:turned]
     starts, ends = dice.shuffled(starts, ends)
     return starts, ends
+
+
+def weights_of(repeat: Repeat) -> list[Number]:
+    """The numbers that follow the two ends of an edge."""
+    return [part for part in repeat.bodies[0].parts[2:] if isinstance(part, Number)]
+
+
+def completed(dice: Dice, graph: Graph, nodes: int, count: int, arcs: list[Arc]) -> Edges:
+    """The edges of a network, in their order, and after them others until there are `count`."""
+    room = _room(graph, nodes, count)
+    starts, ends = [arc[0] for arc in arcs], [arc[1] for arc in arcs]
+    if count > len(arcs):
+        ordered = graph.directed and not graph.dag
+        codes = [u * nodes + v if ordered or u < v else v * nodes + u for u, v, _ in arcs]
+        dense = 3 * count > room
+        codes = _filled(dice, graph, nodes, count, codes, 2 + 2 * count // nodes, dense)[
+            len(arcs) :
+        ]
+        turned = graph.dag and starts[0] > ends[0]  # the others must run the same way
+        (ends if turned else starts).extend(code // nodes for code in codes)
+        (starts if turned else ends).extend(code % nodes for code in codes)
+    starts, ends = _labelled(dice, graph, nodes, False, starts, ends)
+    return starts, ends
+
+
+def _room(graph: Graph, nodes: int, count: int) -> int:
+    """How many edges a simple graph can have. Raises Misfit if this one cannot have `count`."""
+    room = nodes * (nodes - 1) // (1 if graph.directed and not graph.dag else 2)
+    too_many = count > room if graph.simple else count and nodes < 1 + graph.dag
+    if nodes < 0 or too_many or (graph.connected and count < nodes - 1):
+        raise Misfit("no graph has so many nodes and edges")
+    return room
 
 
 def _labelled(

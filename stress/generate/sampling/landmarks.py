@@ -8,7 +8,7 @@ from operator import mul
 
 WORD_LIMITS = (2**31, 2**32, 2**53, 2**63, 2**64, 2**24, 2**15, 2**16, 2**7, 2**8)
 
-BUCKET_COUNTS = (5_087, 10_273, 20_753, 42_043, 85_229, 172_933)
+BUCKET_COUNTS = (541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061, 712697, 1447153)
 """Sizes that the hash tables of GCC's library grow through. Their multiples share a bucket."""
 
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)

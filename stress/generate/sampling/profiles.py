@@ -9,7 +9,7 @@ from typing import Literal
 
 from stress.generate.sampling import fills, graphs, grids, palettes, picks
 from stress.generate.sampling.fills import Fill, Order, each, every
-from stress.generate.sampling.graphs import Shape
+from stress.generate.sampling.graphs import Network, Shape
 from stress.generate.sampling.grids import Terrain
 from stress.generate.sampling.palettes import Palette
 from stress.generate.sampling.picks import Pick
@@ -32,6 +32,8 @@ class Profile:
     counts: tuple[Counts, ...] = ("exact",)
     shuffled: float = 1  # the share of graphs whose labels and edges are shuffled
     wide: bool = False  # a field that bounds another from below is low, and that other is high
+    network: Network | None = None  # in place of a shape and of random weights
+    crafted: bool = False  # the order of a fill's values matters, even where they must be distinct
 
 
 _SHAPES = (
@@ -126,7 +128,7 @@ FULL_SIZE = (
     _spread(singles=(picks.bottom,), columns=(fills.ramp,), shapes=(graphs.binary,), shuffled=0),
     _spread(columns=(fills.outlier,), labels=(fills.outlier,), shapes=(graphs.deep,)),
     _spread(columns=(fills.lone(1),), labels=(fills.lone(0.5),), shapes=(graphs.path,)),
-    _spread(columns=(fills.colliding,), labels=(fills.lone(0),), shapes=(graphs.star,)),
+    _spread(columns=(fills.multiples,), labels=(fills.lone(0),), shapes=(graphs.star,)),
     _topmost(columns=(_TOP,), shapes=(graphs.star,), shuffled=0),
     _spread(columns=(fills.two_values,), labels=(fills.two_values,), shapes=(graphs.spider,)),
     _in_order(columns=(fills.ramp,), orders=(fills.falling,), terrains=(grids.blocked,)),

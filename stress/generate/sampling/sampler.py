@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
 from stress.generate.constants import Constants
@@ -17,7 +17,7 @@ from stress.generate.vocabulary import vocabulary
 from stress.generate.walk.chooser import BulkChooser, Edges, Labelled, Quotas
 from stress.generate.walk.scalars import no_value
 from stress.inputs import Format
-from stress.inputs.tree import Graph, Letters, Number
+from stress.inputs.tree import Graph, Letters, Number, Repeat
 
 _PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens to draw before we stop retrying
 _WORD_ROOM = 24  # letters by which a string may outgrow its plan, to hold whole words
@@ -40,6 +40,11 @@ class Sampler(Dice, BulkChooser):
             if isinstance(node, Letters)
             for slot in node.length.slots
         }
+        self._weight_fields = {
+            part.graph: {field.slot: fmt.ranges[field.slot] for field in graphs.weights_of(part)}
+            for part in fmt.root.all_parts
+            if isinstance(part, Repeat) and part.graph
+        }
         self.begin(PLAIN, (), 0)
 
     def begin(self, profile: Profile, lengths: Sequence[int], tokens: int) -> None:
@@ -47,6 +52,7 @@ class Sampler(Dice, BulkChooser):
         self._profile, self._lengths = profile, lengths
         self._ways: dict[int, Any] = {}  # by slot: a field keeps its method throughout a case
         self._spellings: dict[str, tuple[str, Planter | None]] = {}
+        self._weights: dict[int, list[int]] = {}  # by slot: those that go with the latest edges
         self._patience = _PATIENCE + _PATIENCE_PER_TOKEN * tokens
         self._overdraft = -2 * self._patience - 100_000
         self.drawn, self.cap, self.target = [], None, 0  # nothing may leak from the last case
@@ -91,6 +97,8 @@ class Sampler(Dice, BulkChooser):
             return [low] * count
         if field.slot in self._counts:
             column = [self._count(field, low, high) for _ in range(count)]
+        elif len(weights := self._weights.pop(field.slot, ())) == count:
+            column = [max(low, min(weight, high)) for weight in weights]
         elif self.refused:
             fill = fills.anywhere if self.refused % 3 else fills.each(self.one_of(AFTER_REFUSAL))
             column = fill(self, low, high, count)
@@ -120,6 +128,11 @@ class Sampler(Dice, BulkChooser):
         step = field.step
         fill, order = self._way(field.slot, self._profile.columns)
         last = (high - low) // step
+        if self._profile.crafted and not self.refused:
+            wished = order(self, fill(self, low, high, count))
+            # What repeats gives way to the lowest values that are free.
+            places = dict.fromkeys(chain(((x - low) // step for x in wished), range(count)))
+            return [low + step * x for x in islice(places, count)]
         if last + 1 == count:
             chosen = list(range(count))
         else:
@@ -184,6 +197,8 @@ class Sampler(Dice, BulkChooser):
 
     def edges(self, graph: Graph, nodes: int, count: int) -> Edges:
         self.spend(2 * count)
+        if self._profile.network and not self.refused and min(nodes, count) > 1:
+            return self._network(self._profile.network, graph, nodes, count)
         shape, shuffled = self.one_of(self._profile.shapes), self.chance() < self._profile.shuffled
         if self.refused:  # a rule on the ends may want the nodes in order
             shuffled = self.refused % 2 == 0
@@ -193,6 +208,15 @@ class Sampler(Dice, BulkChooser):
         self._patience -= effort
         if self._patience < self._overdraft:
             raise TooLargeError
+
+    def _network(self, network: graphs.Network, graph: Graph, nodes: int, count: int) -> Edges:
+        """The network's edges. Their weights wait until those fields are drawn."""
+        fields = self._weight_fields[graph]
+        light = max([1, *(low for low, _ in fields.values())])
+        arcs = network(self, min(nodes, count + 1), count, light)
+        for slot, (_, heaviest) in fields.items():
+            self._weights[slot] = [arc[2] for arc in arcs] + [heaviest] * (count - len(arcs))
+        return graphs.completed(self, graph, nodes, count, arcs)
 
     def _pick(self, field: Number, low: int | None) -> picks.Pick:
         if self.refused:

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import count, zip_longest
 
 from stress.generate.constants import Constants
 from stress.generate.sampling import profiles
+from stress.generate.sampling.hacks import Hack, hacks
 from stress.generate.sampling.landmarks import WORD_LIMITS
 from stress.generate.sampling.profiles import FULL_SIZE, Profile
 from stress.generate.sampling.sampler import Sampler, TooLargeError
@@ -26,6 +28,7 @@ PROFILES = {
 ORDINARY_COST = 2500  # tokens, above which only the large source goes
 
 _TYPICAL_STEPS = 4.5  # half of the ordinary cases are longer than twice this
+_FIRST_HACK = 2  # among the large cases: after the extreme one and the random one
 _TRIALS = 12  # cases that must all fail before a rule is called rare
 
 
@@ -38,7 +41,7 @@ class Sources:
         self._format, self._walk = fmt, walker(fmt)
         self._series = plan_series(fmt)
         self._usual = self._series + self._series[:1] * len(self._series)
-        self._constants = constants.numbers
+        self._constants = constants
         bounds = sorted({abs(end) for ends in fmt.ranges.values() for end in ends if abs(end) > 2})
         self._targets = [t for t in (*[constants.numbers] * 4, bounds, WORD_LIMITS) if t]
         self._widest = max((high - low for low, high in fmt.ranges.values()), default=0)
@@ -60,6 +63,22 @@ class Sources:
         return self._varied(profile, series.within(series.least.cost + min(more, ORDINARY_COST)))
 
     def large(self, number: int) -> Case | None:
+        """Shapes at full size and between, which take turns with the hacks."""
+        if hack := self._hack_turns.get(number):
+            return self.planned(hack.profile, hack.plan)
+        return self._shaped(number - sum(turn < number for turn in self._hack_turns))
+
+    @cached_property
+    def _hack_turns(self) -> dict[int, Hack]:
+        """Every other turn: at once for the hacks that a hint suggests, else after FULL_SIZE."""
+        every, hints = hacks(self._format, self._constants, self.tops[0]), self._constants.hints
+        by_hint = ([hack for hack in every if hack.hint is hint] for hint in hints)
+        early = [hack for row in zip_longest(*by_hint) for hack in row if hack]
+        late = [hack for hack in every if hack.hint not in hints]
+        first_late = max(len(early) + 3 * len(FULL_SIZE) // 2, _FIRST_HACK + 2 * len(early))
+        return dict([*zip(count(_FIRST_HACK, 2), early), *zip(count(first_late, 2), late)])
+
+    def _shaped(self, number: int) -> Case | None:
         """Two in three take the next of FULL_SIZE. The rest vary which dimensions are long."""
         dice, tops = self.sampler, self.tops
         turn, phase = divmod(number, 3)
@@ -70,7 +89,7 @@ class Sources:
         profile = dice.one_of(list(PROFILES.values()))
         plan, kind = dice.one_of(tops + tops[:1] * len(tops)), dice.chance()
         longest = max(plan.lengths, default=0)
-        lengths = [c for c in self._constants if ORDINARY_COST // 8 < c < longest]
+        lengths = [c for c in self._constants.numbers if ORDINARY_COST // 8 < c < longest]
         if lengths and kind < 0.35:
             cap = dice.one_of(lengths) + dice.one_of((0, 0, 1, 1, -1))
             plan = fitted(self._format, [min(length, cap) for length in plan.lengths])
