@@ -25,7 +25,7 @@ from stress.run import (
 )
 
 _SANITIZED_LANGUAGES = ("c", "cpp", "rust")
-_INSTRUMENTED_LANGUAGES = ("python", "pypy")
+_INSTRUMENTED_LANGUAGES = ("python", "pypy", "c", "cpp")
 _TRIAL = Limits(seconds=0.2, memory_mb=1024, output_mb=1)
 
 

@@ -7,7 +7,15 @@ import pytest
 
 from stress.errors import StressError
 from stress.problem import Recipe
-from stress.run import BuildSettings, Limits, RunMode, coverage_of, rebuild_all, unreached_lines
+from stress.run import (
+    BuildSettings,
+    Limits,
+    RunMode,
+    coverage_of,
+    open_runner,
+    rebuild_all,
+    unreached_lines,
+)
 from tests.run.programs import ROOMY, build, run
 
 PYTHON = '''
@@ -33,7 +41,7 @@ PYTHON = '''
     word, n = open(0).read().split()
     n, total, box = int(n), 0, Box()
     for i in range(n):
-        total += i if 0 <= i - 1 < 5 else sum(j for j in range(2) if j or i)
+        total += i if -1 <= i + 0 < 13 else sum(j for j in range(2) if j or i)
     if n == 4242 or word[0] == "Z" or n > 10**30:
         print("rare",  # never
               n)  # never
@@ -48,6 +56,49 @@ PYTHON = '''
     except ValueError:
         sys.exit(3)  # never
 '''
+NATIVE = r"""
+    #pragma GCC optimize("O3")
+    #include <stdio.h>
+    #include <stdlib.h>
+    #line 100 "bundled.h"
+    int unused(int x) { // never
+        int y;
+        y = x + 1; // never
+
+        /* A comment does not break a stretch. */
+        if (y) { // never
+            return 1; // never
+        } else {
+            return 2; // never
+        }
+    }
+    inline int twice(int x) { return 2 * x; }
+    int main(void) {
+        char word[9];
+        int n, total = 0, known = scanf("%s %d", word, &n);
+        for (int i = 0; i < n; i++) {
+            if (i - 1 < 0)
+                continue;
+            total += i < n - 1 ? twice(i) : 0;
+            if (i > n + 9)
+                return 5; // never
+        }
+        if (n == 4242 || word[0] == 'Z') {
+            printf("rare %d", // never
+                   n); // never
+        } else if (word[0] == 'c') {
+            total /= n;
+        }
+        switch (word[0]) {
+        case 'e':
+            _Exit(0);
+        case 's':
+            for (;;) total++; // never
+        }
+        if (n >= 0 &&
+            known) printf("%d\n", total);
+    }
+"""
 CALLS = [b"a 4", b"a 7", b"a 8", b"crash 0", b"exit 0", b"a 4"]
 
 
@@ -71,6 +122,9 @@ def marked(text):
     scope="module",
     params=[
         (PYTHON, "solver.py", None),
+        (NATIVE, "solver.c", None),
+        pytest.param((NATIVE, "solver.cpp", None), marks=pytest.mark.matrix),
+        pytest.param((NATIVE, "solver.c", "clang"), marks=pytest.mark.matrix),
         pytest.param((PYTHON, "solver.py", "pypy3"), marks=pytest.mark.matrix),
     ],
     ids=lambda param: param[2] or param[1],
@@ -101,7 +155,7 @@ def test_a_longer_loop_takes_more_steps_and_is_a_new_feature(subject):
 def test_operands_of_equality_tests_come_first(subject):
     operands = [set(pair) for pair in subject[2][0].operands]
     assert {ord("a"), ord("Z")} in operands
-    assert operands.index({4, 4242}) < operands.index({0, 5})
+    assert operands.index({4, 4242}) < operands.index({1, 13})
     assert all(len(pair) == 2 for pair in operands)
 
 
@@ -116,6 +170,13 @@ def test_unreached_lines_are_those_that_never_ran(subject):
 
 def test_a_run_over_its_limit_has_no_coverage(subject):
     assert covered(subject[1], [b"spin 1"], limits=Limits(0.05, 512)) == [None]
+
+
+def test_recording_does_not_move_a_program_out_of_the_host(subject):
+    with open_runner(subject[1], RunMode.IN_PROCESS) as runner:
+        first = runner.mode
+        list(runner.run(CALLS, ROOMY))
+        assert runner.mode is first
 
 
 def test_python_habits_keep_their_output_and_their_coverage(tmp_path):

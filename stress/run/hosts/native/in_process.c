@@ -36,9 +36,18 @@ static double wall_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* Only an instrumented program has these: see coverage/record.c. */
+extern bool stress_crashes_are_caught __attribute__((weak));
+extern void stress_write_coverage(void) __attribute__((weak));
+
 static void run_to_its_end(struct InProcess *mode, int argc, char **argv) {
-    if (_setjmp(mode->host) != 0)
+    if (_setjmp(mode->host) != 0) {
+        if (stress_write_coverage)
+            stress_write_coverage();
         return;
+    }
+    if (stress_write_coverage)
+        stress_crashes_are_caught = true;
     mode->running = true;
     errno = 0;
     /* A fresh process has its environment above `main`, so a short overrun does not fault. */

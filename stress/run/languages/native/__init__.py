@@ -29,15 +29,15 @@ _CONDITION = re.compile(r"\b(?:if|match)\b")
 
 
 def host_identity() -> bytes:
-    return b"".join(path.read_bytes() for path in sorted(HOST_SOURCES.glob("*.[ch]")))
+    return b"".join(path.read_bytes() for path in sorted(HOST_SOURCES.rglob("*.[ch]")))
 
 
-def host_objects(compiler: str, settings: BuildSettings) -> list[str]:
+def host_objects(compiler: str, settings: BuildSettings, sources: Path = HOST_SOURCES) -> list[str]:
     """Empty if this compiler cannot build the host: its programs then run fresh."""
     command = [compiler, *_FLAGS, "-c"]
-    for path in sorted(HOST_SOURCES.glob("*.c")):
+    for path in sorted(sources.glob("*.c")):
         command += "-x", "c", str(path)  # g++ forgets the language after each file
-    key = (tool_identity(compiler), *_FLAGS, host_identity())
+    key = (tool_identity(compiler), *_FLAGS, sources.name, host_identity())
     try:
         folder = cached(settings, key, lambda at: run_compiler(command, at, "host"))
     except StressError:

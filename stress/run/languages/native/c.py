@@ -1,5 +1,6 @@
 """C and C++. The source is compiled once, then linked as the judge would, and with the host."""
 
+import json
 import os
 import platform
 import re
@@ -11,7 +12,7 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.run import system
 from stress.run.languages import Language, native
-from stress.run.languages.native import FRESH, HOSTED, c_headers, sanitizers
+from stress.run.languages.native import FRESH, HOSTED, c_headers, instrument, sanitizers
 from stress.run.languages.native.c_crash import read_crash as read_crash
 from stress.run.languages.native.includes import cached_with_includes, prerequisites
 from stress.run.languages.toolchain import run_compiler, tool_identity
@@ -38,6 +39,8 @@ class _Compilation:
     environment: dict[str, str | None]
     draft: Path  # where the results go
     libraries: tuple[Path, ...] = ()  # folders near the source that hold headers which it needs
+    recorder: tuple[str, ...] = ()  # of an instrumented build: the objects that record coverage
+    instrumenting: tuple[str, ...] = ()  # and the flags that leave assembly in place of the object
 
     @property
     def copy(self) -> Path:
@@ -58,6 +61,7 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
     replaced_flags = settings.recipe(language.name).flags
     has_own_paths = bool(settings.cflags or replaced_flags or any(environment.values()))
     key = (
+        settings.instrument and Path(instrument.__file__).read_bytes(),
         (tool_identity(compiler), compiler, language.name, located, environment),
         (source.path.name, source.content),
         source.path.parent if has_own_paths or c_headers.may_include_neighbours(source) else None,
@@ -71,15 +75,19 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
     def make(draft: Path) -> list[Path]:
         dialect = language.name.replace("cpp", "c++")
         job = _Compilation(source, dialect, compiler, located, workplace, environment, draft)
+        if settings.instrument:
+            job = _with_recorder(job, settings)
         return _make(job, may_be_later, settings)
 
     folder, included = cached_with_includes(settings, key, make)
     sanitized = _sanitizes(flags)
+    flags += ("instrumented",) if settings.instrument else ()  # for the fingerprint
     program = replace(
         language.program(source, included, settings, tool_identity(compiler), language.name, flags),
         environment=sanitizers.ENVIRONMENT if sanitized else (),
         sanitized=sanitized,
         hint=native.local_file_hint(source, folder / _OBJECT),
+        line_table=folder / instrument.LINE_TABLE if settings.instrument else None,
     )
     restorable = (folder / _STATIC_MARK).exists() and platform.machine() == "x86_64"
     program = native.with_host(program, folder, in_process=restorable)
@@ -109,11 +117,14 @@ def _without_static(flags: tuple[str, ...]) -> tuple[str, ...]:
 def _make(job: _Compilation, may_be_later: bool, settings: BuildSettings) -> list[Path]:
     """Compile and link. Return the user's files that were read."""
     job.copy.parent.mkdir()
-    job.copy.write_bytes(job.source.text.encode())
+    text = instrument.prepared(job.source.text) if job.instrumenting else job.source.text
+    job.copy.write_bytes(text.encode())
     (job.draft / HOSTED).parent.mkdir()
     with ThreadPoolExecutor(1) as aside:
         host = aside.submit(native.host_objects, job.compiler, settings)
         job = _compile_in_either_standard(job) if may_be_later else _compile(job)
+        if job.instrumenting:
+            _instrument(job)
         aside.submit(_link_host, job, host)
         try:
             _link(job, [], FRESH)
@@ -127,6 +138,24 @@ def _make(job: _Compilation, may_be_later: bool, settings: BuildSettings) -> lis
         (job.draft / _STATIC_MARK).touch()
     read = [*prerequisites(job.draft / "included.d", job.folder), *_other_inputs(job)]
     return c_headers.own_files(read, (job.compiler, "-x", job.language), job.flags, settings)
+
+
+def _with_recorder(job: _Compilation, settings: BuildSettings) -> _Compilation:
+    version = run_compiler([job.compiler, "--version"], job.folder, job.source.name)
+    recorder = native.host_objects(job.compiler, settings, native.HOST_SOURCES / "coverage")
+    flags = instrument.flags(job.language, b"clang" in version)
+    return replace(job, recorder=tuple(recorder), instrumenting=flags)
+
+
+def _instrument(job: _Compilation) -> None:
+    """Edit the assembly that the compiler has left, and make the object of it."""
+    made, edited = job.draft / _OBJECT, job.draft / "solver.s"
+    assembly = made.read_text(encoding="latin-1")
+    assembly, lines = instrument.instrumented(assembly, job.source.text, job.source.name)
+    edited.write_text(assembly, encoding="latin-1")
+    job.run("-c", str(edited), "-o", str(made))
+    edited.unlink()
+    (job.draft / instrument.LINE_TABLE).write_text(json.dumps(lines))
 
 
 def _other_inputs(job: _Compilation) -> list[Path]:
@@ -167,6 +196,7 @@ def _compile(job: _Compilation) -> _Compilation:
             "-g1",  # line numbers for crashes; the code is the same
             *("-iquote", str(job.source.path.parent)),
             *_compiling_flags(job),
+            *job.instrumenting,
             *("-idirafter", str(native.HOST_SOURCES / "include")),
             # Searched last, so that a user's file cannot hide a standard header.
             *(word for folder in job.libraries for word in ("-idirafter", str(folder))),
@@ -203,8 +233,9 @@ def _compiling_flags(job: _Compilation) -> list[str]:
 
 
 def _link(job: _Compilation, host: list[str], target: str) -> None:
-    own = str(job.draft / _OBJECT)
-    objects = [*host, own] if system.LINKS_HOST_FIRST else [own, *host]
+    # The counters come first, where a write past the end of a global array does not land.
+    own = [*job.recorder, str(job.draft / _OBJECT)]
+    objects = [*host, *own] if system.LINKS_HOST_FIRST else [*own, *host]
     job.run(*objects, *job.flags, "-o", str(job.draft / target))
 
 
