@@ -74,6 +74,22 @@ class Axis:
 
         return self._rearranged(values, len(order), pick, rename if shift else None)
 
+    def keeping(self, values: Values, kept: Sequence[int], places: Sequence[int] = ()) -> Values:
+        """Keep only these items. With `places`, an index that named item i names `places[i]`."""
+        size = self.size(values)
+
+        def pick(items: Any) -> Any:
+            # A part may lack the first items, as a list of parents does, or have more at its end.
+            missing = max(0, size - len(items))
+            picked = (*(items[i - missing] for i in kept if i >= missing), *items[size:])
+            return "".join(picked) if isinstance(items, str) else picked
+
+        def rename(column: Sequence[int], first: int) -> list[int]:
+            end = first + size
+            return [places[x - first] + first if first <= x < end else x for x in column]
+
+        return self._rearranged(values, len(kept), pick, rename if places else None)
+
     def _rearranged(self, values: Values, size: int, pick: Pick, rename: Rename | None) -> Values:
         """Set the count to `size`, `pick` from all that it counts, and `rename` what it bounds."""
         if self.item is not None:

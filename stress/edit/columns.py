@@ -3,7 +3,7 @@
 A letter or a word is held as its position in its alphabet, so every edit works on integers.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from typing import Any
@@ -20,10 +20,10 @@ Change = Callable[[Part, Sequence[Any]], Sequence[Any]]
 
 
 class CaseColumns:
-    """The values of a case that are neither counts nor constants, ready to be edited."""
+    """The values of a case that are neither counts, constants nor `fixed`, ready to be edited."""
 
-    def __init__(self, fmt: Format, values: Values) -> None:
-        self._format, self._values = fmt, values
+    def __init__(self, fmt: Format, values: Values, fixed: Container[Part] = ()) -> None:
+        self._format, self._values, self._fixed = fmt, values, fixed
 
     @cached_property
     def columns(self) -> dict[Scalar, list[int]]:
@@ -31,6 +31,7 @@ class CaseColumns:
             field: list(field.encode(column))
             for field, column in self._format.root.columns([self._values])
             if not isinstance(field, Repeat) and field.slot not in self._format.counts
+            if field not in self._fixed
             if len(set(self.span(field))) > 1 and (field.single or any(column))
         }
 

@@ -46,7 +46,7 @@ def _without_nodes(values: Values, axis: Axis, start: int, stop: int) -> Iterato
         for position, graph in axis.graphs.items():
             gone = range(start + graph.first, stop + graph.first)
             kept = way(graph, at(values, axis.path)[position], gone)
-            draft = _with_edges(draft, axis, position, graph, kept)
+            draft = with_edges(draft, axis, position, graph, kept)
         yield axis.without(draft, start, stop, shift=True)
 
 
@@ -65,7 +65,7 @@ def _without_spare_edges(values: Values, axis: Axis, start: int, stop: int) -> I
             elif start <= index < stop:
                 spare.add(index)
         kept = [edge for index, edge in enumerate(edges) if index not in spare]
-        yield _with_edges(values, axis, position, graph, kept)
+        yield with_edges(values, axis, position, graph, kept)
 
 
 def _dropped(graph: Graph, edges: Rows, gone: range) -> list[Values]:
@@ -108,7 +108,7 @@ def _contracted_backwards(graph: Graph, edges: Rows, gone: range) -> list[Values
     return _contracted(graph, edges[::-1], gone)[::-1]
 
 
-def _with_edges(values: Values, axis: Axis, position: int, graph: Graph, edges: Rows) -> Values:
+def with_edges(values: Values, axis: Axis, position: int, graph: Graph, edges: Rows) -> Values:
     """Also sets the count of edges, where that is a field of its own."""
     parts, own = axis.block.parts, put(at(values, axis.path), (position,), tuple(edges))
     for index, part in enumerate(parts):

@@ -1,7 +1,7 @@
 """Making a failing case smaller. It knows cases and one question, and no processes."""
 
 from stress.shrink.schedule import Shrunk, shrink
-from stress.shrink.shrinker import Question
+from stress.shrink.shrinker import Hints, Mismatch, Question, Share
 from stress.shrink.text import shrink_text
 
-__all__ = ["Question", "Shrunk", "shrink", "shrink_text"]
+__all__ = ["Hints", "Mismatch", "Question", "Share", "Shrunk", "shrink", "shrink_text"]

@@ -6,10 +6,10 @@ run cheaper. Items go at the same positions from everything that shares their co
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import combinations, islice
+from itertools import accumulate, combinations, islice, pairwise
+from typing import NamedTuple
 
 from stress.edit.axes import Axis
-from stress.edit.columns import CaseColumns
 from stress.edit.deletion import deletions, has_indices
 from stress.inputs.tree import Values
 from stress.shrink.shrinker import CaseShrinker
@@ -18,19 +18,22 @@ Deletion = Callable[[Values, Axis, int, int], Iterable[Values]]
 
 _PAIRED_AXES = 6
 _SHORT = 8  # items, up to which each choice of an index is tried
-_LARGE = 1500  # tokens
+_PREFIXES = (8, 512, 8192)
+_LENGTHS = 64  # up to which every length is tried
 _MOST_PARTS = 32
 
 
-def _compensated(values: Values, axis: Axis, start: int, stop: int) -> Iterator[Values]:
+def _compensated(
+    shrinker: CaseShrinker, values: Values, axis: Axis, start: int, stop: int
+) -> Iterator[Values]:
     """Delete items, and make up for them in the values that stay.
 
     An overflow needs only its total, so `5 7 9` may still fail as `5 16`, or with the two items
     that are left both at their upper bound.
     """
-    before = CaseColumns(axis.format, values).columns
-    for shorter in islice(deletions(values, axis, start, stop), 1):
-        table = CaseColumns(axis.format, shorter)
+    before = shrinker.columns_of(values).numbers
+    for shorter in islice(deletions(values, axis, start, stop), 1) if before else ():
+        table = shrinker.columns_of(shorter)
         numbers = table.numbers
         for field, column in numbers.items():
             old = before[field]
@@ -68,39 +71,66 @@ def _along_each_axis(shrinker: CaseShrinker, deletion: Deletion, thorough: bool)
 
 delete_quickly = partial(_along_each_axis, deletion=deletions, thorough=False)
 delete_thoroughly = partial(_along_each_axis, deletion=deletions, thorough=True)
-delete_and_compensate = partial(_along_each_axis, deletion=_compensated, thorough=False)
 
 
-def _outermost(shrinker: CaseShrinker) -> list[Axis]:
-    """The axes that no deletion removes."""
-    return [a for a in islice(shrinker.axes(), _PAIRED_AXES) if not a.path and a.item is None]
+def delete_and_compensate(shrinker: CaseShrinker) -> None:
+    _along_each_axis(shrinker, partial(_compensated, shrinker), thorough=False)
+
+
+class Cutter(NamedTuple):
+    """A sequence in a case: its length, and the drafts that lack its items `start..stop-1`."""
+
+    size: Callable[[Values], int]
+    without: Callable[[Values, int, int], Iterable[Values]]
 
 
 def delete_coarsely(shrinker: CaseShrinker) -> None:
-    """Cut a large case down roughly: keep a short prefix, or drop halves, quarters and so on.
+    """Cut a large case down roughly, along its outermost axes."""
 
-    All axes get a rough cut before any gets a fine one, so that the many runs of a fine search do
-    not each pay for the whole size of the other axes.
+    def without(axis: Axis, values: Values, start: int, stop: int) -> Iterator[Values]:
+        return deletions(values, axis, start, stop)
+
+    axes = sorted(shrinker.outermost_axes(), key=has_indices)
+    cut_down(shrinker, [Cutter(axis.size, partial(without, axis)) for axis in axes])
+
+
+def cut_down(shrinker: CaseShrinker, cutters: list[Cutter]) -> None:
+    """While the case is large: keep a short prefix, or drop halves, quarters and so on.
+
+    All sequences get a rough cut before any gets a fine one, so that the many runs of a fine search
+    do not each pay for the whole size of the others.
     """
-    axes, parts = sorted(_outermost(shrinker), key=has_indices), 2
-    for axis in axes:
-        values, size = shrinker.best.values, axis.size(shrinker.best.values)
-        for length in (_SHORT, _SHORT**3) if shrinker.best.cost > _LARGE else ():
-            if length < size // 2 and shrinker.tries(deletions(values, axis, length, size)):
+    for size_of, without in cutters:
+        values, size = shrinker.best.values, size_of(shrinker.best.values)
+        for length in _PREFIXES if shrinker.is_large else ():
+            if length < size // 2 and shrinker.tries(without(values, length, size)):
                 break
-    while parts <= _MOST_PARTS and (tokens := shrinker.best.cost) > _LARGE and shrinker.patience:
-        for axis in axes:
-            _cut_in_parts(shrinker, axis, parts)
-        parts *= 1 if 4 * shrinker.best.cost < 3 * tokens else 2
+    parts = {cutter: [cutter.size(shrinker.best.values)] for cutter in cutters}
+    while parts and shrinker.is_large and shrinker.patience:
+        for cutter, lengths in list(parts.items()):
+            parts[cutter] = lengths = _halve_parts(shrinker, cutter, lengths)
+            if len(lengths) >= _MOST_PARTS or max(lengths, default=0) <= 1:
+                del parts[cutter]
 
 
-def _cut_in_parts(shrinker: CaseShrinker, axis: Axis, parts: int) -> None:
-    size = axis.size(shrinker.best.values)
-    length = -(-size // parts)
-    for stop in range(size, 0, -length) if size >= parts else ():
-        values = shrinker.best.values
-        if stop <= axis.size(values):
-            shrinker.tries(deletions(values, axis, max(0, stop - length), stop))
+def _halve_parts(shrinker: CaseShrinker, cutter: Cutter, lengths: list[int]) -> list[int]:
+    """Try to drop a half of each part of a sequence. Returns the lengths of the halves that stay.
+
+    No part can go as a whole, so once one half has gone, there is no need to try the other.
+    """
+    size, total, kept = cutter.size(shrinker.best.values), sum(lengths) or 1, []
+    # A cut along another sequence may have shortened this one, as nodes take their edges along.
+    bounds = sorted({end * size // total for end in accumulate(lengths, initial=0)}, reverse=True)
+    for stop, start in pairwise(bounds):
+        middle = (start + stop) // 2
+        halves = [(middle, stop), (start, middle)] if start < middle else [(start, stop)]
+        for half in halves:
+            values = shrinker.best.values
+            if half[1] <= cutter.size(values) and shrinker.tries(cutter.without(values, *half)):
+                halves.remove(half)
+                break
+        kept += [high - low for low, high in halves]
+    return kept[::-1]
 
 
 def cut_tails(shrinker: CaseShrinker) -> None:
@@ -109,12 +139,42 @@ def cut_tails(shrinker: CaseShrinker) -> None:
     def prefix(values: Values, axis: Axis, length: int) -> Values:
         return next(deletions(values, axis, length, axis.size(values)))
 
-    for axis in _outermost(shrinker):
+    for axis in shrinker.outermost_axes():
         size, cut = axis.size(shrinker.best.values), partial(prefix, shrinker.best.values, axis)
-        if shrinker.best.cost > _LARGE:
+        if shrinker.is_large:
             shrinker.begin()
             if size and shrinker.tries([cut(size - 1)]):
                 shrinker.bisect(size - 1, cut)
+
+
+def try_every_length(shrinker: CaseShrinker) -> None:
+    """Cut each axis to every short length in turn, and to the round numbers beyond.
+
+    Deleting halves, quarters and so on takes for granted that a fault which a length hides is
+    hidden by all shorter ones. But one that needs a multiple of 7 survives no such cut of 21 items,
+    and one that needs a square or a full block of 256 is no different.
+    """
+
+    def cuts(values: Values, axis: Axis) -> Iterator[Values]:
+        size = axis.size(values)
+        for length in _lengths_below(size):
+            starts = (length,) if shrinker.is_large else (length, 0, length // 2)
+            for start in dict.fromkeys(starts):  # the end goes, or the beginning, or the middle
+                yield from deletions(values, axis, start, start + size - length)
+
+    for axis in islice(shrinker.axes(), _PAIRED_AXES):
+        shrinker.begin()
+        shrinker.tries(cuts(shrinker.best.values, axis))
+
+
+def _lengths_below(size: int) -> list[int]:
+    """The likeliest come first, for a large case has time for only a few."""
+    powers = [base**n for base in (2, 10) for n in range(size.bit_length())]
+    parts = [size * n // d for d in range(2, 11) if size % d == 0 for n in (1, d - 1)]
+    likely = sorted({*parts, *powers, *(n + step for n in powers for step in (-1, 1))})
+    every = [*range(_LENGTHS), *range(size - _LENGTHS, size)]
+    lengths = range(size) if size <= _LENGTHS else (*likely, *every)
+    return [length for length in dict.fromkeys(lengths) if 0 < length < size]
 
 
 def delete_in_step(shrinker: CaseShrinker) -> None:
@@ -122,7 +182,7 @@ def delete_in_step(shrinker: CaseShrinker) -> None:
 
     If a fault needs n = m, deleting along either axis alone makes it vanish.
     """
-    for one, other in combinations(_outermost(shrinker), 2):
+    for one, other in combinations(shrinker.outermost_axes(), 2):
         _in_step(shrinker, one, other)
 
 

@@ -38,17 +38,31 @@ def flatten_runs(shrinker: CaseShrinker, thorough: bool = False) -> None:
     if not shrinker.tries([table.with_columns(flat)]):
         for field in flat:
             shrinker.begin()
-            _flatten(shrinker, field, thorough)
+            _flatten(shrinker, [field], thorough)
 
 
-def _flatten(shrinker: CaseShrinker, field: Scalar, thorough: bool) -> None:
+def flatten_in_step(shrinker: CaseShrinker) -> None:
+    """Flatten the same run of two fields at once. Two grids that must match cannot change alone."""
+    columns = shrinker.table.columns
+    pairs = [(f, g) for f, g in combinations(columns, 2) if len(columns[f]) == len(columns[g]) > 1]
+    for pair in pairs[:_FEW]:
+        _flatten(shrinker, pair, thorough=not shrinker.is_large)
+
+
+def _flatten(shrinker: CaseShrinker, fields: Sequence[Scalar], thorough: bool) -> None:
+    def size() -> int:
+        return min(len(shrinker.table.columns.get(field, ())) for field in fields)
+
     def drafts(start: int, stop: int) -> Iterator[Values]:
-        table = shrinker.table
-        column, run = table.columns[field], [table.simplest(field)] * (stop - start)
-        if column[start:stop] != run and stop <= len(column):
-            yield table.with_columns({field: column[:start] + run + column[stop:]})
+        table, flat = shrinker.table, {}
+        for field in fields if stop <= size() else ():
+            column, run = table.columns[field], [table.simplest(field)] * (stop - start)
+            if column[start:stop] != run:
+                flat[field] = column[:start] + run + column[stop:]
+        if len(flat) == len(fields):
+            yield table.with_columns(flat)
 
-    shrinker.try_runs(lambda: len(shrinker.table.columns.get(field, ())), drafts, thorough)
+    shrinker.try_runs(size, drafts, thorough)
 
 
 def lower_fields(shrinker: CaseShrinker) -> None:

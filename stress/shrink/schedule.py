@@ -1,23 +1,23 @@
 """The order of the passes, and the proof that nothing smaller fails."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from stress.generate import smaller_cases
 from stress.inputs import Case, Format
-from stress.shrink import deleting, lowering, neighbours, ordering
-from stress.shrink.shrinker import CaseShrinker, Question
-
-Pass = Callable[[CaseShrinker], None]
+from stress.shrink import blame, deleting, graphs, lowering, neighbours, ordering, packing
+from stress.shrink.shrinker import CaseShrinker, Hints, Pass, Question
 
 _GLANCE, _PROOF = 100, 2000  # smaller cases that are tried before the passes, and after them
+_PLENTY = 150  # runs. With fewer, they are better spent on the failing case than on a glance
 
 # A stage runs only when those before it can do no more.
 _STAGES: tuple[tuple[Pass, ...], ...] = (
-    (deleting.delete_coarsely, deleting.cut_tails, deleting.delete_quickly),
+    (graphs.contract_edges, deleting.delete_coarsely),
+    (graphs.simplify_trees, deleting.cut_tails, deleting.delete_quickly),
     (deleting.delete_and_compensate, lowering.flatten_runs, deleting.delete_in_step),
     (deleting.delete_thoroughly, partial(lowering.flatten_runs, thorough=True)),
+    (deleting.try_every_length, lowering.flatten_in_step),
     (lowering.lower_fields, lowering.lower_equal_values, lowering.lower_each_value),
     (ordering.sort_items, lowering.drop_digits, lowering.lower_pairs),
 )
@@ -29,15 +29,21 @@ class Shrunk(NamedTuple):
     proven: bool  # every smaller valid case was put to the question
 
 
-def shrink(fmt: Format, case: Case, question: Question) -> Shrunk:
-    shrinker = CaseShrinker(fmt, case, question)
-    proven = _try_smaller(shrinker, _GLANCE)
+def shrink(fmt: Format, case: Case, question: Question, hints: Hints | None = None) -> Shrunk:
+    shrinker = CaseShrinker(fmt, case, question, hints or Hints())
+    shrinker.helps(blame.keep_the_culprit)
+    if shrinker.is_large:
+        _try_smaller(shrinker, 1)  # which also shows what a run costs, apart from the case's size
+    hurried = shrinker.hints.runs_left() < _PLENTY
+    if hurried:
+        shrinker.helps(packing.try_packed)
+    proven = not hurried and _try_smaller(shrinker, _GLANCE)
     while not proven:
         _settle(shrinker)
         settled = shrinker.best
         proven = _try_smaller(shrinker, _PROOF)
         stuck = not proven and shrinker.best is settled
-        if stuck and not any(_helps(run, shrinker) for run in _LAST_RESORTS):
+        if stuck and not any(shrinker.helps(run) for run in _LAST_RESORTS):
             break
     return Shrunk(shrinker.best, proven)
 
@@ -47,16 +53,9 @@ def _settle(shrinker: CaseShrinker) -> None:
     stage = 0
     while stage < len(_STAGES):
         before = shrinker.best
-        while sum(_helps(run, shrinker) for run in _STAGES[stage]):
+        while sum(shrinker.helps(run) for run in _STAGES[stage]):
             pass
         stage = 0 if stage and shrinker.best is not before else stage + 1
-
-
-def _helps(run: Pass, shrinker: CaseShrinker) -> bool:
-    before = shrinker.best
-    shrinker.begin()
-    run(shrinker)
-    return shrinker.best is not before
 
 
 def _try_smaller(shrinker: CaseShrinker, limit: int) -> bool:

@@ -1,18 +1,44 @@
 """What the passes share: the best case so far, and the way to try candidates against it."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count, islice
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from stress.edit.axes import Axis, axes_of
 from stress.edit.columns import CaseColumns
 from stress.edit.fit import fit
 from stress.inputs import LARGE_TOKENS, Case, Format
-from stress.inputs.tree import Values
+from stress.inputs.tree import Repeat, Values
 
 Question = Callable[[Sequence[Case]], int | None]
 """The position of the first case that still fails the same way, if any does."""
+
+
+class Share(NamedTuple):
+    right: int
+    total: int  # in the expected output, or 0 if that is not known
+
+    def item_among(self, count: int) -> int | None:
+        """Whose answer is the first wrong one, if so many items have answers of equal length."""
+        each, rest = divmod(self.total or count, count)
+        return self.right // each if not rest and self.right < each * count else None
+
+
+class Mismatch(NamedTuple):
+    """How much of the output is right, before it first goes wrong."""
+
+    lines: Share
+    tokens: Share
+
+
+class Hints(NamedTuple):
+    """What the asker knows besides. It guides the search, and never decides what fails."""
+
+    mismatch: Callable[[], Mismatch | None] = lambda: None  # on the latest case that failed
+    runs_left: Callable[[], float] = lambda: math.inf  # of small cases, before the time is up
+
 
 Draft = TypeVar("Draft")
 
@@ -20,7 +46,10 @@ _FIRST_GROUP, _LARGEST_GROUP = 4, 256  # candidates in one question
 _LARGE = 1000  # tokens
 _MOST_TRIES = 600  # candidates that one search may waste in a row
 _FEWEST_TRIES, _MOST_TOKENS = 28, 500_000  # large candidates are costly to build and to run
+_BACKOFF = 4
 _NEARBY = 12
+_LARGE_CASE, _LONG_GRAPH = 1500, 200  # tokens
+_OUTERMOST = 6  # axes
 _QUICK = 4  # runs of each length that a quick search tries
 
 
@@ -33,9 +62,10 @@ class Shrinker(Generic[Draft]):
     ) -> None:
         self.best = case
         self._build = build
-        self._question = question
+        self.question = question
         self._passed: set[int] = set()  # hashes: a collision only loses a candidate
         self._wasted = 0  # drafts since the search began, or last succeeded
+        self._effort = 1.0
 
     @property
     def patience(self) -> int:
@@ -44,7 +74,7 @@ class Shrinker(Generic[Draft]):
 
     @property
     def _allowance(self) -> int:
-        return max(_FEWEST_TRIES, _MOST_TOKENS // max(1, self.best.cost))
+        return max(_FEWEST_TRIES, int(self._effort * _MOST_TOKENS / max(1, self.best.cost)))
 
     def begin(self) -> None:
         """Start a search. After too many drafts in a row have not helped, the rest are skipped."""
@@ -88,7 +118,7 @@ class Shrinker(Generic[Draft]):
 
     def ask(self, cases: Sequence[Case]) -> Case | None:
         """Ask about all of these smaller cases, and adopt the first that still fails."""
-        found = self._question(cases)
+        found = self.question(cases)
         self._passed.update(map(hash, cases[:found]))
         if found is None:
             return None
@@ -163,17 +193,47 @@ class Shrinker(Generic[Draft]):
 class CaseShrinker(Shrinker[Values]):
     """Shrinks a case that has a format. Its drafts are values, which are fitted to the format."""
 
-    def __init__(self, fmt: Format, case: Case, question: Question) -> None:
+    def __init__(self, fmt: Format, case: Case, question: Question, hints: Hints) -> None:
+        case = Case(case.text, case.values, case.format)  # a compact one would be read many times
         super().__init__(case, partial(fit, fmt), question)
-        self.format = fmt
-        self._table = case, CaseColumns(fmt, case.values)
+        self.format, self.hints = fmt, hints
+        self._table = case, self.columns_of(case.values)
+        self._stuck: dict[Pass, tuple[Case, float]] = {}  # on which case, and the next effort
+
+    def helps(self, run: "Pass") -> bool:
+        """Run a pass, unless it has already failed on this very case.
+
+        Each time in a row that it fails on a large case, it gets a smaller allowance of drafts.
+        """
+        before = self.best
+        stuck_on, self._effort = self._stuck.pop(run, (None, 1.0))
+        if stuck_on is not before:
+            self.begin()
+            run(self)
+            self._effort = self._effort / _BACKOFF if self.is_large else 1.0
+        if self.best is before:
+            self._stuck[run] = before, self._effort
+        self._effort = 1.0
+        return self.best is not before
+
+    @property
+    def is_large(self) -> bool:
+        """Whether candidates are too costly for a search that tries everything."""
+        return self.best.cost > _LARGE_CASE
 
     @property
     def table(self) -> CaseColumns:
         """The columns of the best case."""
         if self._table[0] is not self.best:
-            self._table = self.best, CaseColumns(self.format, self.best.values)
+            self._table = self.best, self.columns_of(self.best.values)
         return self._table[1]
+
+    def columns_of(self, values: Values) -> CaseColumns:
+        """Without the ends of edges in a long connected graph: nearly every change would cut it."""
+        parts = self.format.root.all_parts if self.best.cost > _LONG_GRAPH else ()
+        graphs = [p for p in parts if isinstance(p, Repeat) and p.graph and p.graph.connected]
+        ends = [end for graph in graphs for end in graph.bodies[0].parts[:2]]
+        return CaseColumns(self.format, values, ends)
 
     def axes(self) -> Iterator[Axis]:
         """The axes of the best case, which may change between one and the next."""
@@ -182,3 +242,10 @@ class CaseShrinker(Shrinker[Values]):
             if axis is None:
                 return
             yield axis
+
+    def outermost_axes(self) -> list[Axis]:
+        """The axes that no deletion removes."""
+        return [a for a in islice(self.axes(), _OUTERMOST) if not a.path and a.item is None]
+
+
+Pass = Callable[[CaseShrinker], None]

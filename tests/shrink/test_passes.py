@@ -1,6 +1,7 @@
 """Shrinking from large cases, with a function in place of a solver."""
 
-from collections import Counter
+import random
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import pytest
@@ -130,6 +131,30 @@ SHRINKS = {
         [600, 600],
         lines("2 1", "900000001 900000001", "1 2"),
     ),
+    "a length that no halving reaches": (
+        ARRAY,
+        lambda n, a: n % 7 == 0 and n > 9,
+        [63],
+        lines(14, " ".join("0" * 14)),
+    ),
+    "a large case needs a full block": (
+        ARRAY,
+        lambda n, a: n % 256 == 0,
+        [256 * 47],
+        lines(256, " ".join("0" * 256)),
+    ),
+    "both ends stay while a width jumps": (
+        "h,w:2..40; repeat h: row:[.#]{w}",
+        lambda h, w, rows: w % 11 == 0 and rows[0][0][0] == rows[0][0][-1] == "#",
+        [9, 33],
+        lines("2 11", "#.........#", "..........."),
+    ),
+    "two strings that must match change together": (
+        "n:1..99; s:[a-c]{n}; t:[a-c]{n}",
+        lambda n, s, t: n > 5 and sum(map(str.__eq__, s, t)) > 5 and s[-1] == t[-1] == "c",
+        [60],
+        lines(6, "aaaaac", "aaaaac"),
+    ),
     "distinct values close up": (
         "n:1..1e5; a[n]:1..1e9 distinct",
         lambda n, a: n >= 30,
@@ -165,6 +190,51 @@ def test_three_edges_of_a_large_tree(nodes):
     result = shrink(fmt, start, asking(lambda case: needles <= {e[2] for e in case.values[1]}))
     edges = tuple((1, end, weight) for end, weight in enumerate(sorted(needles), 2))
     assert result.case.values == (4, edges)
+
+
+def counted(fails):
+    """The question, and the tokens of each case that it has run."""
+    tokens = []
+    return asking(lambda case: tokens.append(case.tokens) or fails(*case.values)), tokens
+
+
+def test_three_edges_of_a_large_graph_cost_a_few_times_its_size():
+    fmt = parse_format(GRAPH)
+    start = sized_case(fmt, 1, [1000, 2000], 10**9)
+    needles = {weight for _, _, weight in start.values[2][250::700]}
+    question, tokens = counted(lambda n, m, edges: needles <= {edge[2] for edge in edges})
+    edges = tuple((1, end, weight) for end, weight in enumerate(sorted(needles), 2))
+    assert shrink(fmt, start, question).case.values == (4, 3, edges)
+    assert sum(count for count in tokens if count > 1500) < 8 * start.tokens
+
+
+def height(edges):
+    level, levels = {1}, 0
+    neighbours = defaultdict(set)
+    for u, v, *_ in edges:
+        neighbours[u].add(v)
+        neighbours[v].add(u)
+    while level:
+        level = {v for u in level for v in neighbours.pop(u, ())} & neighbours.keys()
+        levels += 1
+    return levels
+
+
+@pytest.mark.parametrize(
+    ("fails", "parent"),
+    [
+        (lambda n, edges: n >= 110, lambda node: 1),
+        (lambda n, edges: height(edges) >= 110, lambda node: node - 1),
+    ],
+    ids=["its size", "its depth"],
+)
+def test_a_tree_that_must_stay_large_becomes_a_star_or_a_path(fails, parent):
+    fmt, draw = parse_format(TREE), random.Random(1)
+    labels = [1, *draw.sample(range(2, 1001), 999)]
+    edges = [(labels[max(0, i - draw.randint(1, 5))], labels[i]) for i in range(1, 1000)]
+    start = fmt.make((1000, tuple(draw.sample(edges, 999))))
+    result = shrink(fmt, start, asking(lambda case: fails(*case.values)))
+    assert result.case.values == (110, tuple((parent(node), node) for node in range(2, 111)))
 
 
 def test_a_large_threshold_of_length_is_found_exactly_and_in_few_runs():

@@ -17,7 +17,7 @@ from stress.campaign.workers.pool import WorkerPool
 from stress.inputs import Case
 from stress.judge import Failure, Verdict
 from stress.run import Limits, RunMode
-from stress.shrink import shrink, shrink_text
+from stress.shrink import Hints, shrink, shrink_text
 
 _MARGIN = 1.2  # a shrunk case exceeds a limit by this much, so that it does so on replay too
 _CUTOFF = 0.2  # CPU seconds after which a candidate is not waited for
@@ -143,7 +143,8 @@ class Minimizer:
         """Returns whether every smaller valid case was tried."""
         job = self._pool.job
         if job.problem.inputs is not None:
-            return shrink(job.problem.inputs, oracle.best.case, oracle.first_failing).proven
+            hints = Hints(oracle.mismatch, oracle.runs_left)
+            return shrink(job.problem.inputs, oracle.best.case, oracle.first_failing, hints).proven
         for cases in self._reseeded():
             smaller = [case for case in cases if case.rank < oracle.best.case.rank]
             oracle.first_failing(sorted(smaller, key=lambda case: case.rank))

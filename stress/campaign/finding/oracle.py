@@ -1,10 +1,12 @@
 """The shrinker's one question, put to the workers: which of these still fails the same way?"""
 
+import math
 import time
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import accumulate, compress
 from operator import attrgetter
 
 from stress.campaign.reference.answers import ask_reference
@@ -15,7 +17,8 @@ from stress.campaign.workers.judging import FailedRun, judge
 from stress.campaign.workers.pool import WorkerPool
 from stress.campaign.workers.validation import try_validator
 from stress.inputs import Case
-from stress.judge import Failure, Verdict
+from stress.judge import Failure, Verdict, first_difference
+from stress.shrink import Mismatch, Share
 
 _TARGET = 0.02  # seconds for one worker's share of the candidates
 _LARGEST = 512
@@ -33,6 +36,7 @@ class _Reply:
     undecided: list[Case] = field(default_factory=list)  # may or may not fail that way
     others: list[tuple[Case, Failure]] = field(default_factory=list)  # fail in another way
     seconds: float = 0
+    quickest: float = math.inf  # CPU seconds of one of the solver's runs
 
 
 def _try_candidates(
@@ -72,6 +76,7 @@ def _try_candidates(
         if not outcome.exceeded
         and (outcome.cpu > solver.limits.seconds or outcome.peak_mb > solver.limits.memory_mb)
     ]
+    reply.quickest = min((outcome.cpu for outcome in outcomes), default=math.inf)
     reply.seconds = time.monotonic() - began
     return reply
 
@@ -82,13 +87,14 @@ class Oracle:
     def __init__(
         self, pool: WorkerPool, contestant: Contestant, start: FailedRun, deadline: float
     ) -> None:
-        self.best = start
+        self.best = self._latest = start
         self.trail = [start.case]  # earlier bests, each clearly shorter than the one before
         self.other: tuple[Case, Failure] | None = None  # the smallest to fail in another way
         self._undecided: Case | None = None  # the smallest
         self._pool, self._deadline = pool, deadline
         self._question = contestant, start.failure
-        self._share = 4
+        self._quickest = 0 if start.outcome.exceeded else start.outcome.cpu
+        self._share = 4 if self._quickest < _TARGET else 1
         # A declaration speaks of one side of `only`: a finding must not change sides.
         self._only = contestant.solver.only
         self._inside = self._only is not None and self._only.holds(start.case)
@@ -98,17 +104,41 @@ class Oracle:
         """Every candidate smaller than the best got a real answer."""
         return self._undecided is None or self._undecided.rank >= self.best.case.rank
 
+    def runs_left(self) -> float:
+        """How many more small candidates there is time for, at best."""
+        seconds = self._quickest + self._pool.calibration.reference.startup
+        return (self._deadline - time.monotonic()) / max(seconds, 1e-6)
+
+    def mismatch(self) -> Mismatch | None:
+        """Where the output of the latest failure goes wrong, or breaks off in a crash."""
+        job, run = self._pool.job, self._latest
+        got, wanted = run.outcome.stdout, run.expected or b""
+        if run.failure.verdict is Verdict.WA and wanted and not job.programs.checker:
+            right = first_difference(job.tokens, got, wanted)
+        elif run.failure.verdict is Verdict.RE and got.strip():
+            right = len(got.split())
+        else:
+            return None
+        widths = filter(None, (len(line.split()) for line in (wanted or got).splitlines()))
+        ends = list(accumulate(widths))
+        lines, tokens = (len(ends), ends[-1]) if wanted and ends else (0, 0)
+        if tokens == 1:  # one answer for the whole input
+            return None
+        return Mismatch(Share(bisect_right(ends, right), lines), Share(right, tokens))
+
     def first_failing(self, candidates: Sequence[Case]) -> int | None:
         cases, answered = list(candidates), 0
+        own = dict(zip(cases, cases, strict=True))  # what comes back from a worker is compact
         if only := self._only:
             self._doubt([case for case in cases if only.holds(case) != self._inside])
             cases = [case for case in cases if only.holds(case) == self._inside]
         with closing(self._pool.map(_try_candidates, self._shares(cases))) as replies:
             for reply in replies:
                 answered += reply.asked
-                self._learn(reply)
+                self._learn(reply, own)
                 if reply.found is not None:
-                    self.best = min(reply.found, self.best, key=attrgetter("case.rank"))
+                    self._latest = reply.found._replace(case=own[reply.found.case])
+                    self.best = min(self._latest, self.best, key=attrgetter("case.rank"))
                     if _TRAIL_STEP * self.best.case.tokens <= self.trail[-1].tokens:
                         self.trail.append(self.best.case)
                     return candidates.index(reply.found.case)
@@ -117,15 +147,20 @@ class Oracle:
         return None
 
     def _shares(self, cases: list[Case]) -> Iterator[tuple[object, ...]]:
+        # Values cost far more to pickle than text, and only an `only` rule looks at them.
+        whole = self._pool.calibration.reference.only is not None or any(
+            voter.only for voter in self._pool.calibration.voters
+        )
         while cases and time.monotonic() < self._deadline:
             share, cases = cases[: self._share], cases[self._share :]
-            yield *self._question, share
+            yield *self._question, share if whole else [case.compact() for case in share]
 
-    def _learn(self, reply: _Reply) -> None:
+    def _learn(self, reply: _Reply, own: dict[Case, Case]) -> None:
+        self._quickest = min(self._quickest, reply.quickest)
         fitting = _TARGET * reply.asked / max(reply.seconds, 1e-6)
         self._share = int(max(1, min(fitting, 2 * self._share, _LARGEST)))
-        self._doubt(reply.undecided)
-        others = filter(None, (*reply.others, self.other))
+        self._doubt([own[case] for case in reply.undecided])
+        others = filter(None, (*((own[case], how) for case, how in reply.others), self.other))
         self.other = min(others, key=lambda other: other[0].rank, default=None)
 
     def _doubt(self, cases: list[Case]) -> None:

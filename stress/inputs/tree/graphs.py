@@ -30,9 +30,9 @@ class Graph:
         if (self.simple or self.dag) and any(map(eq, starts, ends)):
             return "an edge joins a node to itself"
         if self.simple and not self.tree:
-            pairs = set(zip(starts, ends, strict=True))
-            reverse = () if self.directed else zip(ends, starts, strict=True)
-            if len(pairs) < len(starts) or not pairs.isdisjoint(reverse):
+            edges, directed = zip(starts, ends, strict=True), self.directed
+            keys = {u * nodes + v if directed or u < v else v * nodes + u for u, v in edges}
+            if len(keys) < len(starts):
                 return "an edge occurs twice"
         needed = nodes - 1 - more
         if self.connected and (len(starts) < needed or self._joins(nodes, starts, ends) < needed):
