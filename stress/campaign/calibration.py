@@ -18,6 +18,7 @@ _PATIENCE = 1.0  # seconds that the reference gets for a small case
 _PER_TOKEN = 1e-5  # and more for each token
 _BRIEF, _LONGEST_BRIEF = 0.4, 2.5  # seconds, where an answer is not worth a long wait
 _SURPRISE = 5  # times its usual cost, past which a case's shape has made the reference slow
+_SLOW_START = 0.01  # seconds
 _LEAST_MEMORY = 1024  # MB
 
 
@@ -47,9 +48,15 @@ class ReferenceLimits:
 
     only: Condition | None = None
     sizes: tuple[SizeLimit, ...] = ()
+    probed: Point = ()  # how far each coordinate has been grown in search of such a limit
     startup: float = 0  # its CPU seconds on the smallest cases
     memory_mb: float = 0
     per_token: float = _PER_TOKEN  # its CPU seconds on long random cases
+
+    @property
+    def starts_slowly(self) -> bool:
+        """Whether every run is so dear that it cannot be tried on dozens of sizes."""
+        return self.startup > _SLOW_START
 
     def refusal(self, case: Case) -> Uncompared | None:
         """Why the reference must not be asked about this case."""
@@ -78,6 +85,11 @@ class Calibration:
     sanitized: bool = False  # the reference has undefined behaviour, so its checked build answers
     voters: tuple[BuiltSolver, ...] = ()  # with no reference, these are compared with each other
     stepped_down: list[Program] = field(default_factory=list)  # once for each step
+
+    @property
+    def distrust(self) -> tuple[bool, tuple[SizeLimit, ...]]:
+        """It changes whenever the reference is found to be unsound on some more cases."""
+        return self.sanitized, self.reference.sizes
 
     def mode(self, program: Program) -> RunMode:
         return self.modes.get(program, RunMode.FRESH)

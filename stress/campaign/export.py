@@ -8,9 +8,18 @@ from stress.campaign.job import Job
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
 from stress.campaign.reference.probe import probe
-from stress.campaign.sources import MOST_REJECTED, all_rejected, check_generable, draw_new
+from stress.campaign.sources import (
+    MOST_REJECTED,
+    Costly,
+    Drawn,
+    Span,
+    all_rejected,
+    check_generable,
+    draw_new,
+)
+from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.pool import WorkerPool
-from stress.generate import SMALL
+from stress.generate import LARGE, SMALL, CostlyCases, is_listable
 from stress.inputs import Case
 from stress.options import SearchOptions
 from stress.problem import Problem
@@ -51,11 +60,21 @@ def _varied(pool: WorkerPool) -> Iterator[Case]:
     yield from waiting
 
 
+def _draw_large(context: WorkerContext, number: int) -> Drawn:
+    return Costly(LARGE).draw(context, Span((number,), (number + 1,)))
+
+
 def _drawn(pool: WorkerPool) -> Iterator[tuple[str, Case]]:
-    index, last_valid = 0, None
+    index, last_valid, job = 0, None, pool.job
+    fmt = None if job.programs.generator else job.problem.inputs
+    has_large = fmt and not is_listable(fmt) and CostlyCases(fmt, job.seed).full_size
     while True:
         drawn = pool.call(draw_new, index, _BATCH)
         yield from zip(drawn.sources, drawn.cases, strict=True)
+        if has_large:
+            number = index // _BATCH
+            large = pool.call(_draw_large, number)
+            yield from zip(large.sources, large.cases, strict=True)
         index += drawn.walked
         last_valid = drawn.positions[-1][0] if drawn.cases else last_valid
         rejected = index - (last_valid or 0)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stress.campaign.leak import Leak
 from stress.campaign.tally import CaseTally
+from stress.campaign.unreached import Unreached
 from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
 from stress.programs import BuiltSolver
@@ -78,6 +79,7 @@ class Result:
     interrupted: bool
     unsettled: str | None = None  # a solver that had just failed, and was not yet confirmed
     sweep: SweepSummary | None = None
+    unreached: Mapping[str, Unreached] = field(default_factory=dict)  # by the solver's name
     warnings: tuple[str, ...] = ()  # why a clean run shows less than it seems to
 
     @property

@@ -14,7 +14,7 @@ from stress.campaign.tally import GENERATOR, SWEEP
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.validation import CONTRACT, HELPER_LIMITS, validate
 from stress.errors import StressError
-from stress.generate import END, Stream, rare_rule, small_cases, walks_between
+from stress.generate import END, CostlyCases, Stream, rare_rule, small_cases, walks_between
 from stress.inputs import Case, Format
 from stress.run import Call, describe_crash
 
@@ -24,8 +24,8 @@ _MOST_BYTES = 4 << 20  # in one batch, past its first case
 _SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
 
 Position = tuple[int, ...]
-"""Where a case stands in a search: its index alone, or in a sweep the list of its choices.
-Positions compare as tuples, and `END` lies past them all."""
+"""Where a case stands in a search: a count of the cases before it from each source, or in a sweep
+the list of its choices. Positions compare as tuples, and `END` lies past them all."""
 
 Slots = Generator[tuple[str, Case | None], None, None]
 """For each index in turn, the name of the source and its case. None if it has none there."""
@@ -76,27 +76,63 @@ class NumberedSource(ABC):
         """Ends early if the source has no more cases."""
 
     def draw(self, context: WorkerContext, span: Span) -> Drawn:
-        rows, (index,), (stop,) = [], span.start, span.stop
+        place = moving_place(span.start, span.stop)
+        head, tail = span.start[:place], span.start[place + 1 :]
+        rows, index, stop = [], span.start[place], span.stop[place]
         room, deadline, ended = _MOST_BYTES, time.monotonic() + span.seconds, False
         with closing(self.slots(context, range(index, stop))) as slots:
             for source, case in slots:
                 if case is not None:
-                    rows.append(((index,), source, case))
+                    rows.append(((*head, index, *tail), source, case))
                     room -= len(case.text)
                 index += 1
                 if room < 0 or (source == GENERATOR and time.monotonic() > deadline):
                     break
             else:
                 ended = index < stop
-        return Drawn((index,), index - span.start[0], ended).take(context, rows)
+        return Drawn((*head, index, *tail), index - span.start[place], ended).take(context, rows)
 
 
-class FuzzCases(NumberedSource):
-    """The samples and saved cases, and then the format's or the user's generator's."""
+def moving_place(start: Position, stop: Position) -> int:
+    """Which of the counters in a position runs from the one to the other."""
+    return next((i for i, (a, b) in enumerate(zip(start, stop, strict=False)) if a != b), 0)
+
+
+@dataclass(frozen=True)
+class Listed(NumberedSource):
+    """Cases that the coordinator holds. The first has the index `first`."""
+
+    name: str
+    cases: Sequence[Case]
+    first: int = 0
+
+    def slots(self, context: WorkerContext, indices: range) -> Slots:
+        yield from ((self.name, self.cases[index - self.first]) for index in indices)
+
+
+@dataclass(frozen=True)
+class Costly(NumberedSource):
+    """The format's middle-sized, large or packed cases, each made from its number alone."""
+
+    name: str
 
     def slots(self, context: WorkerContext, indices: range) -> Slots:
         job = context.job
-        yield from ((known.source, known.case) for known in job.known[indices.start : indices.stop])
+        maker = context.kept(CostlyCases, job.problem.inputs, job.seed, job.constants)
+        yield from ((self.name, maker.case(self.name, index)) for index in indices)
+
+
+@dataclass(frozen=True)
+class FuzzCases(NumberedSource):
+    """The samples and saved cases, and then the format's or the user's generator's."""
+
+    only: tuple[int, ...] | None = None  # the indices of the known cases that are wanted
+
+    def slots(self, context: WorkerContext, indices: range) -> Slots:
+        job = context.job
+        for index in range(indices.start, min(indices.stop, len(job.known))):
+            known = job.known[index]
+            yield known.source, known.case if self.only is None or index in self.only else None
         new = range(max(0, indices.start - len(job.known)), indices.stop - len(job.known))
         if new and job.programs.generator is not None:
             yield from generated(context, job.seed, new)
@@ -107,7 +143,7 @@ class FuzzCases(NumberedSource):
     def draw(self, context: WorkerContext, span: Span) -> Drawn:
         drawn, known = super().draw(context, span), context.job.known
         first = drawn.positions[: len(known)]
-        drawn.given = [known[i].expected for (i,) in first if i < len(known)]
+        drawn.given = [known[i].expected for i, *_ in first if i < len(known)]
         return drawn
 
 

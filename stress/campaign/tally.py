@@ -1,7 +1,7 @@
 """What a stretch of a campaign covered. Workers count; the coordinator adds up."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import zip_longest
@@ -57,6 +57,18 @@ class Usage(NamedTuple):
 
 
 @dataclass
+class Reached:
+    """The blocks of one program that ran in the cases that were traced."""
+
+    points: set[int] = field(default_factory=set)
+    cases: int = 0
+
+    def add(self, points: Set[int], cases: int = 1) -> None:
+        self.points |= points
+        self.cases += cases
+
+
+@dataclass
 class CaseTally:
     sources: Counter[str] = field(default_factory=Counter)
     uncompared: Counter[Uncompared] = field(default_factory=Counter)
@@ -69,6 +81,8 @@ class CaseTally:
     # For each solver: the files whose tests got the same answers alone, and the shortest other one.
     independent: Counter[str] = field(default_factory=Counter)
     doubts: dict[str, Leak] = field(default_factory=dict)
+    put_off: int = 0  # costly cases that were skipped or cut off, and are not counted
+    reached: dict[str, Reached] = field(default_factory=dict)
 
     @property
     def cases(self) -> int:
@@ -86,11 +100,14 @@ class CaseTally:
         self.largest = self.largest.join(other.largest)
         self.largest_compared = self.largest_compared.join(other.largest_compared)
         self.rejected += other.rejected
+        self.put_off += other.put_off
         self.largest_rejected = self.largest_rejected.join(other.largest_rejected)
         if len(self.generated) < MOST_REMEMBERED:
             self.generated |= other.generated
         self.independent += other.independent
         for name, leak in other.doubts.items():
             self.doubts[name] = min(self.doubts.get(name, leak), leak, key=lambda d: len(d.file))
+        for name, reached in other.reached.items():
+            self.reached.setdefault(name, Reached()).add(reached.points, reached.cases)
         for name, usage in other.usage.items():
             self.usage[name] = usage.join(self.usage.get(name, Usage()))

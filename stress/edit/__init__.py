@@ -4,5 +4,6 @@ An edit gives values that may break the format, and `fit` makes the nearest vali
 """
 
 from stress.edit.mutation import mutated
+from stress.edit.mutator import Mutator, Parent
 
-__all__ = ["mutated"]
+__all__ = ["Mutator", "Parent", "mutated"]

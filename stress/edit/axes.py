@@ -75,13 +75,18 @@ class Axis:
         return self._rearranged(values, len(order), pick, rename if shift else None)
 
     def keeping(self, values: Values, kept: Sequence[int], places: Sequence[int] = ()) -> Values:
-        """Keep only these items. With `places`, an index that named item i names `places[i]`."""
+        """Have these items, which may repeat. With `places`, an index i becomes `places[i]`."""
         size = self.size(values)
 
         def pick(items: Any) -> Any:
-            # A part may lack the first items, as a list of parents does, or have more at its end.
-            missing = max(0, size - len(items))
-            picked = (*(items[i - missing] for i in kept if i >= missing), *items[size:])
+            # A part may be a multiple of the count. Or it may lack the first items, as a list of
+            # parents does, or have more at its end.
+            times, extra = divmod(len(items), size or 1)
+            if extra:
+                missing = max(0, size - len(items))
+                picked = (*(items[max(0, i - missing)] for i in kept[missing:]), *items[size:])
+            else:
+                picked = tuple(items[times * i + k] for i in kept for k in range(times))
             return "".join(picked) if isinstance(items, str) else picked
 
         def rename(column: Sequence[int], first: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""The endless list of a campaign's cases, in which the sources take turns.
+"""The endless list of a campaign's cheap cases, in which the sources take turns.
 
 Case i depends only on the format, the programs' constants, the seed and i. Cases are made a page
 at a time, each page from its own seed, so a worker can start anywhere. Where a case repeats one on
@@ -14,18 +14,17 @@ from stress.generate.constants import Constants
 from stress.generate.exhaustive.counting import count_cases
 from stress.generate.exhaustive.listing import cases_between
 from stress.generate.exhaustive.small import SmallSource
-from stress.generate.large_turns import LargeTurns
 from stress.generate.sampling.sizes import plan_series
-from stress.generate.sampling.sources import ORDINARY_COST, PROFILES, Sources
+from stress.generate.sampling.sources import PROFILES, Sources
 from stress.inputs import Case, Format
 
 PAGE = 128
-SMALL, LARGE, HYPOTHESIS = "small", "large", "hypothesis"
+SMALL, HYPOTHESIS = "small", "hypothesis"
 
 Slot = tuple[str, Case | None]
 
 _OPENING = 8 * PAGE
-_FIRST = 96  # indices of which 7 in 8 are small; then 1 in 2, and after the opening 1 in 8
+FIRST = 16  # indices that are all small; then 1 in 2, and after the opening 1 in 8
 _TURNS = ("edge", "random", "constant", "random", "shape", "edge", "random", "constant", "random")
 _HEAVY = 600  # tokens; where every case has more, none is drawn only to be skipped
 _LISTABLE, _LISTABLE_TOKENS = 120_000, 40  # so few cases are all tried, each exactly once
@@ -35,10 +34,10 @@ _FIRST_BLOCK, _BLOCK_GAP, _BLOCK = 40 * PAGE, 600 * PAGE, 40  # of Hypothesis
 class Stream:
     def __init__(self, fmt: Format, seed: int, constants: Constants = Constants()) -> None:  # noqa: B008
         self._format, self._seed = fmt, seed
-        self._sources, self._large_sources = Sources(fmt, constants), Sources(fmt, constants)
+        self._sources = Sources(fmt, constants)
         self._heavy = plan_series(fmt)[0].least.cost > _HEAVY
-        self._large = LargeTurns(fmt)
-        self._turns = _TURNS if self._large.exist else tuple(t for t in _TURNS if t != "shape")
+        single = all(part.single for part in fmt.root.parts)
+        self._turns = tuple(t for t in _TURNS if t != "shape") if single else _TURNS
         self._small_source = SmallSource(fmt, words=constants.words)
         self._small_iterator = iter(self._small_source)
         self._small: list[Case] = []
@@ -51,9 +50,8 @@ class Stream:
         index = start
         while index < stop:
             slots, whole = self._from(index, stop)
-            for source, case in slots:
-                yield source, self._large_case(index) if source == LARGE and not case else case
-                index += 1
+            yield from slots
+            index += len(slots)
             if not whole:
                 return
 
@@ -85,9 +83,7 @@ class Stream:
     @cached_property
     def _rest(self) -> list[Case] | None:
         """The valid cases that the first pages did not include, if they are few enough to list."""
-        fmt = self._format
-        short = self._sources.tops[0].cost <= _LISTABLE_TOKENS
-        if not short or count_cases(fmt, _LISTABLE + 1).most > _LISTABLE:
+        if not is_listable(fmt := self._format):
             return None
         rest = list(dict.fromkeys(c for _, c in cases_between(fmt) if c.text not in self._known))
         random.Random(self._seed).shuffle(rest)
@@ -102,13 +98,7 @@ class Stream:
         block = self._block(start)
         for index in range(start, stop):
             case = None
-            if self._large.number(index) is not None:
-                source = LARGE
-                if self._sources.tops[0].cost > ORDINARY_COST:
-                    yield source, None  # made only by the worker that runs it
-                    continue
-                case = self._large_case(index)
-            elif (small := _small_before(index)) < _small_before(index + 1) and (
+            if (small := _small_before(index)) < _small_before(index + 1) and (
                 (case := self._small_case(small)) or self._small_source.complete
             ):
                 if case is None:
@@ -137,17 +127,15 @@ class Stream:
 
         return block(self._format, f"{self._seed} {start}", _BLOCK)
 
-    def _large_case(self, index: int) -> Case | None:
-        number = self._large.number(index)
-        assert number is not None
-        self._large_sources.sampler.source.seed(f"{self._seed} large {number}")
-        return self._large_sources.large(number)
+
+def is_listable(fmt: Format) -> bool:
+    """Whether the valid cases are so few that the stream gives each of them once, and ends."""
+    short = Sources(fmt).tops[0].cost <= _LISTABLE_TOKENS
+    return short and count_cases(fmt, _LISTABLE + 1).most <= _LISTABLE
 
 
 def _small_before(index: int) -> int:
     """How many of the indices below this one are the small source's turn."""
-    if index <= _FIRST:
-        return index - index // 8
     if index <= _OPENING:
-        return _FIRST * 7 // 8 + (index - _FIRST + 1) // 2
-    return _FIRST * 7 // 8 + (_OPENING - _FIRST) // 2 + (index - _OPENING + 7) // 8
+        return min(index, (FIRST + index) // 2)
+    return (FIRST + _OPENING) // 2 + (index - _OPENING + 7) // 8

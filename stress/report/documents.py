@@ -48,6 +48,11 @@ def _campaign_values(result: Result) -> dict[str, Any]:
         "rungs": {solver.name: result.modes[solver.program] for solver in result.solvers},
         "exhausted": result.exhausted,
         "unsettled": result.unsettled,
+        "put_off": result.tally.put_off,
+        "unreached": {
+            name: {"lines": [[s.start, s[-1]] for s in stretches], "traced": traced}
+            for name, (stretches, traced) in result.unreached.items()
+        },
     }
     if not (sweep := result.sweep):
         return values

@@ -10,6 +10,7 @@ from stress.programs import BuiltSolver
 from stress.target import Target
 from stress.text import Paint, counted, listed, seconds, unpainted
 
+_MOST_STRETCHES = 12
 _WHY = {
     Uncompared.SLOW: "where {reference} gets slow",
     Uncompared.CRASHES: "where {reference} crashes",
@@ -41,7 +42,17 @@ def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> li
     if result.interrupted:
         details.append("interrupted")
     lines += [f"  {paint('warning:', 'yellow', bold=True)} {text}" for text in result.warnings]
+    for name, (stretches, traced) in result.unreached.items():
+        cases = counted(traced, "case")
+        lines.append(f"  {_lines(stretches)} of {name} never ran in the {cases} that were traced")
     return lines + [paint(f"  {detail}", "dim") for detail in details]
+
+
+def _lines(stretches: Sequence[range]) -> str:
+    named = [f"{s.start}" if len(s) == 1 else f"{s.start}-{s[-1]}" for s in stretches]
+    if len(named) > _MOST_STRETCHES:
+        named[_MOST_STRETCHES:] = [f"{len(named) - _MOST_STRETCHES} more stretches"]
+    return f"line{'s' if sum(map(len, stretches)) > 1 else ''} {listed(named)}"
 
 
 def _passed_line(
@@ -78,7 +89,7 @@ def _covered(
     tally, reference = result.tally, problem.reference
     usages = [tally.usage.get(solver.name, Usage()) for solver in clean]
     cpu, peak = max(u.cpu for u in usages), max(u.peak_mb for u in usages)
-    cost = f"(at most {seconds(max(cpu, 0.01))}, {peak:,.0f} MB)"
+    cost = f"(at most {seconds(max(cpu, 0.01))}{f', {peak:,.0f} MB' if peak else ''})"
     largest = _size(problem, tally.largest)
     lines = ["that is every valid input"] if result.exhausted else []
     if result.sweep:
@@ -105,6 +116,8 @@ def _covered(
             lines.append(f"compared up to {largest} {cost}, except {why}")
         else:
             lines.append(f"compared up to {compared}, {why}; run alone up to {largest} {cost}")
+    if tally.put_off:
+        lines.append(f"{counted(tally.put_off, 'costly case')} made way for cheaper ones")
     if files := min(tally.independent[solver.name] for solver in clean):
         lines.append(
             f"in {counted(files, 'file')} of several tests, each of the first {MOST_TESTS} got the "

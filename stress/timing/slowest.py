@@ -1,19 +1,31 @@
 """Climbing toward the input on which a solver takes longest, with the campaigns' search loop."""
 
+import heapq
 import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from random import Random
 
 from stress.campaign import Listener, Progress, SearchOptions
 from stress.campaign.job import SAVED, Job
-from stress.campaign.search.executor import Contestant, Executor
-from stress.campaign.search.feedback import more_time
+from stress.campaign.search.batch import BatchResult, Turn
+from stress.campaign.search.executor import Executor
+from stress.campaign.search.feedback import POOL_SIZE, Kept, more_time
 from stress.campaign.search.loop import SearchLoop
-from stress.campaign.search.schedulers import Scheduler, SearchProgress
-from stress.campaign.sources import NumberedSource, Position, Slots, Source, all_rejected, generated
+from stress.campaign.search.observation import Contestant
+from stress.campaign.search.schedulers import Scheduler, SearchProgress, room_at
+from stress.campaign.sources import (
+    Listed,
+    NumberedSource,
+    Position,
+    Slots,
+    Source,
+    all_rejected,
+    generated,
+)
 from stress.campaign.workers.context import WorkerContext
 from stress.edit import mutated
 from stress.inputs import Case
@@ -28,14 +40,6 @@ from stress.timing.stopwatch import Stopwatch, open_stopwatch
 _SURVEY_SHARE = 0.35  # of the budget goes to new shapes before the climb begins
 _CHANGES = 8  # of one case in a batch, so that a slower case soon takes its place
 _FINAL_RUNS, _FINAL_SECONDS = 5, 1.0
-
-
-@dataclass(frozen=True)
-class _Given(NumberedSource):
-    cases: Sequence[Case]
-
-    def slots(self, context: WorkerContext, indices: range) -> Slots:
-        yield from ((SAVED, case) for case in self.cases)
 
 
 @dataclass(frozen=True)
@@ -69,34 +73,50 @@ class _SurveyThenClimb(Scheduler):
     """The given cases, then new shapes, and then mostly changes to the slowest cases so far."""
 
     def __init__(self, job: Job, options: SearchOptions, given: Sequence[Case]) -> None:
+        super().__init__()
+        self.pool: list[Kept] = []  # the slowest cases so far
         self.required, self._given, self._turn = len(given), given, 0
         self._seconds, self._cases = options.seconds, options.cases or math.inf
         # Only a validator can vouch for a change to what a generator has made.
         vouched = job.programs.validator or not job.programs.generator
         self._may_change = job.problem.inputs and vouched
 
-    def pick(self, first: Position, size: int, progress: SearchProgress) -> tuple[Source, Position]:
-        (index,), pool = first, progress.pool
+    def pick(
+        self, first: Position, last: Position, room: float, progress: SearchProgress
+    ) -> Turn | None:
+        if (size := min(self.pace.size, room_at(first, room, progress))) <= 0:
+            return None
+        source, most = self._source(first[0], progress)
+        to_beat = self.pool[-1].score if len(self.pool) == POOL_SIZE else 0
+        return Turn(source, min(last, (first[0] + min(size, most),)), partial(more_time, to_beat))
+
+    def learn(self, result: BatchResult, batch_seconds: float) -> None:
+        super().learn(result, batch_seconds)
+        distinct = {kept.case: kept for kept in (*result.kept, *self.pool)}
+        self.pool = heapq.nlargest(POOL_SIZE, distinct.values(), key=lambda kept: kept.score)
+
+    def _source(self, index: int, progress: SearchProgress) -> tuple[Source, int]:
+        """And the most cases that it may give."""
+        pool = self.pool
         if index < self.required:
-            return _Given([self._given[index]]), (index + 1,)
+            return Listed(SAVED, [self._given[index]], index), 1
         surveying = (
             progress.seconds < _SURVEY_SHARE * self._seconds
             and progress.tally.cases < _SURVEY_SHARE * self._cases
         )
         if surveying or not (self._may_change and pool):
-            return _FullSize(self.required), (index + min(size, 8 * _CHANGES),)
+            return _FullSize(self.required), 8 * _CHANGES
         # One turn in four keeps to new shapes, and one to a runner-up: a climb can be stuck.
         self._turn = (self._turn + 1) % 4
         parent = pool[min(self._turn == 2, len(pool) - 1)].case
-        source = _Mutations(parent) if self._turn else _FullSize(self.required)
-        return source, (index + min(size, _CHANGES),)
+        return _Mutations(parent) if self._turn else _FullSize(self.required), _CHANGES
 
 
 def slowest(target: Target, listener: Listener) -> Timings:
     """Search in hosts, then time the slowest few cases fresh, and save the worst."""
 
     def show(now: Progress) -> None:
-        worst = progress.pool[0].score if progress.pool else 0
+        worst = scheduler.pool[0].score if scheduler.pool else 0
         left = "" if now.seconds_left is None else f", {now.seconds_left:.0f} s left"
         listener.working(f"{counted(now.cases, 'case')}, the slowest {1000 * worst:,.0f} ms{left}")
 
@@ -104,15 +124,13 @@ def slowest(target: Target, listener: Listener) -> Timings:
         pool, options, progress = watch.pool, target.search, SearchProgress(Scheduler.start)
         given = dict.fromkeys([*watch.saved_slowest(), *(known.case for known in pool.job.known)])
         scheduler = _SurveyThenClimb(pool.job, options, list(given))
-        loop = SearchLoop(
-            pool, pool.calibration, scheduler, progress, options.cases, show, feedback=more_time
-        )
+        loop = SearchLoop(pool, pool.calibration, scheduler, progress, options.cases, show)
         failing, interrupted = [], True
         with suppress(KeyboardInterrupt):
             failing = _climb(loop, pool.job.programs.solvers[0], options.seconds)
             interrupted = False
         pool.abort()
-        candidates = failing + [kept.case for kept in progress.pool]
+        candidates = failing + [kept.case for kept in scheduler.pool]
         if not candidates and not interrupted:
             raise all_rejected(pool.job, progress.rejected)
         _decide(watch, candidates[: 1 if interrupted else None])

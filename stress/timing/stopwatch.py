@@ -13,7 +13,7 @@ from stress.campaign import Listener, SearchOptions
 from stress.campaign.finding.tracker import FindingTracker
 from stress.campaign.reference.answers import consult
 from stress.campaign.reference.probe import probe
-from stress.campaign.search.executor import Suspect
+from stress.campaign.search.observation import Suspect
 from stress.campaign.sources import check_generable
 from stress.campaign.start import open_pool
 from stress.campaign.workers.context import WorkerContext

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from stress.campaign.calibration import point_of
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
 from stress.campaign.reference.independence import judge_solver_fresh
-from stress.campaign.search.executor import Suspect
+from stress.campaign.reference.probe import learn_limits
+from stress.campaign.search.observation import Suspect
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.faults import excerpt
 from stress.campaign.workers.judging import FailedRun, judge_fresh
@@ -135,12 +137,17 @@ def _accuser(pool: WorkerPool, confirmed: Confirmed) -> Program | None:
 
 
 def _answer_is_sound(pool: WorkerPool, listener: Listener, confirmed: Confirmed) -> bool:
-    """False if the expected answer comes from undefined behaviour in the reference.
+    """False if the case is past the reference's size limits, or shows undefined behaviour in it.
 
-    From then on the reference's sanitized build answers, and says nothing where it misbehaves.
+    After the latter its sanitized build answers, and says nothing where it misbehaves.
     """
     reference, case = _accuser(pool, confirmed), confirmed.run.case
-    if reference is None or pool.calibration.sanitized:
+    if reference is None:
+        return True
+    learn_limits(pool, point_of(case))
+    if pool.calibration.reference.refusal(case):
+        return False
+    if pool.calibration.sanitized:
         return True
     if (crash := pool.call(_crash_when_sanitized, reference, case)) is None:
         return True

@@ -7,7 +7,7 @@ from stress.campaign.finding.confirm import Confirmed
 from stress.campaign.job import SAMPLE
 from stress.campaign.reference.voting import by_answer, fresh_votes
 from stress.campaign.result import Finding
-from stress.campaign.search.executor import Suspect
+from stress.campaign.search.observation import Suspect
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
 from stress.inputs import Case

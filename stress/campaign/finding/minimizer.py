@@ -10,7 +10,7 @@ from itertools import count
 from stress.campaign.finding.confirm import Confirmed, confirm
 from stress.campaign.finding.oracle import Oracle, OutOfTimeError
 from stress.campaign.listener import Listener
-from stress.campaign.search.executor import Contestant, Suspect
+from stress.campaign.search.observation import Contestant, Suspect
 from stress.campaign.sources import draw_new
 from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
@@ -91,11 +91,11 @@ class Minimizer:
             limits = replace(real, seconds=min(real.seconds, _CUTOFF + 4 * start.outcome.cpu))
         deadline, calibration = time.monotonic() + self._seconds, self._pool.calibration
         while self._seconds > 0:
-            sanitized = calibration.sanitized
+            distrust = calibration.distrust
             reproduced = not self.suspect.fresh or self._reproduces(start)
             if reproduced and (result := self._attempt(self._ask(start, limits, deadline), real)):
                 return result
-            if calibration.sanitized != sanitized:  # the reference had misled the shrinker
+            if calibration.distrust != distrust:  # the reference had misled the shrinker
                 continue
             if reproduced and start.outcome.exceeded:
                 break

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from stress.campaign.reference.answers import ask_reference
 from stress.campaign.reference.independence import check_independence, tests_in
-from stress.campaign.search.executor import Contestant
+from stress.campaign.search.observation import Contestant
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import FailedRun, judge
 from stress.campaign.workers.pool import WorkerPool

@@ -13,7 +13,7 @@ from stress.campaign.job import SAVED
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
 from stress.campaign.result import Finding
-from stress.campaign.search.executor import Contestant, Suspect
+from stress.campaign.search.observation import Contestant, Suspect
 from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import Corpus, Record
@@ -45,6 +45,10 @@ class FindingTracker:
         self._reported: set[tuple[BuiltSolver, Failure]] = set()
         self._deferred: list[Minimizer] = []
         self._pending: dict[Minimizer, Path | None] = {}  # the files that keep suspects safe
+
+    @property
+    def has_found(self) -> bool:
+        return bool(self.findings or self._deferred)
 
     def rerun_saved(self) -> None:
         """Give each declared fault, and each flaky solver, its own saved case first."""
@@ -92,7 +96,7 @@ class FindingTracker:
 
     def _pursue(self, minimizer: Minimizer, may_defer: bool) -> bool:
         pool, solver = self._pool, minimizer.suspect.solver
-        confirmed, reported, sanitized = None, len(self.findings), pool.calibration.sanitized
+        confirmed, reported, distrust = None, len(self.findings), pool.calibration.distrust
         try:
             first = minimizer.confirm() if may_defer else None
             if first and first.verdict in _LIMITS:
@@ -103,7 +107,7 @@ class FindingTracker:
             if confirmed is not None:
                 confirm.check_reference_steady(pool, confirmed)
                 confirmed = confirm.count_failures(pool, solver, confirmed)
-            elif pool.calibration.sanitized == sanitized:  # otherwise the reference was the cause
+            elif pool.calibration.distrust == distrust:  # otherwise the reference was the cause
                 self._dismiss(minimizer.suspect)
             self._conclude(minimizer, confirmed)
         except KeyboardInterrupt:

@@ -3,11 +3,10 @@
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from stress.campaign.reference.voting import by_answer, collect_votes
 from stress.campaign.tally import Uncompared
-from stress.campaign.workers.budget import CostBudget
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.faults import check_accepted
 from stress.campaign.workers.validation import validate
@@ -15,6 +14,8 @@ from stress.inputs import Case, longest
 from stress.run import Outcome
 
 Stored = Sequence[tuple[Case, bytes | None]]
+
+_AS_SLOW = 3  # times a solver's time: a reference that takes no more is not a weak one
 
 
 @dataclass
@@ -25,7 +26,6 @@ class Answers:
     done: int  # the time ran out at this case
     reasons: dict[int, Uncompared] = field(default_factory=dict)
     crashed: list[int] = field(default_factory=list)
-    costly: dict[int, tuple[int, float]] = field(default_factory=dict)  # tier and CPU seconds
 
     def record(self, i: int, outcome: Outcome) -> None:
         if outcome.exceeded is not None:
@@ -42,12 +42,13 @@ def ask_reference(
     cases: Sequence[Case],
     given: Sequence[bytes | None] = (),
     seconds: float = math.inf,
-    budget: CostBudget | None = None,
     brief: bool = False,
+    solver_cpu: Sequence[float] = (),
 ) -> Answers:
     """Answers for the cases, of which the first few may have `given` ones.
 
-    A `brief` wait gives up on a surprisingly slow case. A `budget` also skips costly cases.
+    A `brief` wait gives up on a surprisingly slow case. Given the `solver_cpu` for each case, the
+    cases on which the reference is far slower than that get only a share of the time.
     """
     answers = Answers([*given, *[None] * (len(cases) - len(given))], len(cases))
     asked = [i for i, output in enumerate(answers.outputs) if output is None]
@@ -68,47 +69,29 @@ def ask_reference(
     if limits.only or limits.sizes:
         answers.reasons = {i: why for i in asked if (why := limits.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
+    budget = context.budget(program) if solver_cpu else None
+    if budget and len(admitted := budget.admit(cases, asked)) < len(asked):
+        answers.reasons |= dict.fromkeys(set(asked).difference(admitted), Uncompared.SLOW)
+        asked = admitted
+    if not asked:
+        return answers
 
-    deadline = time.monotonic() + seconds
-    while asked:
-        if group := _affordable(budget, cases, asked, answers):
-            tokens = longest([cases[i] for i in group]).tokens
-            wait = limits.wait(tokens, 2)
-            if budget or brief:
-                wait = limits.brief_wait(tokens, budget.affordable if budget else 0)
-            with context.run_trusted(program, [cases[i].text for i in group], wait) as run:
-                for i, outcome in zip(group, run, strict=True):
-                    answers.record(i, outcome)
-                    tier = budget.charge(cases[i], outcome, limits.startup) if budget else None
-                    if budget and tier is not None:
-                        answers.costly[i] = tier, outcome.cpu
-                        if not budget.allows(tier):
-                            break
-                    if time.monotonic() > deadline:
-                        break
-        asked = [i for i in asked if answers.outputs[i] is None and i not in answers.reasons]
-        if asked and asked[0] > 0 and time.monotonic() > deadline:
-            answers.done = asked[0]
-            break
+    tokens = longest([cases[i] for i in asked]).tokens
+    wait = limits.wait(tokens, 2)
+    if budget or brief:
+        wait = limits.brief_wait(tokens, budget.affordable if budget else 0)
+        wait = replace(wait, seconds=max(wait.seconds, _AS_SLOW * max(solver_cpu, default=0)))
+    runs, deadline = {}, time.monotonic() + seconds
+    with context.run_trusted(program, [cases[i].text for i in asked], wait) as run:
+        for i, outcome in zip(asked, run, strict=True):
+            runs[i] = outcome
+            answers.record(i, outcome)
+            if time.monotonic() > deadline and len(runs) < len(asked):
+                answers.done = asked[len(runs)]
+                break
+    if budget:
+        budget.charge(cases, runs, lambda i: 3 * limits.startup + _AS_SLOW * solver_cpu[i])
     return answers
-
-
-def _affordable(
-    budget: CostBudget | None, cases: Sequence[Case], asked: list[int], answers: Answers
-) -> list[int]:
-    """Pass over the cases whose tier has no time left. Stop after one that may use it up."""
-    if budget is None or not budget.has_met_costly_cases:
-        return asked
-    group = []
-    for i in asked:
-        tier = budget.tier(cases[i])
-        if tier is not None and not budget.allows(tier):
-            answers.reasons[i] = Uncompared.SLOW
-            continue
-        group.append(i)
-        if tier:
-            break
-    return group
 
 
 def consult(context: WorkerContext, case: Case, brief: bool = False) -> tuple[bool, bytes | None]:

@@ -2,13 +2,14 @@
 
 import math
 import time
+from dataclasses import replace
 from typing import NamedTuple
 
 from stress.campaign.calibration import ReferenceLimits, SizeLimit, point_of
 from stress.campaign.tally import Uncompared
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.validation import validate
-from stress.generate import largest, sized_case
+from stress.generate import sized_case
 from stress.inputs import Case, Format
 
 _STEP = 1.25
@@ -21,6 +22,9 @@ _TELLING = 1000  # tokens
 _NOISE = 0.002  # CPU seconds
 _SECONDS = 0.5  # for one dimension, beside the reference's start-up
 _OVERTIME = 3  # seconds more, while a limit may be near
+_START_NOISE = 1.3  # times its usual start-up, which a run may take by chance
+_AS_SLOW = 3
+_BEFORE_OVERFLOW = (31, 2**31 - 1)  # the last sizes before a shift or an `int` overflows
 _OTHER_LENGTH, _OTHER_MAGNITUDE = 2, 12  # where the rest of the case is held
 
 
@@ -32,21 +36,19 @@ class _Step(NamedTuple):
 
 class Growth(NamedTuple):
     limit: SizeLimit | None
-    answered: bool  # the reference printed something
+    answered: list[Case]
     per_token: float  # CPU seconds on the last step, if that was long enough to tell
 
 
-def grow(context: WorkerContext, axis: int) -> Growth:
+def grow(context: WorkerContext, axis: int, first: int, top: int) -> Growth:
     """Run the reference on ever larger cases. `axis` is the coordinate of `Point` that grows."""
     fmt, reference = context.job.problem.inputs, context.job.programs.reference
     assert fmt is not None
     assert reference is not None
-    limits, (lengths, magnitude) = context.calibration.reference, largest(fmt)
-    top = (*lengths, math.prod(lengths), magnitude)[axis]
-    deadline = time.monotonic() + _SECONDS + 40 * limits.startup
-    steps = [_Step(0, 0, 0)]
-    wanted, answered, failed = 1, False, None
-    while _goes_on(limits, steps, top, time.monotonic() - deadline, bool(failed)):
+    limits, steps = context.calibration.reference, [_Step(0, 0, 0)]
+    deadline = time.monotonic() + _SECONDS + 4 * limits.startup
+    wanted, answered, failed = _next(limits, first - 1, top, steps), [], None
+    while wanted <= top and _goes_on(limits, steps, top, time.monotonic() - deadline, bool(failed)):
         case = _case(context, fmt, axis, wanted, seed=wanted)
         size = point_of(case)[axis] if case else 0
         if case and size > steps[-1].size and (failed is None or size < failed[0]):
@@ -55,25 +57,36 @@ def grow(context: WorkerContext, axis: int) -> Growth:
                 # A crash is put down to size only if another case of that size crashes too, fresh.
                 other = _case(context, fmt, axis, wanted, seed=wanted + 1) or case
                 outcome = context.fresh.run_once(reference.program, other, wait)
+            cpu = max(steps[-1].cpu, outcome.cpu - _START_NOISE * limits.startup)
             if outcome.exceeded is None and outcome.exit == 0:
-                answered |= bool(outcome.stdout.strip())
-                cpu = max(steps[-1].cpu, outcome.cpu - limits.startup)
+                answered.append(case)
                 steps.append(_Step(size, cpu, case.tokens))
             else:
                 failed = size, Uncompared.SLOW if outcome.exceeded else Uncompared.CRASHES
                 wanted = steps[-1].size
+            if cpu >= _ENOUGH / 2 and _solvers_are_as_slow(context, case, cpu):
+                return Growth(None, answered, 0)
         wanted = max(wanted, steps[-1].size)
         if failed and failed[0] > wanted * _STEP + 1:
             wanted = max(wanted + 1, math.isqrt(wanted * failed[0]))
         elif failed or wanted >= top:
             break
         else:
-            wanted = min(top, _next(wanted, steps))
+            wanted = _next(limits, wanted, top, steps)
     last = steps[-1]
-    size = last.size + 1 if failed else _too_slow_from(limits, steps, top)
-    point = tuple(size if i == axis else 0 for i in range(len(lengths) + 2))
+    size = max(first, last.size + 1) if failed else _too_slow_from(limits, steps, top)
+    point = tuple(size if i == axis else 0 for i in range(len(fmt.dimensions) + 2))
     limit = SizeLimit(point, failed[1] if failed else Uncompared.SLOW) if size <= top else None
     return Growth(limit, answered, last.cpu / last.tokens if last.tokens >= _TELLING else 0)
+
+
+def _solvers_are_as_slow(context: WorkerContext, case: Case, cpu: float) -> bool:
+    """Then the reference is no brute force, and the cases are simply costly."""
+    for solver in context.job.programs.solvers:
+        brief = replace(solver.limits, seconds=cpu / _AS_SLOW)
+        if not solver.admits(case) or not context.run_once(solver.program, case, brief).exceeded:
+            return False
+    return bool(context.job.programs.solvers)
 
 
 def _case(context: WorkerContext, fmt: Format, axis: int, size: int, seed: int) -> Case | None:
@@ -144,10 +157,15 @@ def _exponent(steps: list[_Step]) -> float:
     return max(1, rise / math.log(last.size / earlier.size))
 
 
-def _next(size: int, steps: list[_Step]) -> int:
-    """A step up, short enough that it should not take much more than _ENOUGH."""
+def _next(limits: ReferenceLimits, size: int, top: int, steps: list[_Step]) -> int:
+    """A step up, short enough that it should not take much more than _ENOUGH.
+
+    A reference that starts slowly is tried only where a brute force would be at its slowest.
+    """
+    if limits.starts_slowly:
+        return next((step for step in _BEFORE_OVERFLOW if step > size), top + 1)
     step = _STEP if size < _EXPONENTIAL else _LONG_STEP
     cpu = steps[-1].cpu
     if cpu >= _NOISE:
         step = min(step, max(1.5, 1.2 * _ENOUGH / cpu) ** (1 / _exponent(steps)))
-    return max(size + 1, int(size * step))
+    return min(top, max(size + 1, int(size * step)))

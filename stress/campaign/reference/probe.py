@@ -3,12 +3,12 @@
 import math
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
-from stress.campaign.calibration import ReferenceLimits
+from stress.campaign.calibration import Point, ReferenceLimits, point_of
 from stress.campaign.job import SAMPLE, SAVED, KnownCase
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import corrections
@@ -20,19 +20,24 @@ from stress.campaign.workers.judging import judge, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
 from stress.campaign.workers.validation import CONTRACT, validate
 from stress.errors import StressError
-from stress.generate import small_cases
+from stress.generate import largest, small_cases
 from stress.inputs import Case
 from stress.judge import Verdict
 from stress.run import Outcome, Program
 
 _FIRST = 20  # small cases that the reference must survive
 _SIFTED = 2000  # small cases among which those are sought
-_SECONDS = 1.0  # for them, past the first
+_SECONDS = 0.1  # for them, past the first
+_DEAR = 0.5  # CPU seconds
+_GENERATOR_SECONDS = 1.0
 _FIRST_PATIENCE = 5  # the first may carry a long precomputation
 
 
-def probe(pool: WorkerPool, listener: Listener) -> None:
-    """Set the reference's limits. Raises StressError if it or the validator is broken."""
+def probe(pool: WorkerPool, listener: Listener, lazy: bool = False) -> None:
+    """Raises StressError if the reference or the validator is broken.
+
+    The reference's size limits are learnt too, but if `lazy` only as far as the saved cases go.
+    """
     job, calibration, reference = pool.job, pool.calibration, pool.job.programs.reference
     samples = [known for known in job.known if known.source == SAMPLE]
     if job.programs.validator and samples:
@@ -42,29 +47,61 @@ def probe(pool: WorkerPool, listener: Listener) -> None:
     listener.working(f"probing {reference.name}")
     limits = ReferenceLimits(reference.only, memory_mb=2 * reference.limits.memory_mb)
     calibration.reference = limits
-    startup, answered = pool.call(_run_smallest, reference.program)
-    calibration.reference = limits = replace(limits, startup=startup)
-    fmt = job.problem.inputs
-    # A generator's user has told us that the format alone does not make valid cases.
-    if fmt is not None and job.programs.generator is None:
-        count = len(fmt.dimensions)
-        axes = [(axis,) for axis in range(count + 2) if axis != count or count > 1]
-        growths = list(pool.map(grow, axes))
-        sizes = tuple(growth.limit for growth in growths if growth.limit)
-        per_token = max(growth.per_token for growth in growths) or limits.per_token
-        calibration.reference = limits = replace(limits, sizes=sizes, per_token=per_token)
-        answered |= any(growth.answered for growth in growths)
-    samples = [known for known in samples if not limits.refusal(known.case)]
-    shares = [samples[i :: pool.size] for i in range(min(pool.size, len(samples)))]
-    list(pool.map(_check_samples, [(reference.program, share) for share in shares]))
-    if not answered and not samples:
+    startup, silent = pool.call(_run_smallest, reference.program)
+    calibration.reference = replace(limits, startup=startup)
+    saved = [known.case for known in job.known if known.source == SAVED]
+    answered = learn_limits(pool, _around(saved) if lazy and not silent else None)
+    try:
+        _check_all_samples(pool, reference.program, samples)
+    except StressError:  # it may be past a size limit there
+        learn_limits(pool, _around([sample.case for sample in samples]))
+        _check_all_samples(pool, reference.program, samples)
+    if silent and not samples and not pool.call(_prints_something, reference.program, answered):
         cause = f"the reference {reference.name} printed nothing, on every case that it was given"
         raise StressError(cause, "It must read the input on stdin and print the answer on stdout.")
     _check_given_outputs(pool, listener, reference.name)
 
 
+def learn_limits(pool: WorkerPool, up_to: Iterable[int] | None = None) -> list[Case]:
+    """Grow each coordinate that has not yet been grown this far. Returns the cases it answered.
+
+    Agreement needs no such care. But an answer is believed against a solver only once the
+    reference has kept up with every smaller size.
+    """
+    job, limits, fmt = pool.job, pool.calibration.reference, pool.job.problem.inputs
+    # A generator's user has told us that the format alone does not make valid cases.
+    if fmt is None or job.programs.generator is not None or job.programs.reference is None:
+        return []
+    lengths, magnitude = largest(fmt)
+    full = (*lengths, math.prod(lengths) if len(lengths) > 1 else 0, magnitude)
+    tops = full if up_to is None else tuple(map(min, full, up_to))
+    done = limits.probed or (0,) * len(full)
+    calls = [
+        (axis, done[axis] + 1, top)
+        for axis, top in enumerate(tops)
+        if top > done[axis] and not any(size.point[axis] for size in limits.sizes)
+    ]
+    growths = list(pool.map(grow, calls))
+    pool.calibration.reference = replace(
+        limits,
+        sizes=(*limits.sizes, *(growth.limit for growth in growths if growth.limit)),
+        probed=tuple(map(max, zip_longest(done, tops, fillvalue=0))),
+        per_token=max((growth.per_token for growth in growths), default=0) or limits.per_token,
+    )
+    return [case for growth in growths for case in growth.answered]
+
+
+def _around(cases: Sequence[Case]) -> Point:
+    return tuple(map(max, zip(*map(point_of, cases), strict=True)))
+
+
+def _prints_something(context: WorkerContext, reference: Program, cases: Sequence[Case]) -> bool:
+    wait = context.calibration.reference.wait
+    return any(context.run_once(reference, c, wait(c.tokens)).stdout.strip() for c in cases)
+
+
 def _run_smallest(context: WorkerContext, reference: Program) -> tuple[float, bool]:
-    """Returns the reference's start-up cost, and whether it printed anything."""
+    """Returns the reference's start-up cost, and whether it has printed nothing."""
     cases, limits = _smallest(context), context.calibration.reference
     finished: list[Outcome] = []
     failure, deadline = None, math.inf
@@ -82,21 +119,31 @@ def _run_smallest(context: WorkerContext, reference: Program) -> tuple[float, bo
         else:  # a generator's cases may be large, so one failure is not enough
             failure = failure or _broken(reference, case, outcome)
         deadline = min(deadline, time.monotonic() + _SECONDS)
-        if time.monotonic() > deadline:
+        # The first run may have paid for imports, so there is a second, unless that is too dear.
+        dear = finished and finished[0].cpu > _DEAR
+        if dear or time.monotonic() > deadline + (0 if finished else _DEAR):
             break
     if failure and not finished:
         raise failure
     startup = statistics.median_low([outcome.cpu for outcome in finished] or [0])
-    return startup, not cases or any(outcome.stdout.strip() for outcome in finished)
+    return startup, bool(cases) and not any(outcome.stdout.strip() for outcome in finished)
 
 
 def _smallest(context: WorkerContext) -> list[Case]:
     fmt, refusal = context.job.problem.inputs, context.calibration.reference.refusal
     if fmt is None or context.job.programs.generator is not None:
-        cases = sorted(draw_new(context, 0, _FIRST, _SECONDS).cases, key=lambda case: case.tokens)
+        cases = sorted(
+            draw_new(context, 0, _FIRST, _GENERATOR_SECONDS).cases, key=lambda case: case.tokens
+        )
         return [case for case in cases if not refusal(case)]
     trusted = (case for case in islice(small_cases(fmt), _SIFTED) if not refusal(case))
     return list(islice((case for case in trusted if validate(context, [case])[0]), _FIRST))
+
+
+def _check_all_samples(pool: WorkerPool, reference: Program, samples: list[KnownCase]) -> None:
+    samples = [known for known in samples if not pool.calibration.reference.refusal(known.case)]
+    shares = [samples[i :: pool.size] for i in range(min(pool.size, len(samples)))]
+    list(pool.map(_check_samples, [(reference, share) for share in shares]))
 
 
 def _check_samples(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from stress.inputs import Case
 
 _SHARE = 0.05  # of a worker's time
+_ADVANCE = 0.5  # seconds more for the largest cases, most of which come early
 _GROWTH = 4  # a case is the new largest when it is this many times the old
 
 
@@ -22,10 +23,11 @@ class Auditor:
     def has_time(self) -> bool:
         return self._credit > 0
 
-    def choose(self, cases: Sequence[Case], magnitude: int) -> set[int]:
-        """The positions of the largest cases so far, and of a random one if there is time."""
-        positions = range(len(cases))
-        chosen = set()
+    def choose(self, cases: Sequence[Case], magnitude: int, cost: float) -> set[int]:
+        """The largest cases so far and a random one, if there is time for each to take `cost`."""
+        positions, chosen = range(len(cases)), set[int]()
+        if cost > self._credit + _ADVANCE:
+            return chosen
         lengths = [len(case.text) for case in cases]
         if max(lengths) > _GROWTH * self._length:
             self._length = max(lengths)
@@ -33,7 +35,7 @@ class Auditor:
         if magnitude > _GROWTH * self._magnitude:
             self._magnitude = magnitude
             chosen.add(max(positions, key=lambda i: cases[i].magnitude))
-        if self.has_time:
+        if cost < self._credit:
             chosen.add(self._random.choice(positions))
         return chosen
 

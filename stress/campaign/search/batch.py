@@ -3,20 +3,24 @@
 import time
 from typing import NamedTuple
 
-from stress.campaign.search.executor import Executor, Suspect
+from stress.campaign.search.executor import Executor, Patience
 from stress.campaign.search.feedback import Feedback, Kept
+from stress.campaign.search.observation import Suspect
 from stress.campaign.sources import Position, Source, Span
 from stress.campaign.tally import CaseTally
 from stress.campaign.workers.context import WorkerContext
+from stress.inputs import Case
 from stress.run import Program, RunMode
 
 
-class Batch(NamedTuple):
+class Turn(NamedTuple):
+    """What a scheduler has picked: a source, how far it goes, and how its cases are treated."""
+
     source: Source
-    span: Span
-    executor: Executor
-    feedback: Feedback | None
-    to_beat: float  # the score that a case needs to enter the pool
+    stop: Position
+    feedback: Feedback | None = None
+    patience: Patience = Patience.USUAL
+    size: int = 0  # positions, where the number up to `stop` can only be guessed
 
 
 class BatchResult(NamedTuple):
@@ -27,6 +31,8 @@ class BatchResult(NamedTuple):
     tally: CaseTally
     kept: list[Kept]
     suspects: list[Suspect]
+    cut_off: list[Case]
+    skipped: list[Case]  # a few that would have been cut off
     misled: Program | None  # the reference, if it answered otherwise in a fresh process
     modes: dict[Program, RunMode]  # where runners stepped down by themselves
     seconds: float
@@ -36,24 +42,25 @@ class BatchResult(NamedTuple):
         return bool(self.suspects or self.misled)
 
 
-def run_batch(context: WorkerContext, batch: Batch) -> BatchResult:
+def run_batch(context: WorkerContext, turn: Turn, span: Span, executor: Executor) -> BatchResult:
     began, modes = time.monotonic(), context.calibration.modes
-    drawn = batch.source.draw(context, batch.span)
-    seen = batch.executor.run(context, drawn, batch.span.seconds)
-    kept = batch.feedback(seen, batch.to_beat) if batch.feedback else []
-    seconds = time.monotonic() - began
-    misled = seen.audit(seconds) if batch.executor.compares else None
+    drawn = turn.source.draw(context, span)
+    seen = executor.run(context, drawn, span.seconds, turn.patience)
+    misled = seen.audit(time.monotonic() - began) if executor.compares else None
+    kept = turn.feedback(seen) if turn.feedback else []
     whole = seen.done == len(drawn.cases)
     stop = drawn.stop if whole else drawn.positions[seen.done]
     return BatchResult(
-        start=batch.span.start,
+        start=span.start,
         stop=stop,
         walked=drawn.walked if whole else seen.done,
         ended=drawn.ended and whole,
         tally=seen.tally(stop),
         kept=kept,
         suspects=sorted(seen.suspects.values(), key=lambda suspect: suspect.run.offset),
+        cut_off=seen.cut_off,
+        skipped=seen.skipped,
         misled=misled,
         modes={p: mode for p in modes if (mode := context.runner(p).mode) != modes[p]},
-        seconds=seconds,
+        seconds=time.monotonic() - began,
     )

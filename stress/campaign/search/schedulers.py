@@ -1,15 +1,15 @@
 """Schedulers. Each answers one question: which source runs next, and for how many cases?"""
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from stress.campaign.job import Job
-from stress.campaign.search.feedback import Kept
-from stress.campaign.sources import MOST_REJECTED, EveryCase, FuzzCases, Position, Source
+from stress.campaign.search.batch import BatchResult, Turn
+from stress.campaign.sources import EveryCase, FuzzCases, Position
 from stress.campaign.tally import CaseTally
-from stress.generate import END, PAGE, LargeTurns, place_after
-from stress.inputs import LARGE_TOKENS, Format
+from stress.generate import place_after
+from stress.inputs import Format
+
+_LARGEST = 16384  # cases in a batch
 
 
 @dataclass
@@ -19,46 +19,72 @@ class SearchProgress:
     position: Position
     tally: CaseTally = field(default_factory=CaseTally)
     seconds: float = 0
-    pool: list[Kept] = field(default_factory=list)  # the cases that the feedback has kept
     rejected: int = 0  # positions since the last valid case
     exhausted: bool = False  # every valid input has been tried
 
 
+@dataclass
+class Pace:
+    """What a source's cases have cost, and so how many make a batch."""
+
+    least: int = 2
+    seconds: float = 0
+    walked: int = 0
+
+    def __post_init__(self) -> None:
+        self.size = self.least
+        self._work, self._effort = 0.0, 0.0  # recent positions, and the seconds that they took
+
+    def learn(self, result: BatchResult, batch_seconds: float) -> None:
+        self.seconds, self.walked = self.seconds + result.seconds, self.walked + result.walked
+        self._work = 0.8 * self._work + result.walked
+        self._effort = 0.8 * self._effort + result.seconds
+        fitting = batch_seconds * self._work / max(self._effort, 1e-6)
+        self.size = int(max(self.least, min(fitting, 3 * self.size, _LARGEST)))
+
+    def cost(self, cases: int) -> float:
+        return cases * self.seconds / max(1, self.walked)
+
+
 class Scheduler(ABC):
-    """The defaults suit sources that number their cases."""
+    """The defaults suit one source that numbers its cases."""
 
     start: Position = (0,)
     required = 0  # so many cases at the start run whatever `--time` and `--cases` say
     skips = True  # cases count even if they lie past some that there was no time for
 
+    def __init__(self) -> None:
+        self.pace = Pace()
+
     @abstractmethod
-    def pick(self, first: Position, size: int, progress: SearchProgress) -> tuple[Source, Position]:
-        """The source of a batch of about `size` cases from `first` on, and where it ends."""
+    def pick(
+        self, first: Position, last: Position, room: float, progress: SearchProgress
+    ) -> Turn | None:
+        """A batch from `first` on that ends by `last`, or None to wait for those that are running.
 
-    def horizon(self, progress: SearchProgress, cases: float) -> Position:
-        """How far it is worth going for so many more cases."""
-        if progress.rejected >= MOST_REJECTED:
-            return progress.position
-        return END if cases == math.inf else (progress.position[0] + int(cases),)
+        `room` is how many more cases are wanted, past those that `progress` has counted.
+        """
+
+    def learn(self, result: BatchResult, batch_seconds: float) -> None:
+        """Results come here as they arrive, in any order."""
+        self.pace.learn(result, batch_seconds)
 
 
-class ByCost(Scheduler):
-    """For `fuzz`: the known cases, then new ones. Each large case gets a batch to itself."""
+def room_at(first: Position, room: float, progress: SearchProgress) -> int:
+    """The room that is left once the numbered cases before `first` have been counted too."""
+    return int(min(_LARGEST, room - sum(first) + sum(progress.position)))
 
-    def __init__(self, job: Job) -> None:
-        self.required = len(job.known)
-        fmt = None if job.programs.generator else job.problem.inputs
-        large = LargeTurns(fmt) if fmt else None
-        self._large = large if large and large.exist and large.cost >= LARGE_TOKENS else None
 
-    def pick(self, first: Position, size: int, progress: SearchProgress) -> tuple[Source, Position]:
-        (index,), known = first, self.required
-        stop = index + size
-        if size > PAGE:  # a page that two workers share is made twice
-            stop -= (stop - known) % PAGE
-        if self._large:  # in a batch that is cut short, it would be made for nothing
-            stop = min(stop, max(known + self._large.next(index - known)[1], index + 1))
-        return FuzzCases(), (stop,)
+class SomeKnown(Scheduler):
+    """Only the known cases with these indices."""
+
+    def __init__(self, indices: list[int]) -> None:
+        super().__init__()
+        self._indices, self.required = sorted(indices), max(indices) + 1
+
+    def pick(self, first: Position, last: Position, room: float, progress: SearchProgress) -> Turn:
+        wanted = tuple(index for index in self._indices if (index,) >= first)[:2]
+        return Turn(FuzzCases(wanted), min(last, (wanted[-1] + 1,)))
 
 
 class InOrder(Scheduler):
@@ -68,10 +94,13 @@ class InOrder(Scheduler):
     skips = False
 
     def __init__(self, fmt: Format) -> None:
+        super().__init__()
         self._format = fmt
 
-    def pick(self, first: Position, size: int, progress: SearchProgress) -> tuple[Source, Position]:
-        return EveryCase(self._format), place_after(self._format, first, size)
-
-    def horizon(self, progress: SearchProgress, cases: float) -> Position:
-        return END if cases > 0 else progress.position
+    def pick(
+        self, first: Position, last: Position, room: float, progress: SearchProgress
+    ) -> Turn | None:
+        if room <= 0:
+            return None
+        stop = min(last, place_after(self._format, first, self.pace.size))
+        return Turn(EveryCase(self._format), stop, size=int(min(2 * self.pace.size, room)))

@@ -5,76 +5,119 @@ at least as large as a costly one is run only while that tier has time left. Onl
 spent is charged, so a wrong guess about a case costs nothing.
 """
 
+import math
 import time
 from bisect import bisect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from stress.campaign.calibration import Point, is_at_least, point_of
-from stress.inputs import LARGE_TOKENS, Case, Format
+from stress.inputs import LARGE_TOKENS, Case, longest
 from stress.run import Outcome
 
-_TIERS = (0.004, 0.03, 0.25)  # seconds of excess at which each tier begins
-_LARGE = len(_TIERS)  # the tier of long cases, whatever they cost: only they show some faults
-_SHARES = (0.12, 0.12, 0.12, 0.4)
-_NUMBERS_SHARE = 0.35  # where cases are single numbers, and no long ones want the time
-_ADVANCES = (0.25, 0.25, 0.25, 1.5)  # seconds that each tier has at the start
-_WASTE = 2  # a run that gave no answer is charged so many times
+_EXCESSES = (0.004, 0.03, 0.25)  # seconds at which each of the first three tiers begins
+_LARGE = 3  # the tier of long cases, whatever they cost: only they show some faults
+_STOPPED = 4  # the tier of runs that were not waited for, and so gave nothing
+_SHARES = (0.2, 0.15, 0.12, 0.4, 0.05)
+_ADVANCES = (0.25, 0.25, 0.25, 1.5, 0.25)  # seconds that each tier has at the start
 _PER_TOKEN = 3e-6  # seconds that any program may take for each token
 _MOST_SIZES = 16
+_AMPLE = 50  # cases: while each tier has time for so many, none needs to be measured
+_MEASURED = 8  # of a batch's cheap cases
+_MOST_SKIPPED = 30  # in a row: where no case is cheap, skipping gains nothing
+
+
+@dataclass
+class _Tier:
+    share: float
+    advance: float
+    sizes: list[Point] = field(default_factory=list)  # the least that were this costly
+    cheaper: Point = ()  # the greatest of each coordinate among the cases that cost less
+    spent: float = 0
+    admitted: int = 1
+
+    def learn(self, point: Point) -> None:
+        """Blame the coordinates in which the case is larger than every cheaper one, or else all."""
+        if any(is_at_least(point, size) for size in self.sizes):
+            return
+        pairs = list(zip_longest(point, self.cheaper, fillvalue=0))
+        blamed = [own if own > cheaper else 0 for own, cheaper in pairs]
+        *lengths, magnitude = blamed if any(blamed) else point
+        # Values span many orders of magnitude, so a step to the next costly one would be too short.
+        size = (*lengths, min(magnitude // 2, math.isqrt(magnitude * pairs[-1][1]) + 1))
+        self.sizes = [size, *(old for old in self.sizes if not is_at_least(old, size))]
+        del self.sizes[_MOST_SIZES:]
 
 
 class CostBudget:
-    def __init__(self, fmt: Format | None) -> None:
-        numbers = fmt is not None and not fmt.dimensions
-        self._shares = [_NUMBERS_SHARE if numbers else share for share in _SHARES]
-        self._costly: list[list[Point]] = [[] for _ in _SHARES]  # the least sizes in each tier
-        self._spent = [0.0 for _ in _SHARES]
-        self._began = time.monotonic()
+    """Of one program in one worker."""
 
-    @property
-    def has_met_costly_cases(self) -> bool:
-        return any(self._costly)
+    def __init__(self) -> None:
+        self._tiers = list(map(_Tier, _SHARES, _ADVANCES))
+        self._began = time.monotonic()
+        self._skipped = 0
 
     @property
     def affordable(self) -> float:
         """Seconds for one case. A long campaign can wait longer."""
-        return (time.monotonic() - self._began) / 5
+        return (time.monotonic() - self._began) / 20
 
-    def tier(self, case: Case) -> int | None:
+    def admit(self, cases: Sequence[Case], asked: Iterable[int], eager: bool = False) -> list[int]:
+        """Those of the `asked` that there is time for. `eager`: do not skip many in a row."""
+        elapsed, tiers = time.monotonic() - self._began, self._tiers
+        credits = [tier.advance + tier.share * elapsed - tier.spent for tier in tiers]
+        means = [tier.spent / tier.admitted for tier in tiers]
+        if all(credit >= _AMPLE * mean for credit, mean in zip(credits, means, strict=True)):
+            return list(asked)
+        admitted = []
+        for i in asked:
+            if (number := self._tier_of(cases[i])) is not None:
+                if credits[number] < 0 and not (eager and self._skipped >= _MOST_SKIPPED):
+                    self._skipped += 1
+                    continue
+                credits[number] -= means[number]
+                tiers[number].admitted += 1
+            self._skipped = 0
+            admitted.append(i)
+        return admitted
+
+    def would_be_stopped(self, case: Case) -> bool:
+        return self._tier_of(case) == _STOPPED
+
+    def charge(
+        self, cases: Sequence[Case], runs: Mapping[int, Outcome], free: Callable[[int], float]
+    ) -> None:
+        """Account for a batch. `free` gives the seconds that a case may take without charge."""
+        costly = {}
+        for i, outcome in runs.items():
+            if outcome.exceeded is not None:
+                costly[i] = _STOPPED
+            elif outcome.cpu >= _EXCESSES[0]:
+                excess = outcome.cpu - free(i) - _PER_TOKEN * cases[i].tokens
+                if (number := bisect(_EXCESSES, excess) - 1) >= 0:
+                    costly[i] = _LARGE if cases[i].tokens >= LARGE_TOKENS else number
+        if cheap := [cases[i] for i in runs if i not in costly]:
+            for case in (longest(cheap), *cheap[:: len(cheap) // _MEASURED + 1]):
+                self._note_cheaper(point_of(case), self._tiers)
+        for i, number in sorted(costly.items(), key=lambda item: item[1]):
+            tier, point = self._tiers[number], point_of(cases[i])
+            tier.spent += runs[i].cpu
+            tier.learn(point)
+            self._note_cheaper(point, self._tiers[number + 1 :])
+
+    def _tier_of(self, case: Case) -> int | None:
         """The costliest tier that this case may belong to."""
         point = point_of(case)
-        if case.tokens >= LARGE_TOKENS and self._costly[_LARGE]:
-            return _LARGE
-        for tier in reversed(range(len(_TIERS))):
-            if any(is_at_least(point, size) for size in self._costly[tier]):
-                return tier
+        for number in reversed(range(len(self._tiers))):
+            if number == _LARGE and case.tokens >= LARGE_TOKENS:
+                return number
+            for size in self._tiers[number].sizes:
+                if is_at_least(point, size):
+                    return number
         return None
 
-    def allows(self, tier: int) -> bool:
-        return self._spent[tier] <= _ADVANCES[tier] + self._shares[tier] * (
-            time.monotonic() - self._began
-        )
-
-    def admits(self, case: Case) -> bool:
-        tier = self.tier(case) if self.has_met_costly_cases else None
-        return tier is None or self.allows(tier)
-
-    def charge(self, case: Case, outcome: Outcome, startup: float) -> int | None:
-        """Account for one run. Returns its tier, if it was costly."""
-        if (cpu := outcome.cpu) < _TIERS[0]:
-            return None
-        tier = bisect(_TIERS, cpu - 3 * startup - _PER_TOKEN * case.tokens) - 1
-        if tier < 0 and outcome.exceeded is None:
-            return None
-        tier = _LARGE if case.tokens >= LARGE_TOKENS else max(0, tier)
-        self._spent[tier] += cpu if outcome.exceeded is None else _WASTE * cpu
-        *lengths, magnitude = point = point_of(case)
-        sizes = self._costly[tier]
-        if not any(is_at_least(point, size) for size in sizes):
-            # A little smaller is costly too, and it is not known whether the values matter.
-            size = (*lengths, magnitude // 2 if len(lengths) == 1 else 0)
-            sizes[:] = [size, *(old for old in sizes if not is_at_least(old, size))][:_MOST_SIZES]
-        return tier
-
-    def refund(self, tier: int, cpu: float) -> None:
-        """A reference is not slow where the solvers take as long."""
-        self._spent[tier] -= cpu
+    @staticmethod
+    def _note_cheaper(point: Point, tiers: Iterable[_Tier]) -> None:
+        for tier in tiers:
+            tier.cheaper = tuple(map(max, zip_longest(point, tier.cheaper, fillvalue=0)))

@@ -1,7 +1,7 @@
 """What a task works with inside a worker: the job, and runners that stay warm between tasks."""
 
 import math
-from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -11,14 +11,16 @@ from stress.campaign.job import Job
 from stress.campaign.workers.budget import CostBudget
 from stress.inputs import Case
 from stress.judge import Checker, Comparison
-from stress.programs import BuiltSolver, sanitized_build
+from stress.programs import BuiltSolver, instrumented_build, sanitized_build
 from stress.run import (
     Call,
+    Coverage,
     Limits,
     Outcome,
     Program,
     RunMode,
     Runner,
+    coverage_of,
     open_runner,
     run_sanitized,
     swallowed_crash,
@@ -27,7 +29,8 @@ from stress.run import (
 T = TypeVar("T")
 Outcomes = closing[Generator[Outcome, None, None]]
 
-_CUTOFF = 0.1  # CPU seconds past its start-up, for a solver that is known to be too slow
+_CUTOFF = 0.2  # CPU seconds past its start-up, for a solver that is not waited for
+_TRACE_SECONDS = 0.4  # for one case in an instrumented build
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,10 @@ class WorkerContext:
     built: Mapping[Program, Program] = field(default_factory=dict)  # on a cluster's machine
     calibration: Calibration = field(default_factory=Calibration)
     startup: dict[Program, float] = field(default_factory=dict)  # each solver's quickest run
-    slow: dict[Program, CostBudget] = field(default_factory=dict)  # for those known to be too slow
+    slow: set[Program] = field(default_factory=set)  # the solvers that are known to be too slow
     respaced: set[Program] = field(default_factory=set)  # these passed with unexpected spacing
     _runners: dict[tuple[Program, RunMode], Runner] = field(default_factory=dict)
+    _budgets: dict[Program, CostBudget] = field(default_factory=dict)
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -114,8 +118,29 @@ class WorkerContext:
         """Its build with the sanitizers, or None if its language has none."""
         return self.kept(sanitized_build, self.job.problem, self.built.get(program, program))
 
+    def instrumented(self, program: Program) -> Program | None:
+        """Its build that records coverage, or None if its language has none."""
+        return self.kept(instrumented_build, self.job.problem, self.built.get(program, program))
+
+    def trace(self, solver: BuiltSolver, cases: Sequence[Case]) -> Iterator[Coverage | None]:
+        """The coverage of each case. It ends early at one that takes too long."""
+        if not cases or (program := self.instrumented(solver.program)) is None:
+            return
+        program = replace(program, io=solver.program.io)
+        modes = {program: program.modes[0]} if self.is_warm(solver.program) else {}
+        limits = replace(solver.limits, seconds=_TRACE_SECONDS)
+        with self.calibrated(modes=modes).run(program, [c.text for c in cases], limits) as run:
+            for outcome in run:
+                if outcome.exceeded:
+                    return
+                yield coverage_of(program, outcome)
+
+    def budget(self, program: Program) -> CostBudget:
+        """The time that its costly cases may still take in this worker."""
+        return self._budgets.setdefault(program, CostBudget())
+
     def cut_off(self, solver: BuiltSolver) -> Limits:
-        """The limits for a solver that is already known to be too slow."""
+        """The limits for a solver whose slow cases are put off, or that is known to be too slow."""
         seconds = _CUTOFF + 3 * self.startup.get(solver.program, math.inf)
         return replace(solver.limits, seconds=min(solver.limits.seconds, seconds))
 

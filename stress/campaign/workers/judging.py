@@ -1,9 +1,7 @@
 """Running one solver on a list of cases, up to its first failure."""
 
-import math
-import time
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, tee
 from typing import NamedTuple
 
 from stress.campaign.leak import Leak
@@ -33,48 +31,51 @@ def judge(
     expected: Sequence[bytes | None],
     limits: Limits,
     wanted: Callable[[FailedRun], bool] = lambda run: True,
-    seconds: float = math.inf,
 ) -> tuple[list[Outcome], FailedRun | None]:
-    """Run the cases in turn, up to the first wanted failure or until the time is spent."""
-    outcomes: list[Outcome] = []
-    unjudged: list[int] = []  # outputs that differ from the expected bytes, or await the checker
+    """Run the cases in turn, up to the first wanted failure."""
+    with context.run(program, [case.text for case in cases], limits) as run:
+        judged, kept = tee(run)
+        failed = next(filter(wanted, failures(context, program, cases, expected, judged)), None)
+        return list(islice(kept, failed.offset + 1 if failed else None)), failed
+
+
+def failures(
+    context: WorkerContext,
+    program: Program,
+    cases: Sequence[Case],
+    expected: Sequence[bytes | None],
+    outcomes: Iterable[Outcome],
+) -> Iterator[FailedRun]:
+    """The failures among the outcomes of the first cases, in order."""
+    unjudged: dict[int, Outcome] = {}  # they differ from the expected bytes, or await the checker
     checked, respaced = context.job.programs.checker is not None, context.respaced
     # With no reference, a checker is shown the output as the answer: it may still refuse it.
     alone = checked and context.job.programs.reference is None
-
-    def answer_to(i: int) -> bytes:
-        return outcomes[i].stdout if (answer := expected[i]) is None else answer
+    built = context.built.get(program, program)
 
     def wrong_answers() -> Iterator[FailedRun]:
-        answers = [(cases[i].text, outcomes[i].stdout, answer_to(i)) for i in unjudged]
+        answers = [
+            (cases[i].text, run.stdout, run.stdout if (right := expected[i]) is None else right)
+            for i, run in unjudged.items()
+        ]
         objections = list(context.comparison.objections(answers))
-        for i, answer, why in zip(unjudged, answers, objections, strict=True):
+        for (i, run), answer, why in zip(unjudged.items(), answers, objections, strict=True):
             if why is not None:
-                yield FailedRun(i, cases[i], expected[i], outcomes[i], Failure(Verdict.WA), why)
+                yield FailedRun(i, cases[i], expected[i], run, Failure(Verdict.WA), why)
             elif not (checked or program in respaced or spacing_difference(*answer[1:]) is None):
                 respaced.add(program)
         unjudged.clear()
 
-    def failures() -> Generator[FailedRun, None, None]:
-        deadline, built = time.monotonic() + seconds, context.built.get(program, program)
-        with context.run(program, [case.text for case in cases], limits) as run:
-            for i, outcome in enumerate(run):
-                outcomes.append(outcome)
-                if failure := failure_in(built, outcome):
-                    yield from wrong_answers()
-                    cut = outcome._replace(stdout=outcome.stdout[:_KEPT_OUTPUT])
-                    yield FailedRun(i, cases[i], expected[i], cut, failure)
-                elif alone if expected[i] is None else checked or outcome.stdout != expected[i]:
-                    unjudged.append(i)
-                    if not checked or len(unjudged) == _CHECKER_GROUP:
-                        yield from wrong_answers()
-                if time.monotonic() > deadline:
-                    break
-        yield from wrong_answers()
-
-    with closing(failures()) as found:
-        failed = next(filter(wanted, found), None)
-    return (outcomes if failed is None else outcomes[: failed.offset + 1]), failed
+    for i, outcome in enumerate(outcomes):
+        if failure := failure_in(built, outcome):
+            yield from wrong_answers()
+            cut = outcome._replace(stdout=outcome.stdout[:_KEPT_OUTPUT])
+            yield FailedRun(i, cases[i], expected[i], cut, failure)
+        elif alone if expected[i] is None else checked or outcome.stdout != expected[i]:
+            unjudged[i] = outcome
+            if not checked or len(unjudged) == _CHECKER_GROUP:
+                yield from wrong_answers()
+    yield from wrong_answers()
 
 
 def judge_fresh(

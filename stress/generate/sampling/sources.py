@@ -141,6 +141,12 @@ class Sources:
         dice.target = dice.one_of(dice.one_of(self._targets))
 
 
+def ordinary_case(sources: Sources) -> tuple[str, Case | None]:
+    """From a profile that is drawn at random, with its name."""
+    name = sources.sampler.one_of(("random", *PROFILES))
+    return name, sources.ordinary(PROFILES[name])
+
+
 class _Sized(Sampler):
     """Uniform values up to a magnitude, which some reach. Indices keep their whole range."""
 

@@ -1,0 +1,150 @@
+"""Learning from the programs: keep the cases that show new behaviour, and mutate them.
+
+The mutated cases are numbered, and fall into rounds. A round's parents come from the pool as it
+stood two rounds earlier, and the pool admits cases in the order of their numbers. So a case does
+not depend on which worker ran what, and a worker seldom has to wait for the pool.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+from random import Random
+
+from stress.campaign.search.feedback import Kept
+from stress.campaign.search.observation import Observation
+from stress.campaign.sources import NumberedSource, Slots
+from stress.campaign.workers.context import WorkerContext
+from stress.edit import Mutator, Parent
+from stress.generate import PAGE, Sources, ordinary_case
+
+MUTATION = "mutation"
+
+_ROUNDS = list(accumulate(range(300), lambda n, _: n + PAGE * (1 + n // PAGE // 8), initial=0))
+_PARENTS = 32  # in one round
+_NEW = 8  # one case in so many is no mutation, but drawn afresh
+_LONGEST = 1500  # bytes of a case in the pool
+_OUTPUT_WORDS = 32
+_SMALL_ANSWER = 64
+
+
+def rounds_around(number: int) -> tuple[int, int]:
+    """Where this number's round begins and ends. Rounds grow, so that batches can."""
+    i = bisect_right(_ROUNDS, number)
+    return _ROUNDS[i - 1], _ROUNDS[i]
+
+
+class CasePool:
+    """The cases that were the first to show some feature. It lives in the coordinator."""
+
+    def __init__(self, seed: int) -> None:
+        self.features: dict[str, frozenset[int]] = {}
+        self._seed = seed
+        self._members: list[Kept] = []
+        self._done = 0  # the cases below this number have been considered
+        self._arrived: list[tuple[range, list[Kept]]] = []
+
+    def add(self, numbers: range, kept: list[Kept]) -> None:
+        self._arrived.append((numbers, kept))
+        self._admit(self._done)
+
+    def parents(self, number: int, counted: int) -> tuple[Kept, ...] | None:
+        """For a case's round; None if it is too early. No case below `counted` is still to come."""
+        self._admit(counted)
+        start = rounds_around(number)[0]
+        before = rounds_around(start - 1)[0] if start else 0
+        if self._done < before:
+            return None
+        members = self._members[: bisect_left(self._members, before, key=lambda k: k.number)]
+        if len(members) <= _PARENTS:
+            return tuple(members)
+        # Half are among the newest, which hold the rarest features.
+        source, half = Random(f"{self._seed} {start}"), _PARENTS // 2
+        newest = max(half, len(members) // 4)
+        return *source.sample(members[-newest:], half), *source.sample(members[:-newest], half)
+
+    def _admit(self, counted: int) -> None:
+        self._arrived.sort(key=lambda batch: batch[0].start)
+        while self._arrived and self._arrived[0][0].start <= max(self._done, counted):
+            numbers, kept = self._arrived.pop(0)
+            for item in kept:
+                known = self.features.get(item.program, frozenset())
+                if item.number >= self._done and not item.features <= known:
+                    self.features = self.features | {item.program: known | item.features}
+                    self._members.append(item._replace(features=frozenset()))
+            self._done = max(self._done, numbers.stop)
+        self._done = max(self._done, counted)
+
+
+@dataclass(frozen=True)
+class Mutants(NumberedSource):
+    """Changes to the parents and to the samples, and some new cases that may join the pool."""
+
+    parents: tuple[Kept, ...]
+
+    def slots(self, context: WorkerContext, indices: range) -> Slots:
+        job, fmt = context.job, context.job.problem.inputs
+        assert fmt is not None
+        sources = context.kept(Sources, fmt, job.constants)
+        mutator, dice = Mutator(fmt, sources.sampler, job.constants.numbers), sources.sampler
+        parents = [Parent(fmt, kept.case, kept.operands) for kept in self.parents]
+        known = job.known[:: len(job.known) // 4 + 1]
+        parents += [Parent(fmt, k.case) for k in known if len(k.case.text) <= _LONGEST]
+        for number in indices:
+            dice.source.seed(abs(job.seed) << 48 | number)
+            if number % _NEW == 0 or not self.parents:
+                yield ordinary_case(sources)
+                continue
+            one, other = dice.one_of(parents), dice.one_of(parents)
+            # Short cases are quicker to run, and a change to one is likelier to matter.
+            if len(other.case.text) < len(one.case.text):
+                one, other = other, one
+            yield MUTATION, mutator.mutant(one, other)
+
+
+@dataclass(frozen=True)
+class NewBehaviour:
+    """Keeps a case that reaches a new branch or loop count, or gives a new kind of output.
+
+    The solvers and the reference take turns to be traced: a branch that only the reference has may
+    be just the one that a solver lacks.
+    """
+
+    features: Mapping[str, frozenset[int]]  # those that the pool has already
+    place: int  # of a case's number in its position
+
+    def __call__(self, seen: Observation) -> list[Kept]:
+        features, kept = dict(self.features), []
+        for i, program, own, operands in self._behaviours(seen):
+            if not own <= (known := features.get(program, frozenset())):
+                features[program] = known | own
+                number = seen.drawn.positions[i][self.place]
+                kept.append(Kept(seen.drawn.cases[i], 0, number, program, own, operands))
+        return sorted(kept, key=lambda item: item.number)
+
+    def _behaviours(
+        self, seen: Observation
+    ) -> Iterator[tuple[int, str, frozenset[int], tuple[tuple[int, int], ...]]]:
+        cases, positions = seen.drawn.cases, seen.drawn.positions
+        short = [i for i in seen.counted if len(cases[i].text) <= _LONGEST]
+        built = [contestant.solver for contestant in seen.runs]
+        built += filter(None, [seen.context.job.programs.reference])
+        for turn, solver in enumerate(built):
+            own = [i for i in short if positions[i][self.place] // _NEW % len(built) == turn]
+            for i, coverage in seen.trace(solver, own):
+                yield i, solver.name, coverage.features, coverage.operands
+        runs = next(iter(seen.runs.values()))
+        for i in short:
+            if output := seen.expected.get(i) or (i in runs and runs[i].stdout):
+                yield i, "", _kind_of(output), ()
+
+
+def _kind_of(output: bytes) -> frozenset[int]:
+    """Nearly every output is new, so only its outline counts: how long it is, and how it starts."""
+    words = output.split(None, _OUTPUT_WORDS) or [b""]
+    first = words[0]
+    if first.isdigit() and len(first) < 3:
+        start = min(int(first), _SMALL_ANSWER)
+    else:
+        start = 100 + (min(len(first), 20) << 8 | (0 if first.isdigit() else sum(first[:1])))
+    return frozenset((start, -len(words).bit_length()))
