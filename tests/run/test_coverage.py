@@ -208,6 +208,34 @@ def test_python_habits_keep_their_output_and_their_coverage(tmp_path):
     assert [line for stretch in stretches for line in stretch] == marked(text)
 
 
+@pytest.mark.matrix
+@pytest.mark.parametrize("tool", ["g++", "clang++"])
+def test_lines_that_run_without_code_of_their_own_are_not_named(tmp_path, tool):
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is not installed")
+    text = """
+        #include <cstdio>
+        int main(int count, char **) {
+            try {
+                throw count;
+            } catch (char) {
+                puts("char"); // never
+            } catch (...) {
+                puts("other");
+            }
+            while (true) {
+                if (count) break;
+                puts("again"); // never
+            }
+            return count ?
+                0 : puts("none");
+        }
+    """
+    program = instrumented(tmp_path, text, "solver.cpp", tool)
+    stretches = unreached_lines(program, covered(program, [b""])[0].points)
+    assert [line for stretch in stretches for line in stretch] == marked(text)
+
+
 def test_a_program_that_works_in_child_processes_is_not_instrumented(tmp_path):
     with pytest.raises(StressError, match="coverage"):
         instrumented(tmp_path, "from multiprocessing import Pool")

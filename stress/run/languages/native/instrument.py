@@ -28,7 +28,13 @@ _CONDITION = re.compile(r"\s(?:j(?!mp)|set|cmov|b\.?(?=\w\w\s)|cset\s+\w+, )([a-
 _COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'""", re.DOTALL
 )
-_NO_CODE = re.compile(r"(?:[\s{}();]|\b(?:else|do|try)\b)*|(?:struct|class)\b[^()=]*")
+# Passing these lines takes no instruction, though they may own some: a clean-up, or a jump back.
+_NO_CODE = re.compile(
+    r"""(?: [\s{}();] | \b(?:else|do|try|for)\b | catch\s*\([^()]*\) | while\s*\(\s*(?:1|true)\s*\)
+          | (?:case\b[^:]*|\w+\s*): )*
+    | (?:struct|class)\b[^()=]*""",
+    re.VERBOSE,
+)
 _MAY_END_STATEMENT = (";", "{", "}", ")", ":", "else", "do")
 
 
@@ -131,7 +137,8 @@ def _line_table(
             # A declaration has no code. It interrupts a stretch only between two functions.
             below = min((other for other in functions if other >= number), default=0)
             above = max((other for other in functions if other <= number), default=0)
-            if carried or not (above and below and functions[above] & functions[below]):
+            inside = 0 < above < below and functions[above] & functions[below]
+            if carried or not inside:
                 table.append((number, sorted(carried)))
         for bracket in re.findall(r"[(){}]", line):
             brackets = [*brackets, bracket] if bracket in "({" else brackets[:-1]
