@@ -23,6 +23,12 @@ _OLDEST_RELEASE = 11  # that the host compiles on
 _INITIALIZER = "stress$initialize"
 _SYSTEM = "stress/host/CaseSystem"
 _RUNTIME = "stress/host/CaseRuntime"
+_SCANNER = "java/util/Scanner"
+# What CaseScanner.java offers. A program that uses any other method keeps the real class.
+_QUICK_SCANNING = re.compile(
+    r"<init>\(Ljava/io/InputStream;\)V"
+    r"|(?:next(?:Int|Long|Double|BigInteger|Line)?|hasNext(?:Int|Line)?|close)\(\).*"
+)
 # What bypasses the patches, or changes the JVM in a way that the host cannot undo.
 _UNHOSTABLE = re.compile(
     r"""(?:sun|jdk|com/sun|javax|java/(?:awt|net|lang/(?:reflect|management|foreign)))/.*
@@ -77,8 +83,12 @@ def prepare_for_host(classes: Sequence[ClassFile], main: ClassFile, archive: Pat
         "opens": opens_by_name or any(map(_FILES.fullmatch, named)),
     }
     restarted = [*stateful, main] if reusable else []
+    scanning = (name + descriptor for owner, name, descriptor in references if owner == _SCANNER)
+    scans_plainly = all(map(_QUICK_SCANNING.fullmatch, scanning))
     for each in classes:
         _patch(each, restart=each in restarted)
+        if scans_plainly:
+            each.replace_class(_SCANNER, "stress/host/CaseScanner")
     archive.write_bytes(b"".join(_blob(c.name.encode()) + _blob(c.content()) for c in classes))
     return [
         ",".join(trait for trait, holds in traits.items() if holds),
