@@ -20,7 +20,7 @@ VICTIMS = {
     "median_of_three.cpp": "n:1..2e5; p[n]:perm",
     "spfa.cpp": GRAPH,
     "stale_entries.cpp": GRAPH,
-    "union_find.py": "n:2..2e5; tree n: u v; where u < v",
+    "union_find.py": "n:2..2e4; tree n: u v; where u < v",
     "cycle.py": "n:1..2e5; p[n]:perm",
 }
 

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ from stress.timing.sizes import extremes
 from stress.timing.stopwatch import Stopwatch, open_stopwatch
 
 _SURVEY_SHARE = 0.35  # of the budget goes to new shapes before the climb begins
+_LEAST_SHAPES = 24  # before the climb, which needs many runs to gain what one new shape may
 _CHANGES = 8  # of one case in a batch, so that a slower case soon takes its place
 _FINAL_RUNS, _FINAL_SECONDS = 5, 1.0
 
@@ -46,7 +48,7 @@ _FINAL_RUNS, _FINAL_SECONDS = 5, 1.0
 class _FullSize(NumberedSource):
     """Cases at full size, in one shape after another."""
 
-    first: int  # the index of the first shape
+    first: int  # a case's index, less the number of its shape
 
     def slots(self, context: WorkerContext, indices: range) -> Slots:
         job, numbers = context.job, range(indices.start - self.first, indices.stop - self.first)
@@ -76,6 +78,8 @@ class _SurveyThenClimb(Scheduler):
         super().__init__()
         self.pool: list[Kept] = []  # the slowest cases so far
         self.required, self._given, self._turn = len(given), given, 0
+        self._untried = [range(sys.maxsize)]  # the numbers of shapes; the last range comes next
+        self._handed_out: dict[Position, range] = {}  # those of each batch that is running
         self._seconds, self._cases = options.seconds, options.cases or math.inf
         # Only a validator can vouch for a change to what a generator has made.
         vouched = job.programs.validator or not job.programs.generator
@@ -86,30 +90,41 @@ class _SurveyThenClimb(Scheduler):
     ) -> Turn | None:
         if (size := min(self.pace.size, room_at(first, room, progress))) <= 0:
             return None
-        source, most = self._source(first[0], progress)
+        source, size = self._source(first[0], min(size, last[0] - first[0]), progress)
         to_beat = self.pool[-1].score if len(self.pool) == POOL_SIZE else 0
-        return Turn(source, min(last, (first[0] + min(size, most),)), partial(more_time, to_beat))
+        return Turn(source, (first[0] + size,), partial(more_time, to_beat))
 
     def learn(self, result: BatchResult, batch_seconds: float) -> None:
         super().learn(result, batch_seconds)
+        if left := self._handed_out.pop(result.start, range(0))[result.stop[0] - result.start[0] :]:
+            self._untried.append(left)  # the batch was cut short
         distinct = {kept.case: kept for kept in (*result.kept, *self.pool)}
         self.pool = heapq.nlargest(POOL_SIZE, distinct.values(), key=lambda kept: kept.score)
 
-    def _source(self, index: int, progress: SearchProgress) -> tuple[Source, int]:
-        """And the most cases that it may give."""
+    def _source(self, index: int, size: int, progress: SearchProgress) -> tuple[Source, int]:
+        """And how many cases it gives, which is at most `size`."""
         pool = self.pool
         if index < self.required:
             return Listed(SAVED, [self._given[index]], index), 1
-        surveying = (
+        surveying = self._untried[-1].start < _LEAST_SHAPES or (
             progress.seconds < _SURVEY_SHARE * self._seconds
             and progress.tally.cases < _SURVEY_SHARE * self._cases
         )
         if surveying or not (self._may_change and pool):
-            return _FullSize(self.required), 8 * _CHANGES
+            return self._shapes(index, min(size, 8 * _CHANGES))
         # One turn in four keeps to new shapes, and one to a runner-up: a climb can be stuck.
         self._turn = (self._turn + 1) % 4
         parent = pool[min(self._turn == 2, len(pool) - 1)].case
-        return _Mutations(parent) if self._turn else _FullSize(self.required), _CHANGES
+        size = min(size, _CHANGES)
+        return (_Mutations(parent), size) if self._turn else self._shapes(index, size)
+
+    def _shapes(self, index: int, size: int) -> tuple[Source, int]:
+        """The next shapes in their order. None is passed over, since it may be the one hack."""
+        untried = self._untried.pop()
+        if untried[size:]:
+            self._untried.append(untried[size:])
+        numbers = self._handed_out[index,] = untried[:size]
+        return _FullSize(index - numbers.start), len(numbers)
 
 
 def slowest(target: Target, listener: Listener) -> Timings:
