@@ -26,7 +26,8 @@ class Workload(NamedTuple):
     reference: str
     solver: str
     fewest_tokens: int
-    flags: tuple[str, ...] = ("--shrink-time", "120")
+    shrink_time: float = 120
+    flags: tuple[str, ...] = ()
 
 
 def edges(draw: random.Random, nodes: int, count: int) -> list[list[int]]:
@@ -73,6 +74,7 @@ WORKLOADS = {
         READ + "for items in rows[1::2]: print(max(items))",
         SECOND + READ + "for items in rows[1::2]: print(min(max(items), 10**8))",
         3,
+        10,
         ("--fresh", "--time-limit", "5"),
     ),
 }
@@ -83,8 +85,8 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(workload: Workload) -> tuple[float, float, int]:
-    """The whole command's seconds, its coordinator's CPU seconds, and the tokens that are left."""
+def minimize(workload: Workload, shrink_time: float) -> tuple[float, float, int]:
+    """The command's seconds, its CPU seconds without the programs', and the tokens left."""
     rows = workload.make(random.Random(1))
     with tempfile.TemporaryDirectory() as folder:
         case, reference, solver = (Path(folder, name) for name in ("case.txt", "ref.py", "a.py"))
@@ -93,12 +95,20 @@ def measure(workload: Workload) -> tuple[float, float, int]:
         solver.write_text(workload.solver)
         began, before = time.monotonic(), cpu_seconds()
         words = solver, "--ref", reference, "--input", workload.format, "--case", case
-        (finding,) = stress("minimize", *words, "-j", 1, *workload.flags)["findings"]
+        flags = "-j", 1, "--shrink-time", shrink_time, *workload.flags
+        (finding,) = stress("minimize", *words, *flags)["findings"]
     return time.monotonic() - began, cpu_seconds() - before, len(finding["input"].split())
+
+
+def measure(workload: Workload) -> tuple[float, float, int]:
+    """The same, less what reading the case and confirming its failure take."""
+    idle_seconds, idle_cpu, _ = minimize(workload, 0)
+    seconds, cpu, tokens = minimize(workload, workload.shrink_time)
+    return seconds - idle_seconds, cpu - idle_cpu, tokens
 
 
 if __name__ == "__main__":
     show_machine()
     chosen = [name for name in WORKLOADS if any(word in name for word in sys.argv[1:] or [""])]
     table = [(name, *measure(WORKLOADS[name]), WORKLOADS[name].fewest_tokens) for name in chosen]
-    show(("what matters", "seconds", "CPU seconds", "tokens left", "fewest possible"), table)
+    show(("what matters", "seconds", "our CPU seconds", "tokens left", "fewest possible"), table)

@@ -46,13 +46,8 @@ class ConnectedGraph:
         """
         first, nodes = self.graph.first, self.axis.size(values)
         component, merged = list(range(first + nodes)), list(range(first + nodes))
-        apart = nodes - 1 - sum(_join(component, edge[0], edge[1]) for edge in kept)
-        for edge in gone:
-            if not apart:
-                break
-            if _join(component, edge[0], edge[1]):
-                _join(merged, edge[0], edge[1])
-                apart -= 1
+        apart = nodes - 1 - len(_join(component, kept, nodes - 1))
+        _join(merged, _join(component, gone, apart), apart)
         survivors: list[int] = []
         places: list[int] = []
         for node, lower in enumerate(merged[first:]):
@@ -80,14 +75,24 @@ class ConnectedGraph:
         return reached
 
 
-def _join(leader: list[int], u: int, v: int) -> bool:
-    """Union-find, in which a node always points to a lower one. False if they were one set."""
-    while (above := leader[u]) != u:
-        leader[u] = u = leader[above]
-    while (above := leader[v]) != v:
-        leader[v] = v = leader[above]
-    if u < v:
-        leader[v] = u
-    else:
-        leader[u] = v
-    return u != v
+def _join(leader: list[int], edges: Rows, most: int) -> list[Values]:
+    """Union-find, in which a node points to a lower one. Returns the edges that joined two sets.
+
+    It stops after the `most` that there can be.
+    """
+    joining: list[Values] = []
+    for edge in edges:
+        u, v = edge[0], edge[1]
+        while (above := leader[u]) != u:
+            leader[u] = u = leader[above]
+        while (above := leader[v]) != v:
+            leader[v] = v = leader[above]
+        if u != v:
+            if u < v:
+                leader[v] = u
+            else:
+                leader[u] = v
+            joining.append(edge)
+            if len(joining) == most:
+                break
+    return joining

@@ -79,6 +79,12 @@ def lower_fields(shrinker: CaseShrinker) -> None:
                 lower(shrinker, shrinker.table, group)
 
 
+def rank_numbers(shrinker: CaseShrinker) -> None:
+    """Only the boldest step of `lower_fields`: replace all the numbers by their ranks."""
+    if numbers := list(shrinker.table.numbers):
+        _to_ranks(shrinker, shrinker.table, numbers)
+
+
 def _values(table: CaseColumns, fields: Sequence[Scalar]) -> set[int]:
     return set().union(*(table.columns[field] for field in fields))
 

@@ -31,13 +31,7 @@ class Shrunk(NamedTuple):
 
 def shrink(fmt: Format, case: Case, question: Question, hints: Hints | None = None) -> Shrunk:
     shrinker = CaseShrinker(fmt, case, question, hints or Hints())
-    shrinker.helps(blame.keep_the_culprit)
-    if shrinker.is_large:
-        _try_smaller(shrinker, 1)  # which also shows what a run costs, apart from the case's size
-    hurried = shrinker.hints.runs_left() < _PLENTY
-    if hurried:
-        shrinker.helps(packing.try_packed)
-    proven = not hurried and _try_smaller(shrinker, _GLANCE)
+    proven = _open(shrinker)
     while not proven:
         _settle(shrinker)
         settled = shrinker.best
@@ -46,6 +40,24 @@ def shrink(fmt: Format, case: Case, question: Question, hints: Hints | None = No
         if stuck and not any(shrinker.helps(run) for run in _LAST_RESORTS):
             break
     return Shrunk(shrinker.best, proven)
+
+
+def _open(shrinker: CaseShrinker) -> bool:
+    """The first few candidates, which may be all that a slow program gets. True if none is left."""
+
+    def hurried() -> bool:
+        return shrinker.hints.runs_left() < _PLENTY
+
+    shrinker.helps(blame.keep_the_culprit)
+    if hurried():
+        shrinker.helps(packing.try_packed)
+    if hurried():  # The smallest case shows whether every run is slow, or only this case's.
+        _try_smaller(shrinker, 1)
+    if not hurried() and _try_smaller(shrinker, _GLANCE):
+        return True
+    if not shrinker.is_large:  # What makes a short case slow to run is its large numbers.
+        shrinker.helps(lowering.rank_numbers)
+    return False
 
 
 def _settle(shrinker: CaseShrinker) -> None:

@@ -72,6 +72,8 @@ def best_after(runs, fmt, start, output):
     def mismatch():
         lines = list(output(failing[-1].values[1]))
         tokens = [token for line in lines for token in line]
+        if len(tokens) == 1:
+            return None
         wrong = next(number for number, line in enumerate(lines) if MARKED in line)
         return Mismatch(Share(wrong, len(lines)), Share(tokens.index(MARKED), len(tokens)))
 
@@ -101,6 +103,13 @@ def test_a_few_runs_of_packed_candidates_shrink_a_test(rule):
     best = best_after(8, fmt, fmt.make((1, ((30, items),))), output)
     assert best.values[1][0][0] == 3
     assert best.magnitude < 10**6
+
+
+def test_large_numbers_go_down_first_since_they_may_be_what_makes_a_run_slow():
+    fmt = parse_format("q:1..9; repeat q: x,y:1..1e9")
+    start = fmt.make((3, ((500_000, 300_000), (700_000, 900_000), (800_000, 100_000))))
+    best = best_after(3, fmt, start, lambda rows: [[MARKED * (len({x for x, _ in rows}) > 2)]])
+    assert best.magnitude < 10
 
 
 @pytest.mark.parametrize(
