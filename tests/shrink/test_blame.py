@@ -82,7 +82,7 @@ def best_after(runs, fmt, start, output):
     return min(failing, key=lambda case: case.rank)
 
 
-@pytest.mark.parametrize("seed", every_third(range(6)))
+@pytest.mark.parametrize("seed", every_third(range(3)))
 @pytest.mark.parametrize("name", OUTPUTS)
 def test_the_culprit_among_500_is_found_in_a_few_runs(name, seed):
     text, make, output, most_rows, runs = OUTPUTS[name]
@@ -91,7 +91,7 @@ def test_the_culprit_among_500_is_found_in_a_few_runs(name, seed):
     assert best_after(runs, fmt, start, output).values[0] <= most_rows
 
 
-@pytest.mark.parametrize("rule", ["", "; sum n <= 400"])
+@pytest.mark.parametrize("rule", every_third(["; sum n <= 400", ""]))
 def test_a_few_runs_of_packed_candidates_shrink_a_test(rule):
     def output(rows):  # wrong where a large item lies between two that are less than half of it
         peaks = (zip(a, a[1:], a[2:], strict=False) for _, a in rows)

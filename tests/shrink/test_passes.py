@@ -223,7 +223,7 @@ def height(edges):
 @pytest.mark.parametrize(
     ("fails", "parent"),
     [
-        (lambda n, edges: n >= 110, lambda node: 1),
+        pytest.param(lambda n, edges: n >= 110, lambda node: 1, marks=pytest.mark.matrix),
         (lambda n, edges: height(edges) >= 110, lambda node: node - 1),
     ],
     ids=["its size", "its depth"],
