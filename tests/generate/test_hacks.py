@@ -10,6 +10,7 @@ import pytest
 from stress.generate import Constants, hints_of
 from stress.generate.hints import Hint
 from stress.generate.sampling.hacks import hacks
+from stress.generate.sampling.sizes import plan_series
 from stress.generate.sampling.sources import Sources
 from stress.inputs import parse_format
 from tests.generate.statements import FORMATS
@@ -257,9 +258,9 @@ AWKWARD = [
 def test_every_hack_is_a_valid_case(text):
     fmt = parse_format(text)
     sources = Sources(fmt)
-    found = hacks(fmt, Constants(), sources.tops[0])
+    found = hacks(fmt, Constants(), plan_series(fmt)[0].within(4000))
     assert found or text not in AWKWARD
-    for hack in found if text in AWKWARD else {hack.hint: hack for hack in found}.values():
+    for hack in found:
         case = sources.planned(hack.profile, hack.plan)
         assert fmt.make(case.values) == case
 
