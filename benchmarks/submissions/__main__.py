@@ -17,6 +17,7 @@ from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 
 from benchmarks.harness import STRESS, show_machine
+from benchmarks.submissions import without
 from benchmarks.submissions.fresh import why_unfit
 from benchmarks.submissions.methods import Terms, search_uniformly, search_with_stress
 from benchmarks.submissions.pairs import PARTS, Pair, find_pairs, part_of, read_tasks
@@ -28,6 +29,7 @@ from benchmarks.submissions.results import (
     read_results,
     show_results,
 )
+from benchmarks.submissions.without import SWITCHES
 from stress.errors import StressError
 
 Method = Callable[[Pair, Terms], Search]
@@ -45,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--or-after", type=int, metavar="N", help="and those that took it more than N cases")
     method = parser.add_mutually_exclusive_group().add_argument
     method("--command", help="another stress command than this checkout's; needs --label")
+    method("--without", choices=SWITCHES, help="switch off one part of the search")
     method("--uniform", action="store_true", help="small uniform cases in fresh processes")
     method("--show", action="store_true", help="run nothing, and print the earlier results")
     add("--flags", default="", help="more flags for stress, as in --flags=--keep-going")
@@ -70,6 +73,8 @@ def _method(options: argparse.Namespace) -> Method:
     if options.uniform:
         return search_uniformly
     program, *words = shlex.split(options.command) if options.command else STRESS
+    if options.without:
+        program, *words = sys.executable, without.__file__, options.without
     flags = tuple(shlex.split(options.flags))
     return partial(search_with_stress, (_executable(program), *words), flags)
 
@@ -119,7 +124,8 @@ def main() -> None:
     for path in (options.formats, *options.read):
         if not path.is_file():
             parser.error(f"{path} is not a file")
-    label = options.label or ("uniform" if options.uniform else "stress")
+    label = f"without {options.without}" if options.without else "stress"
+    label = options.label or ("uniform" if options.uniform else label)
     stored = read_results([options.out] if options.out and options.out.exists() else [])
     results = read_results(options.read) | stored
 

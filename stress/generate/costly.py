@@ -28,13 +28,17 @@ class CostlyCases:
         single = all(part.single for part in self._format.root.parts)
         return 0 if single else self._sources.tops[0].cost
 
+    @property
+    def can_pack(self) -> bool:
+        return self._packer.exists
+
     @cached_property
-    def packer(self) -> Packer:
+    def _packer(self) -> Packer:
         return Packer(self._format, self._constants)
 
     def case(self, series: str, number: int) -> Case | None:
         if series == PACKED:
-            return self.packer.case(self._seed, number)
+            return self._packer.case(self._seed, number)
         self._sources.sampler.source.seed(f"{self._seed} {series} {number}")
         return self._sources.large(number) if series == LARGE else self._middle(number)
 

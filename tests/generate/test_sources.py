@@ -7,7 +7,9 @@ import pytest
 from hypothesis import find, settings
 
 from stress.generate import (
+    MIDDLE,
     PAGE,
+    CostlyCases,
     Stream,
     constants_in,
     count_cases,
@@ -99,6 +101,12 @@ def test_a_constant_of_a_program_is_tried():
     assert {700_013, 2**20} <= set(constants.numbers)
     assert (555 not in constants.numbers, constants.words) == (True, ("abba",))
     assert any(700_013 in case.values[1] for case in drawn(ARRAY, 3000, constants))
+
+
+def test_middle_sizes_rise_from_dozens_of_tokens_to_thousands():
+    costly = CostlyCases(parse_format("n:1..2e5; a[n]:1..9"), 1)
+    lengths = [costly.case(MIDDLE, number).lengths[0] for number in range(6)]
+    assert lengths[0] < 100 < 1000 < lengths[-1] <= 20_000
 
 
 def test_large_cases_do_not_depend_on_those_made_before():

@@ -115,7 +115,7 @@ class ByCost(Scheduler):
         latest = math.inf if options.cases is None else max(FIRST, options.cases // 4)
         soon, later = min(0.3, self._seconds / 10), min(2, self._seconds / 5)
         lanes[_PROBED] = _Queue("probe", begin=min(2 * PAGE, latest), rate=1, share=1)
-        if costly.packer.exists:
+        if costly.can_pack:
             begin = min(PAGE, latest)
             lanes[_PACKED] = _Series(
                 Costly(PACKED), begin=begin, rate=1 / 256, share=1.2, after=soon
