@@ -33,7 +33,7 @@ SUBCOMMANDS = {
         "in this folder, or else every bundled problem.",
     ),
     "replay": Subcommand(
-        "campaigns:replay", "Run the samples and the saved cases, each in a fresh process."
+        "campaigns:replay", "Run the samples and the saved cases again."
     ),
     "minimize": Subcommand(
         "campaigns:minimize", "Shrink and save the failing input that --case names.", _ONE_SOLVER
