@@ -154,7 +154,7 @@ class Campaign:
             self.listener.working("building to record coverage")
             traced = [*self._tracker.contestants, *filter(None, [pool.job.programs.reference])]
             list(pool.map(WorkerContext.instrumented, [(solver.program,) for solver in traced]))
-            scheduler.guide(progress.seconds)
+            scheduler.guide()
         yield from self._new_alarms(loop)
         if scheduler.skips and 0 < progress.position[0] - scheduler.required <= progress.rejected:
             raise all_rejected(pool.job, progress.rejected)

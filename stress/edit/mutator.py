@@ -192,10 +192,13 @@ class Mutator:
 
     def _shifted(self, parent: Parent, donor: Parent) -> Values | None:
         """The same pattern among other values: moved or scaled up to the end of the range."""
-        if not (numbers := parent.table.numbers):
+        if not parent.fields:
             return None
-        dice, table = self._dice, parent.table
-        span = table.span(field := dice.one_of(list(numbers)))
+        dice, table, numbers = self._dice, parent.table, parent.table.numbers
+        span = table.span(field := dice.one_of(parent.fields))
+        if field not in numbers:  # letters wrap around
+            step = dice.integer(1, span[1])
+            return table.with_columns({field: [x + step for x in table.columns[field]]})
         alike = [
             f for f in numbers if f is field or (table.span(f) == span and dice.chance() < 0.8)
         ]

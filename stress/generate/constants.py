@@ -1,6 +1,7 @@
 """The numbers and words that programs spell out, in any language. Faults gather around them."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from stress.encoding import decode_source
 from stress.generate.hints import Hint, hints_in
 
 _MOST = 120  # of each kind
+_LEAST_MODULUS, _MOST_MODULI = 10**8, 4
 _LARGEST = 10**40
 _LONGEST_WORD = 64
 
@@ -50,6 +52,10 @@ def constants_in(sources: Iterable[tuple[str, bytes]]) -> Constants:
         words |= dict.fromkeys(_words(literals))
         numbers |= dict.fromkeys(_numbers(code))
     telling = [number for number in numbers if 2 < number <= _LARGEST]
+    # Where a number of the input is a string of digits, a hash fails on a multiple of its moduli.
+    if moduli := [number for number in telling[:_MOST] if number > _LEAST_MODULUS and number % 2]:
+        multiples = [*moduli[:_MOST_MODULI], math.prod(moduli[:_MOST_MODULI])]
+        words |= dict.fromkeys(map(str, multiples))
     # Where there are too many, the short ones are the likelier to be looked for in the input.
     kept = set(sorted(words, key=len)[:_MOST])
     return Constants(tuple(telling[:_MOST]), tuple(word for word in words if word in kept))

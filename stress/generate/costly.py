@@ -4,7 +4,7 @@ from functools import cached_property
 
 from stress.generate.constants import Constants
 from stress.generate.packing import Packer
-from stress.generate.sampling.profiles import CONSTANT, EDGE, RANDOM, SHAPE
+from stress.generate.sampling.profiles import CONSTANT, EDGE, FULL_SIZE, HIGHEST, LOWEST, RANDOM, SHAPE
 from stress.generate.sampling.sizes import plan_series
 from stress.generate.sampling.sources import Sources
 from stress.inputs import LARGE_TOKENS, Case, Format
@@ -12,6 +12,7 @@ from stress.inputs import LARGE_TOKENS, Case, Format
 MIDDLE, LARGE, PACKED = "middle", "large", "packed"
 
 _LEAST_MIDDLE, _STEP, _STEPS = 16, 3, 6  # tokens; the sizes rise by steps, and then start again
+_OPENING = (HIGHEST, LOWEST)
 _PROFILES = (RANDOM, RANDOM, EDGE, RANDOM, SHAPE, CONSTANT, EDGE)
 
 
@@ -43,11 +44,15 @@ class CostlyCases:
         return self._sources.large(number) if series == LARGE else self._middle(number)
 
     def _middle(self, number: int) -> Case | None:
-        """In the first round all dimensions grow together, and the values are plainly random."""
+        """A random round comes first. Then the extremes, as full size may be too slow to run."""
         dice, every_series = self._sources.sampler, plan_series(self._format)
         turn, step = divmod(number, _STEPS)
-        series = dice.one_of(every_series) if turn % 2 else every_series[0]
+        series = dice.one_of(every_series) if turn > len(_OPENING) else every_series[0]
         more = min(LARGE_TOKENS, _LEAST_MIDDLE * _STEP ** (step + dice.chance()))
-        profile = dice.one_of(_PROFILES) if turn else RANDOM
-        self._sources.vary(profile, series.within(series.least.cost + more))
+        plan = series.within(series.least.cost + more)
+        if 0 < turn <= len(_OPENING):
+            return self._sources.planned(_OPENING[turn - 1], plan)
+        if turn and dice.chance() < 0.3:
+            return self._sources.planned(dice.one_of(FULL_SIZE), plan)
+        self._sources.vary(dice.one_of(_PROFILES) if turn else RANDOM, plan)
         return self._sources.draw()

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from stress.campaign.search.by_cost import ByCost
 from stress.campaign.search.schedulers import SearchProgress
 from stress.campaign.sources import moving_place
+from stress.campaign.tally import CaseTally
 from stress.campaign.workers.budget import CostBudget
 from stress.generate import END, Constants
 from stress.inputs import parse_format
@@ -36,6 +37,7 @@ def simulated(text, costs, **options):
         name, place = getattr(turn.source, "name", "cheap"), moving_place(start, turn.stop)
         count = turn.stop[place] - start[place]
         facts = {"walked": count, "seconds": count * costs[name], "cut_off": [], "skipped": []}
+        facts["tally"] = CaseTally()
         scheduler.learn(SimpleNamespace(start=start, stop=turn.stop, **facts), 0.06)
         progress.position, room = turn.stop, room - count
         progress.seconds += facts["seconds"]

@@ -25,6 +25,7 @@ GUIDED_FROM = 8 * PAGE  # the stream's index
 _SLOW = 400  # cases a second
 _LEEWAY, _ADVANCE = 1.5, 0.2  # times its share, and seconds more, that a lane may have had
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each cheap case
+_WASTE = 2  # a batch whose cases were all put off is charged so many times more
 _WAITING = 16  # cases that were put off
 
 
@@ -35,7 +36,7 @@ class _Lane:
     begin: float = math.inf
     rate: float = 0
     share: float  # of the time that the stream has taken
-    after: float = math.inf  # seconds, from which it may go ahead in a slow search
+    after: float = math.inf  # seconds of the stream, after which it may go ahead in a slow search
     behind: int = 0  # cases of the stream that come before it even then
     patience: Patience = Patience.SHORT
     pace: Pace = field(default_factory=lambda: Pace(1))
@@ -113,7 +114,7 @@ class ByCost(Scheduler):
             return
         costly, lanes = CostlyCases(fmt, job.seed, job.constants), self._lanes
         latest = math.inf if options.cases is None else max(FIRST, options.cases // 4)
-        soon, later = min(0.3, self._seconds / 10), min(2, self._seconds / 5)
+        soon, later = min(0.3, self._seconds / 30), min(1.5, self._seconds / 6)
         lanes[_PROBED] = _Queue("probe", begin=min(2 * PAGE, latest), rate=1, share=1)
         if costly.can_pack:
             begin = min(PAGE, latest)
@@ -128,20 +129,20 @@ class ByCost(Scheduler):
             long = size >= LARGE_TOKENS
             lanes[_LARGE] = _Series(
                 Costly(LARGE),
-                begin=min(16 * PAGE if long else PAGE, latest),
+                begin=min(16 * PAGE if long else 4 * PAGE, latest),
                 rate=1 / max(64, min(size, 4_000_000) // _TOKENS_PER_CASE),
-                share=0.7,
+                share=0.8,
                 after=later,
-                patience=Patience.LONG if long else Patience.SHORT,
+                patience=Patience.LONG if long else Patience.USUAL,
             )
 
     @property
     def can_guide(self) -> bool:
         return _GUIDED in self._lanes
 
-    def guide(self, seconds: float) -> None:
-        """The instrumented builds are ready, `seconds` into the search."""
-        self._lanes[_GUIDED].begin, self._lanes[_GUIDED].after = GUIDED_FROM, seconds
+    def guide(self) -> None:
+        """The instrumented builds are ready."""
+        self._lanes[_GUIDED].begin, self._lanes[_GUIDED].after = GUIDED_FROM, 0
 
     def add_probed(self, cases: list[Case]) -> None:
         """The reference's limits were learnt on these, and the solvers are to meet them too."""
@@ -184,6 +185,8 @@ class ByCost(Scheduler):
         place = moving_place(result.start, result.stop)
         lane = self._lanes.get(place)
         (lane.pace if lane else self.pace).learn(result, batch_seconds)
+        if lane and result.tally.put_off and not result.tally.cases:
+            lane.pace.seconds += _WASTE * result.seconds
         if isinstance(lane, _Guided):
             lane.pool.add(range(result.start[place], result.stop[place]), result.kept)
         if isinstance(queue := self._lanes.get(_RETRIED), _Queue):
@@ -197,17 +200,19 @@ class ByCost(Scheduler):
         index, clocked = first[0] - self.required, self._seconds < math.inf
         if index < 0 or not self._lanes:
             return 0, min(last, self.required) if index < 0 else last
-        stream, slow = self.pace.cost(index), index < _SLOW * progress.seconds
+        spent = {place: lane.pace.cost(first[place]) for place, lane in self._lanes.items()}
+        stream, costliest = self.pace.cost(index), spent[_RETRIED] + spent.get(_LARGE, 0)
+        had = spent | {_RETRIED: costliest, _LARGE: costliest}  # these two have one share
         for place, lane in self._lanes.items():
-            number, spent = first[place], lane.pace.cost(first[place])
-            if number < (due := lane.due(index)) and (
-                not clocked or spent <= _ADVANCE + _LEEWAY * lane.share * stream
-            ):
+            within = not clocked or had[place] <= _ADVANCE + _LEEWAY * lane.share * stream
+            if within and first[place] < (due := lane.due(index)):
                 return place, int(due)
-            starved = progress.seconds >= lane.after and index >= lane.behind
-            starved &= spent < lane.share * stream
+        slow = index < _SLOW * progress.seconds
+        for place in sorted(spent, key=spent.__getitem__) if clocked else ():
+            lane, number = self._lanes[place], first[place]
+            ready = stream >= lane.after and index >= lane.behind and (slow or place == _RETRIED)
             idle = number == progress.position[place] < lane.most
-            if clocked and starved and idle and (slow or place == _RETRIED):
+            if ready and idle and had[place] < lane.share * stream:
                 return place, int(min(lane.most, number + lane.pace.size))
         begins = (lane.begin for lane in self._lanes.values() if lane.begin > index)
         return 0, min(last, self.required + int(min(rounds_around(index)[1], *begins, math.inf)))

@@ -72,9 +72,9 @@ class Dice:
         bits = self.integer(0, most.bit_length())
         return self.integer(1 << bits >> 1, min(most, (1 << bits) - 1))
 
-    def window(self, low: int, high: int) -> tuple[int, int]:
-        """The part of a range that lies within the cap."""
-        cap = self.cap
+    def window(self, low: int, high: int, cap: int | None = None) -> tuple[int, int]:
+        """The part of a range that lies within this cap, or else within the case's."""
+        cap = cap or self.cap
         if cap is None:
             return low, high
         simplest = low if low > 0 else high if high < 0 else 0

@@ -22,6 +22,11 @@ def uniform(dice: Dice, low: int, high: int, count: int) -> list[int]:
     return dice.integers(*dice.window(low, high), count)
 
 
+def little(dice: Dice, low: int, high: int, count: int) -> list[int]:
+    """Near zero, however large the case's other numbers are."""
+    return dice.integers(*dice.window(low, high, 1 + dice.scale(9)), count)
+
+
 def anywhere(dice: Dice, low: int, high: int, count: int) -> list[int]:
     return dice.integers(low, high, count)
 

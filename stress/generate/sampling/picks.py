@@ -22,6 +22,11 @@ def uniform(dice: Dice, low: int, high: int) -> int:
     return dice.integer(*dice.window(low, high))
 
 
+def little(dice: Dice, low: int, high: int) -> int:
+    """Near zero, however large the case's other numbers are."""
+    return dice.integer(*dice.window(low, high, 1 + dice.scale(9)))
+
+
 def anywhere(dice: Dice, low: int, high: int) -> int:
     return dice.integer(low, high)
 

@@ -45,9 +45,13 @@ _TOP, _BOTTOM = every(picks.top), every(picks.bottom)
 PLAIN = Profile()
 
 RANDOM = Profile(
-    singles=(*[picks.uniform] * 5, picks.spread, picks.spread, picks.echo),
-    columns=(*[fills.uniform] * 8, fills.one_sign, fills.band, fills.skewed, each(picks.spread)),
-    labels=(fills.anywhere, fills.uniform, fills.uniform, fills.skewed),
+    singles=(*[picks.uniform] * 6, picks.spread, picks.spread, picks.echo, picks.little),
+    columns=(
+        *[fills.uniform] * 8,
+        *(fills.one_sign, fills.band, fills.skewed, each(picks.spread)),
+        *(fills.anywhere, fills.little),
+    ),
+    labels=(fills.anywhere, fills.anywhere, fills.uniform, fills.uniform, fills.skewed),
     letters=(palettes.whole, palettes.balanced, palettes.balanced, palettes.named, palettes.named),
     planted=0.2,
     shapes=(*[graphs.bushy] * 4, graphs.deep),
@@ -109,20 +113,23 @@ _spread = partial(Profile, singles=(picks.anywhere,), columns=(fills.anywhere,))
 _topmost = partial(_spread, singles=(picks.top,))
 _in_order = partial(_spread, shapes=(graphs.path,), shuffled=0)
 
+HIGHEST = _in_order(
+    singles=(picks.top,),
+    columns=(_TOP,),
+    labels=(_BOTTOM,),
+    orders=(fills.falling,),  # for a permutation, which has no choice of values
+    terrains=(grids.open_floor,),
+    wide=True,
+)
+LOWEST = _topmost(columns=(_BOTTOM,), labels=(_TOP,), shapes=(graphs.path,))
+
 FULL_SIZE = (
-    _in_order(
-        singles=(picks.top,),
-        columns=(_TOP,),
-        labels=(_BOTTOM,),
-        orders=(fills.falling,),  # for a permutation, which has no choice of values
-        terrains=(grids.open_floor,),
-        wide=True,
-    ),
+    HIGHEST,
     _spread(),
     _in_order(orders=(fills.rising,), terrains=(grids.winding,), wide=True),
     _spread(orders=(fills.falling,), shapes=(graphs.star,), terrains=(grids.scattered,)),
     _spread(singles=(picks.near_top,), columns=(fills.crest,), labels=(fills.lone(1),)),
-    _topmost(columns=(_BOTTOM,), labels=(_TOP,), shapes=(graphs.path,)),
+    LOWEST,
     _spread(columns=(fills.alternating,), labels=(fills.alternating,), shapes=(graphs.broom,)),
     _spread(columns=(fills.band,), shapes=(graphs.caterpillar,), wide=True),
     _spread(singles=(picks.bottom,), columns=(fills.ramp,), shapes=(graphs.binary,), shuffled=0),
