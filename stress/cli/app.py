@@ -32,9 +32,7 @@ SUBCOMMANDS = {
         "With no SOLVER, the problem's own solvers run. With no arguments at all: the problem.toml "
         "in this folder, or else every bundled problem.",
     ),
-    "replay": Subcommand(
-        "campaigns:replay", "Run the samples and the saved cases again."
-    ),
+    "replay": Subcommand("campaigns:replay", "Run the samples and the saved cases again."),
     "minimize": Subcommand(
         "campaigns:minimize", "Shrink and save the failing input that --case names.", _ONE_SOLVER
     ),

@@ -21,10 +21,20 @@ Order = Callable[[Dice, list[int], int, int], list[int]]
 
 
 class Parent:
-    """A case, taken apart once for many changes. `operands` are numbers that a program compared."""
+    """A case, taken apart once for many changes.
 
-    def __init__(self, fmt: Format, case: Case, operands: Sequence[tuple[int, int]] = ()) -> None:
-        self.case, self.operands, self._format = case, operands, fmt
+    `operands` are numbers that a program compared. Its `answer` is often just where the answer
+    changes, as with the largest square up to n.
+    """
+
+    def __init__(
+        self,
+        fmt: Format,
+        case: Case,
+        operands: Sequence[tuple[int, int]] = (),
+        answer: int | None = None,
+    ) -> None:
+        self.case, self.operands, self.answer, self._format = case, operands, answer, fmt
         self.values = case.values
         self.table = CaseColumns(fmt, self.values)
 
@@ -138,6 +148,9 @@ class Mutator:
         near = value + dice.one_of(_NUDGES)
         far = value + dice.one_of(_NUDGES) * dice.scale(abs(value) + 8)
         choices = (near, near, near, far, far, 2 * value, value // 2, -value, low, high)
+        if parent.answer is not None and dice.chance() < 0.2:
+            value = parent.answer + dice.one_of((0, 0, 1, -1))
+            return parent.table.with_cells({cell: value})
         new = dice.one_of(choices) if isinstance(cell[0], Number) else dice.integer(low, high)
         return parent.table.with_cells({cell: new})
 

@@ -4,7 +4,15 @@ from functools import cached_property
 
 from stress.generate.constants import Constants
 from stress.generate.packing import Packer
-from stress.generate.sampling.profiles import CONSTANT, EDGE, FULL_SIZE, HIGHEST, LOWEST, RANDOM, SHAPE
+from stress.generate.sampling.profiles import (
+    CONSTANT,
+    EDGE,
+    FULL_SIZE,
+    HIGHEST,
+    LOWEST,
+    RANDOM,
+    SHAPE,
+)
 from stress.generate.sampling.sizes import plan_series
 from stress.generate.sampling.sources import Sources
 from stress.inputs import LARGE_TOKENS, Case, Format

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from stress.campaign.reference.voting import by_answer, collect_votes
 from stress.campaign.tally import Uncompared
+from stress.campaign.workers.budget import CostBudget
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.faults import check_accepted
 from stress.campaign.workers.validation import validate
@@ -26,6 +27,7 @@ class Answers:
     done: int  # the time ran out at this case
     reasons: dict[int, Uncompared] = field(default_factory=dict)
     crashed: list[int] = field(default_factory=list)
+    budget: CostBudget | None = None  # the reference's, if it was held to one
 
     def record(self, i: int, outcome: Outcome) -> None:
         if outcome.exceeded is not None:
@@ -69,7 +71,7 @@ def ask_reference(
     if limits.only or limits.sizes:
         answers.reasons = {i: why for i in asked if (why := limits.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
-    budget = context.budget(program) if solver_cpu else None
+    budget = answers.budget = context.budget(program) if solver_cpu else None
     if budget and len(admitted := budget.admit(cases, asked)) < len(asked):
         answers.reasons |= dict.fromkeys(set(asked).difference(admitted), Uncompared.SLOW)
         asked = admitted

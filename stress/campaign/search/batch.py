@@ -46,6 +46,8 @@ def run_batch(context: WorkerContext, turn: Turn, span: Span, executor: Executor
     began, modes = time.monotonic(), context.calibration.modes
     drawn = turn.source.draw(context, span)
     seen = executor.run(context, drawn, span.seconds, turn.patience)
+    for budget in seen.budgets:
+        budget.earn(time.monotonic() - began)
     misled = seen.audit(time.monotonic() - began) if executor.compares else None
     kept = turn.feedback(seen) if turn.feedback else []
     whole = seen.done == len(drawn.cases)

@@ -25,6 +25,9 @@ GUIDED_FROM = 8 * PAGE  # the stream's index
 _SLOW = 400  # cases a second
 _LEEWAY, _ADVANCE = 1.5, 0.2  # times its share, and seconds more, that a lane may have had
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each cheap case
+_DEAR = 0.1  # CPU seconds on a case of middle size
+_LATE, _LATEST = 0.55, 6  # of the time, and seconds
+_FIXED_WORK = 0.02  # seconds for a case of the smallest size
 _WASTE = 2  # a batch whose cases were all put off is charged so many times more
 _WAITING = 16  # cases that were put off
 
@@ -36,6 +39,7 @@ class _Lane:
     begin: float = math.inf
     rate: float = 0
     share: float  # of the time that the stream has taken
+    bonus: float = 0  # more of it, where any run is dear and so should try a lot
     after: float = math.inf  # seconds of the stream, after which it may go ahead in a slow search
     behind: int = 0  # cases of the stream that come before it even then
     patience: Patience = Patience.SHORT
@@ -108,6 +112,8 @@ class ByCost(Scheduler):
         self.required, self._seconds = len(job.known), options.seconds
         self._limit = max(solver.limits.seconds for solver in job.programs.solvers)
         self._lanes: dict[int, _Lane] = {}
+        self._fixed_work = False
+        self._dear = False  # cases far below full size have been slow
         fmt = job.problem.inputs
         # A generator makes what its author wants, and a short list is run to its end.
         if fmt is None or job.programs.generator or not searches or is_listable(fmt):
@@ -119,10 +125,17 @@ class ByCost(Scheduler):
         if costly.can_pack:
             begin = min(PAGE, latest)
             lanes[_PACKED] = _Series(
-                Costly(PACKED), begin=begin, rate=1 / 256, share=1.2, after=soon
+                Costly(PACKED), begin=begin, rate=1 / 256, share=0.4, bonus=1.2, after=soon
             )
         begin = min(2 * PAGE, latest)
-        lanes[_MIDDLE] = _Series(Costly(MIDDLE), begin=begin, rate=1 / 128, share=0.6, after=soon)
+        lanes[_MIDDLE] = _Series(
+            Costly(MIDDLE),
+            begin=begin,
+            rate=1 / 128,
+            share=0.6 if costly.full_size else 0,
+            bonus=0.4,
+            after=soon,
+        )
         lanes[_GUIDED] = _Guided(CasePool(job.seed), rate=1 / 3, share=0.7, behind=2 * PAGE)
         lanes[_RETRIED] = _Queue("put off", share=0.8, after=later, patience=Patience.LONG)
         if size := costly.full_size:
@@ -187,6 +200,10 @@ class ByCost(Scheduler):
         (lane.pace if lane else self.pace).learn(result, batch_seconds)
         if lane and result.tally.put_off and not result.tally.cases:
             lane.pace.seconds += _WASTE * result.seconds
+        slowest = max((usage.cpu for usage in result.tally.usage.values()), default=0)
+        self._dear |= bool(result.cut_off) or (place == _MIDDLE and slowest > _DEAR)
+        if not lane and result.stop[0] <= self.required + FIRST:  # the smallest cases
+            self._fixed_work = result.seconds / max(1, result.walked) > _FIXED_WORK
         if isinstance(lane, _Guided):
             lane.pool.add(range(result.start[place], result.stop[place]), result.kept)
         if isinstance(queue := self._lanes.get(_RETRIED), _Queue):
@@ -203,8 +220,15 @@ class ByCost(Scheduler):
         spent = {place: lane.pace.cost(first[place]) for place, lane in self._lanes.items()}
         stream, costliest = self.pace.cost(index), spent[_RETRIED] + spent.get(_LARGE, 0)
         had = spent | {_RETRIED: costliest, _LARGE: costliest}  # these two have one share
+        # One such case may take half of a short search, so it then comes late, and runs over.
+        if self._dear and progress.seconds < min(_LATE * self._seconds, _LATEST):
+            had |= dict.fromkeys((_RETRIED, _LARGE), math.inf)
+        shares = {
+            place: (lane.share + lane.bonus * self._fixed_work) * stream
+            for place, lane in self._lanes.items()
+        }
         for place, lane in self._lanes.items():
-            within = not clocked or had[place] <= _ADVANCE + _LEEWAY * lane.share * stream
+            within = not clocked or had[place] <= _ADVANCE + _LEEWAY * shares[place]
             if within and first[place] < (due := lane.due(index)):
                 return place, int(due)
         slow = index < _SLOW * progress.seconds
@@ -212,7 +236,7 @@ class ByCost(Scheduler):
             lane, number = self._lanes[place], first[place]
             ready = stream >= lane.after and index >= lane.behind and (slow or place == _RETRIED)
             idle = number == progress.position[place] < lane.most
-            if ready and idle and had[place] < lane.share * stream:
+            if ready and idle and had[place] < shares[place]:
                 return place, int(min(lane.most, number + lane.pace.size))
         begins = (lane.begin for lane in self._lanes.values() if lane.begin > index)
         return 0, min(last, self.required + int(min(rounds_around(index)[1], *begins, math.inf)))

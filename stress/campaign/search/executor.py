@@ -70,6 +70,7 @@ class Executor:
         budget, limits = context.budget(program), context.cut_off(solver)
         small = {i for i in chosen if drawn.sources[i] == SMALL}
         admitted = small.union(budget.admit(cases, (i for i in chosen if i not in small), True))
+        seen.budgets.append(budget)
         runs = _run(seen, contestant, sorted(admitted), limits, seconds)
         budget.charge(cases, runs, lambda i: 3 * context.startup.get(program, 0))
         if puts_off:
@@ -85,6 +86,8 @@ class Executor:
         for runs in seen.runs.values():
             for i, outcome in runs.items():
                 cpu[i] = max(cpu[i], outcome.cpu)
+        if not self.thorough and not drawn.given:
+            asked = sorted(set(asked) & set().union(*seen.runs.values()))
         if asked and all(
             asked[-1] in runs and runs[asked[-1]].exceeded for runs in seen.runs.values()
         ):
@@ -96,6 +99,7 @@ class Executor:
             seconds,
             solver_cpu=() if self.thorough or drawn.given else [cpu[i] for i in asked],
         )
+        seen.budgets += filter(None, [answers.budget])
         seen.expected = dict(zip(asked, answers.outputs, strict=True))
         seen.uncompared = {asked[i]: why for i, why in answers.reasons.items()}
         seen.reference_crashes = [asked[i] for i in answers.crashed]
@@ -111,8 +115,9 @@ def _run(
     with context.run(program, [seen.drawn.cases[i].text for i in chosen], limits) as run:
         for i, outcome in zip(chosen, run, strict=True):
             runs[i] = outcome
-            if (failure := failure_in(built, outcome)) and not (
-                failure in contestant.known or _was_cut_off(contestant, outcome, limits)
+            # After a cut-off, the budget should hear of it before it admits the other cases.
+            if (failure := failure_in(built, outcome)) and (
+                failure not in contestant.known or _was_cut_off(contestant, outcome, limits)
             ):
                 seen.done = i + 1
                 break

@@ -20,6 +20,7 @@ class Kept(NamedTuple):
     program: str = ""  # whose `features` they are; "" for those of the output
     features: frozenset[int] = frozenset()
     operands: tuple[tuple[int, int], ...] = ()
+    answer: int | None = None  # the number that the output starts with
 
 
 Feedback = Callable[[Observation], list[Kept]]

@@ -5,6 +5,7 @@ stood two rounds earlier, and the pool admits cases in the order of their number
 not depend on which worker ran what, and a worker seldom has to wait for the pool.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ _NEW = 8  # one case in so many is no mutation, but drawn afresh
 _LONGEST = 1500  # bytes of a case in the pool
 _OUTPUT_WORDS = 32
 _SMALL_ANSWER = 64
+_NUMBER = re.compile(rb"-?\d{1,40}")
 
 
 def rounds_around(number: int) -> tuple[int, int]:
@@ -87,7 +89,7 @@ class Mutants(NumberedSource):
         assert fmt is not None
         sources = context.kept(Sources, fmt, job.constants)
         mutator, dice = Mutator(fmt, sources.sampler, job.constants.numbers), sources.sampler
-        parents = [Parent(fmt, kept.case, kept.operands) for kept in self.parents]
+        parents = [Parent(fmt, kept.case, kept.operands, kept.answer) for kept in self.parents]
         known = job.known[:: len(job.known) // 4 + 1]
         parents += [Parent(fmt, k.case) for k in known if len(k.case.text) <= _LONGEST]
         for number in indices:
@@ -119,7 +121,9 @@ class NewBehaviour:
             if not own <= (known := features.get(program, frozenset())):
                 features[program] = known | own
                 number = seen.drawn.positions[i][self.place]
-                kept.append(Kept(seen.drawn.cases[i], 0, number, program, own, operands))
+                first = _NUMBER.match(seen.expected.get(i) or b"")
+                answer = int(first[0]) if first else None
+                kept.append(Kept(seen.drawn.cases[i], 0, number, program, own, operands, answer))
         return sorted(kept, key=lambda item: item.number)
 
     def _behaviours(

@@ -12,6 +12,7 @@ from stress.campaign.reference.independence import check_independence
 from stress.campaign.search.audit import Auditor
 from stress.campaign.sources import Drawn, Position
 from stress.campaign.tally import GENERATOR, CaseTally, Reached, Size, Uncompared, Usage
+from stress.campaign.workers.budget import CostBudget
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import FailedRun, failures
 from stress.inputs import Case, longest
@@ -61,6 +62,7 @@ class Observation:
     expected: dict[int, bytes | None] = field(default_factory=dict)
     uncompared: dict[int, Uncompared] = field(default_factory=dict)
     reference_crashes: list[int] = field(default_factory=list)
+    budgets: list[CostBudget] = field(default_factory=list)  # those that the batch was held to
     put_off: set[int] = field(default_factory=set)  # these count for nothing
     cut_off: list[Case] = field(default_factory=list)  # those of them that were begun
     skipped: list[Case] = field(default_factory=list)  # a few that would have been cut off

@@ -37,8 +37,11 @@ class Pace:
 
     def learn(self, result: BatchResult, batch_seconds: float) -> None:
         self.seconds, self.walked = self.seconds + result.seconds, self.walked + result.walked
-        self._work = 0.8 * self._work + result.walked
-        self._effort = 0.8 * self._effort + result.seconds
+        # The slowest case says little about the others. It ran in a solver and in the reference.
+        slowest = max((usage.cpu for usage in result.tally.usage.values()), default=0)
+        aside = result.walked > 1 and 2 * slowest < result.seconds
+        self._work = 0.8 * self._work + result.walked - aside
+        self._effort = 0.8 * self._effort + result.seconds - 2 * slowest * aside
         fitting = batch_seconds * self._work / max(self._effort, 1e-6)
         self.size = int(max(self.least, min(fitting, 3 * self.size, _LARGEST)))
 

@@ -137,7 +137,9 @@ class WorkerContext:
 
     def budget(self, program: Program) -> CostBudget:
         """The time that its costly cases may still take in this worker."""
-        return self._budgets.setdefault(program, CostBudget())
+        if program not in self._budgets:
+            self._budgets[program] = CostBudget()
+        return self._budgets[program]
 
     def cut_off(self, solver: BuiltSolver) -> Limits:
         """The limits for a solver whose slow cases are put off, or that is known to be too slow."""

@@ -21,6 +21,8 @@ from stress.inputs.tree import Graph, Letters, Number, Repeat
 
 _PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens to draw before we stop retrying
 _WORD_ROOM = 24  # letters by which a string may outgrow its plan, to hold whole words
+_CROWDED = 0.8  # the share of cases in which the items have few things to name
+_LARGEST_UNIVERSE = 5_000_000
 _FLOORS = ".0"  # letters that usually stand for free cells
 
 
@@ -33,6 +35,7 @@ class Sampler(Dice, BulkChooser):
         super().__init__()
         self._counts = fmt.counts
         self._lower_bounds = {index for bounds in fmt.bounds.values() for index in bounds.low.slots}
+        self._universes = _universes(fmt)
         self._words = constants.words
         self._string_lengths = {  # the alphabet of the string that each such slot measures
             slot: node.alphabet
@@ -74,6 +77,11 @@ class Sampler(Dice, BulkChooser):
         if field.slot in self._counts:
             value = self._count(field, low, high)
         else:
+            varied = self._profile.counts != PLAIN.counts and not self.refused
+            if varied and field.slot in self._universes and self.chance() < _CROWDED:
+                high = min(
+                    high, max(low, 0) + 2 + self.scale(4 + 2 * max(self._lengths, default=0))
+                )
             value = picked(self, self._pick(field, low), low, high)
             self.drawn.append(value)
         return value if field.parity is None else value + (value - low) % 2
@@ -270,6 +278,18 @@ class Sampler(Dice, BulkChooser):
 
 def _split(text: str, lengths: Sequence[int]) -> list[str]:
     return [text[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
+
+
+def _universes(fmt: Format) -> set[int]:
+    """The slots of numbers such as n in `n,m:1..1e5; repeat m: u,v:1..n`.
+
+    Such a number counts nothing in the input, but a program has an array of that size. If it is
+    large, the case is slow, and its few items never meet.
+    """
+    single = {number.slot for number in fmt.root.numbers}
+    listed = (bounds for slot, bounds in fmt.bounds.items() if slot not in single)
+    bounding = {slot for bounds in listed for slot in bounds.high.slots} & single
+    return {slot for slot in bounding if fmt.ranges[slot][1] <= _LARGEST_UNIVERSE}
 
 
 def _apart(values: list[int], last: int) -> list[int]:
