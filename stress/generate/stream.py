@@ -28,7 +28,7 @@ FIRST = 16  # indices that are all small; then 1 in 2, and after the opening 1 i
 _TURNS = ("edge", "random", "constant", "random", "shape", "edge", "random", "constant", "random")
 _HEAVY = 600  # tokens; where every case has more, none is drawn only to be skipped
 _LISTABLE, _LISTABLE_TOKENS = 120_000, 40  # so few cases are all tried, each exactly once
-_FIRST_BLOCK, _BLOCK_GAP, _BLOCK = 40 * PAGE, 600 * PAGE, 40  # of Hypothesis
+_FIRST_BLOCK, _BLOCK_GAP, _BLOCK = 200 * PAGE, 600 * PAGE, 40  # of Hypothesis
 
 
 class Stream:

@@ -121,7 +121,7 @@ def test_large_cases_do_not_depend_on_those_made_before():
 
 
 def test_a_late_page_is_the_same_from_any_start_and_differs_by_seed():
-    start, stop = 40 * PAGE, 41 * PAGE
+    start, stop = 200 * PAGE, 201 * PAGE
     page = list(Stream(ARRAY, 1).cases(start, stop))
     assert "hypothesis" in dict(page)
     assert list(Stream(ARRAY, 1).cases(start - 300, stop))[300:] == page

@@ -22,6 +22,7 @@ from stress.options import SearchOptions
 
 GUIDED_FROM = 8 * PAGE  # the stream's index
 
+_STRETCH = 4  # rounds of mutation
 _SLOW = 400  # cases a second
 _LEEWAY, _ADVANCE = 1.5, 0.2  # times its share, and seconds more, that a lane may have had
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each cheap case
@@ -32,12 +33,19 @@ _WASTE = 2  # a batch whose cases were all put off is charged so many times more
 _WAITING = 16  # cases that were put off
 
 
+def _stretch_around(index: int) -> tuple[int, int]:
+    """The stream runs in ever longer stretches, and the lanes have their turns in between."""
+    start, stop = rounds_around(index // _STRETCH)
+    return _STRETCH * start, _STRETCH * stop
+
+
 @dataclass(kw_only=True)
 class _Lane:
     """From the stream's index `begin` on, it is due `rate` cases for each of the stream's."""
 
     begin: float = math.inf
     rate: float = 0
+    early: float = 4  # cases more, each time that the index grows by a factor of e
     share: float  # of the time that the stream has taken
     bonus: float = 0  # more of it, where any run is dear and so should try a lot
     after: float = math.inf  # seconds of the stream, after which it may go ahead in a slow search
@@ -48,9 +56,8 @@ class _Lane:
     def due(self, index: int) -> float:
         if index < self.begin:
             return 0
-        since = max(0, rounds_around(index)[0] - self.begin)
-        # More come early on, so that a short search meets several.
-        return min(self.most, 1 + int(self.rate * since + 4 * math.log(1 + since / 256)))
+        since = max(0, _stretch_around(index)[0] - self.begin)
+        return min(self.most, 1 + int(self.rate * since + self.early * math.log(1 + since / 256)))
 
     @property
     def most(self) -> float:
@@ -93,10 +100,14 @@ class _Guided(_Lane):
     pool: CasePool
 
     def turn(self, numbers: range, counted: int) -> tuple[Source, Feedback, int] | None:
-        if (parents := self.pool.parents(numbers.start, counted)) is None:
+        if (current := self.pool.round_of(numbers.start, counted)) is None:
             return None
         stop = min(numbers.stop, rounds_around(numbers.start)[1])
-        return Mutants(parents), NewBehaviour(self.pool.features, _GUIDED), stop
+        return (
+            Mutants(current.parents),
+            NewBehaviour(self.pool.features, _GUIDED, current.dry),
+            stop,
+        )
 
 
 _PROBED, _PACKED, _MIDDLE, _GUIDED, _RETRIED, _LARGE = range(1, 7)  # places in a position
@@ -136,7 +147,9 @@ class ByCost(Scheduler):
             bonus=0.4,
             after=soon,
         )
-        lanes[_GUIDED] = _Guided(CasePool(job.seed), rate=1 / 3, share=0.7, behind=2 * PAGE)
+        lanes[_GUIDED] = _Guided(
+            CasePool(job.seed), rate=1 / 10, early=250, share=0.7, behind=2 * PAGE
+        )
         lanes[_RETRIED] = _Queue("put off", share=0.8, after=later, patience=Patience.LONG)
         if size := costly.full_size:
             long = size >= LARGE_TOKENS
@@ -231,7 +244,7 @@ class ByCost(Scheduler):
             within = not clocked or had[place] <= _ADVANCE + _LEEWAY * shares[place]
             if within and first[place] < (due := lane.due(index)):
                 return place, int(due)
-        slow = index < _SLOW * progress.seconds
+        slow = sum(first) < _SLOW * progress.seconds
         for place in sorted(spent, key=spent.__getitem__) if clocked else ():
             lane, number = self._lanes[place], first[place]
             ready = stream >= lane.after and index >= lane.behind and (slow or place == _RETRIED)
@@ -239,4 +252,4 @@ class ByCost(Scheduler):
             if ready and idle and had[place] < shares[place]:
                 return place, int(min(lane.most, number + lane.pace.size))
         begins = (lane.begin for lane in self._lanes.values() if lane.begin > index)
-        return 0, min(last, self.required + int(min(rounds_around(index)[1], *begins, math.inf)))
+        return 0, min(last, self.required + int(min(_stretch_around(index)[1], *begins, math.inf)))

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
+from typing import NamedTuple
 
 from stress.campaign.search.feedback import Kept
 from stress.campaign.search.observation import Observation
@@ -25,6 +26,8 @@ _ROUNDS = list(accumulate(range(300), lambda n, _: n + PAGE * (1 + n // PAGE // 
 _PARENTS = 32  # in one round
 _NEW = 8  # one case in so many is no mutation, but drawn afresh
 _LONGEST = 1500  # bytes of a case in the pool
+_DROUGHT, _FRUITFUL = 384, 6  # cases, and how many of them must be kept for all to be traced
+_THINNING = 5  # otherwise one in so many is
 _OUTPUT_WORDS = 32
 _SMALL_ANSWER = 64
 _NUMBER = re.compile(rb"-?\d{1,40}")
@@ -34,6 +37,11 @@ def rounds_around(number: int) -> tuple[int, int]:
     """Where this number's round begins and ends. Rounds grow, so that batches can."""
     i = bisect_right(_ROUNDS, number)
     return _ROUNDS[i - 1], _ROUNDS[i]
+
+
+class Round(NamedTuple):
+    parents: tuple[Kept, ...]
+    dry: bool  # little that is new has come of late, so fewer cases are traced
 
 
 class CasePool:
@@ -50,14 +58,18 @@ class CasePool:
         self._arrived.append((numbers, kept))
         self._admit(self._done)
 
-    def parents(self, number: int, counted: int) -> tuple[Kept, ...] | None:
-        """For a case's round; None if it is too early. No case below `counted` is still to come."""
+    def round_of(self, number: int, counted: int) -> Round | None:
+        """None if it is too early for this case. No case below `counted` is still to come."""
         self._admit(counted)
         start = rounds_around(number)[0]
         before = rounds_around(start - 1)[0] if start else 0
         if self._done < before:
             return None
         members = self._members[: bisect_left(self._members, before, key=lambda k: k.number)]
+        recent = sum(kept.number >= before - _DROUGHT for kept in members[-_FRUITFUL:])
+        return Round(self._parents(members, start), before > _DROUGHT and recent < _FRUITFUL)
+
+    def _parents(self, members: list[Kept], start: int) -> tuple[Kept, ...]:
         if len(members) <= _PARENTS:
             return tuple(members)
         # Half are among the newest, which hold the rarest features.
@@ -114,6 +126,7 @@ class NewBehaviour:
 
     features: Mapping[str, frozenset[int]]  # those that the pool has already
     place: int  # of a case's number in its position
+    dry: bool
 
     def __call__(self, seen: Observation) -> list[Kept]:
         features, kept = dict(self.features), []
@@ -131,6 +144,8 @@ class NewBehaviour:
     ) -> Iterator[tuple[int, str, frozenset[int], tuple[tuple[int, int], ...]]]:
         cases, positions = seen.drawn.cases, seen.drawn.positions
         short = [i for i in seen.counted if len(cases[i].text) <= _LONGEST]
+        if self.dry:
+            short = [i for i in short if positions[i][self.place] % _THINNING == 0]
         built = [contestant.solver for contestant in seen.runs]
         built += filter(None, [seen.context.job.programs.reference])
         for turn, solver in enumerate(built):

@@ -20,7 +20,7 @@ from stress.judge import Failure, Verdict
 from stress.programs import BuiltSolver
 from stress.run import Coverage, Limits, Outcome, Program
 
-_MEASURED = 64  # cases of a batch, about
+_MEASURED = 16  # cases of a batch, about
 
 
 @dataclass(frozen=True)
