@@ -14,8 +14,7 @@ from stress.run import Limits, Program, RunMode
 Point = tuple[int, ...]
 """What may make a case costly: each of its lengths, their product, and its largest value."""
 
-_PATIENCE = 1.0  # seconds that the reference gets for a small case
-_PER_TOKEN = 1e-5  # and more for each token
+_PER_TOKEN = 1e-5  # seconds more that the reference gets for each token
 _BRIEF, _LONGEST_BRIEF = 0.4, 2.5  # seconds, where an answer is not worth a long wait
 _SURPRISE = 5  # times its usual cost, past which a case's shape has made the reference slow
 _SLOW_START = 0.01  # seconds
@@ -50,6 +49,7 @@ class ReferenceLimits:
     sizes: tuple[SizeLimit, ...] = ()
     probed: Point = ()  # how far each coordinate has been grown in search of such a limit
     startup: float = 0  # its CPU seconds on the smallest cases
+    patience: float = 1  # the seconds that it gets for a small case
     memory_mb: float = 0
     per_token: float = _PER_TOKEN  # its CPU seconds on long random cases
 
@@ -67,7 +67,7 @@ class ReferenceLimits:
 
     def wait(self, tokens: float, patience: float = 1) -> Limits:
         """The reference is not being judged, so these limits only say when we give up."""
-        seconds = _PATIENCE + 3 * self.startup + _PER_TOKEN * tokens
+        seconds = self.patience + 3 * self.startup + _PER_TOKEN * tokens
         return Limits(patience * seconds, max(_LEAST_MEMORY, self.memory_mb))
 
     def brief_wait(self, tokens: float, least: float = 0) -> Limits:

@@ -19,7 +19,7 @@ from stress.campaign.sources import (
 )
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.pool import WorkerPool
-from stress.generate import LARGE, SMALL, CostlyCases, is_listable
+from stress.generate import LARGE, SMALL, is_listable
 from stress.inputs import Case
 from stress.options import SearchOptions
 from stress.problem import Problem
@@ -67,7 +67,7 @@ def _draw_large(context: WorkerContext, number: int) -> Drawn:
 def _drawn(pool: WorkerPool) -> Iterator[tuple[str, Case]]:
     index, last_valid, job = 0, None, pool.job
     fmt = None if job.programs.generator else job.problem.inputs
-    has_large = fmt and not is_listable(fmt) and CostlyCases(fmt, job.seed).full_size
+    has_large = fmt and fmt.dimensions and not is_listable(fmt)
     while True:
         drawn = pool.call(draw_new, index, _BATCH)
         yield from zip(drawn.sources, drawn.cases, strict=True)

@@ -19,9 +19,9 @@ from stress.inputs import LARGE_TOKENS, Case, Format
 
 MIDDLE, LARGE, PACKED = "middle", "large", "packed"
 
-_LEAST_MIDDLE, _STEP, _STEPS = 16, 3, 6  # tokens; the sizes rise by steps, and then start again
-_OPENING = (HIGHEST, LOWEST)
-_PROFILES = (RANDOM, RANDOM, EDGE, RANDOM, SHAPE, CONSTANT, EDGE)
+_LEAST_MIDDLE, _STEPS = 20, 11  # tokens, and how many times they double
+_OPENING = (RANDOM, HIGHEST, LOWEST)
+_LATER = (*[RANDOM] * 15, *[EDGE] * 10, *[SHAPE, CONSTANT] * 5, *FULL_SIZE)
 
 
 class CostlyCases:
@@ -33,9 +33,8 @@ class CostlyCases:
 
     @property
     def full_size(self) -> int:
-        """The tokens of the largest case, or 0 where the input is only single numbers and words."""
-        single = all(part.single for part in self._format.root.parts)
-        return 0 if single else self._sources.tops[0].cost
+        """The tokens of the largest case."""
+        return self._sources.tops[0].cost
 
     @property
     def can_pack(self) -> bool:
@@ -52,15 +51,16 @@ class CostlyCases:
         return self._sources.large(number) if series == LARGE else self._middle(number)
 
     def _middle(self, number: int) -> Case | None:
-        """A random round comes first. Then the extremes, as full size may be too slow to run."""
+        """The sizes rise again and again. The first time, each also has the extreme values: full
+        size may be too slow to run, and then these are the nearest to it."""
         dice, every_series = self._sources.sampler, plan_series(self._format)
-        turn, step = divmod(number, _STEPS)
-        series = dice.one_of(every_series) if turn > len(_OPENING) else every_series[0]
-        more = min(LARGE_TOKENS, _LEAST_MIDDLE * _STEP ** (step + dice.chance()))
-        plan = series.within(series.least.cost + more)
-        if 0 < turn <= len(_OPENING):
-            return self._sources.planned(_OPENING[turn - 1], plan)
-        if turn and dice.chance() < 0.3:
-            return self._sources.planned(dice.one_of(FULL_SIZE), plan)
-        self._sources.vary(dice.one_of(_PROFILES) if turn else RANDOM, plan)
+        step, turn = divmod(number, len(_OPENING))
+        opening = step < _STEPS
+        series = every_series[0] if opening or dice.chance() < 0.5 else dice.one_of(every_series)
+        more = _LEAST_MIDDLE * 2 ** (step if opening else number % _STEPS + dice.chance())
+        plan = series.within(series.least.cost + min(more, LARGE_TOKENS))
+        profile = _OPENING[turn] if opening else dice.one_of(_LATER)
+        if profile in FULL_SIZE:
+            return self._sources.planned(profile, plan)
+        self._sources.vary(profile, plan)
         return self._sources.draw()

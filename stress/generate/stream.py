@@ -24,7 +24,7 @@ SMALL, HYPOTHESIS = "small", "hypothesis"
 Slot = tuple[str, Case | None]
 
 _OPENING = 8 * PAGE
-FIRST = 16  # indices that are all small; then 1 in 2, and after the opening 1 in 8
+FIRST = 16  # indices that are all small; then 1 in 2, 1 in 4, and after the opening 1 in 8
 _TURNS = ("edge", "random", "constant", "random", "shape", "edge", "random", "constant", "random")
 _HEAVY = 600  # tokens; where every case has more, none is drawn only to be skipped
 _LISTABLE, _LISTABLE_TOKENS = 120_000, 40  # so few cases are all tried, each exactly once
@@ -136,6 +136,11 @@ def is_listable(fmt: Format) -> bool:
 
 def _small_before(index: int) -> int:
     """How many of the indices below this one are the small source's turn."""
-    if index <= _OPENING:
+    if index <= PAGE:
         return min(index, (FIRST + index) // 2)
-    return (FIRST + _OPENING) // 2 + (index - _OPENING + 7) // 8
+    if index <= _OPENING:
+        return _small_before(PAGE) + (index - PAGE) // 4
+    return _SMALL_IN_OPENING + (index - _OPENING + 7) // 8
+
+
+_SMALL_IN_OPENING = _small_before(_OPENING)

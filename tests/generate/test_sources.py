@@ -105,7 +105,7 @@ def test_a_constant_of_a_program_is_tried():
 
 def test_middle_sizes_rise_from_dozens_of_tokens_to_thousands():
     costly = CostlyCases(parse_format("n:1..2e5; a[n]:1..9"), 1)
-    lengths = [costly.case(MIDDLE, number).lengths[0] for number in range(6)]
+    lengths = [costly.case(MIDDLE, number).lengths[0] for number in range(33)]
     assert lengths[0] < 100 < 1000 < lengths[-1] <= 20_000
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from stress.campaign.calibration import point_of
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import consult
 from stress.campaign.reference.independence import judge_solver_fresh
-from stress.campaign.reference.probe import learn_limits
+from stress.campaign.reference.probe import keeps_up_to
 from stress.campaign.search.observation import Suspect
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.faults import excerpt
@@ -144,8 +143,7 @@ def _answer_is_sound(pool: WorkerPool, listener: Listener, confirmed: Confirmed)
     reference, case = _accuser(pool, confirmed), confirmed.run.case
     if reference is None:
         return True
-    learn_limits(pool, point_of(case))
-    if pool.calibration.reference.refusal(case):
+    if not keeps_up_to(pool, reference, case):
         return False
     if pool.calibration.sanitized:
         return True

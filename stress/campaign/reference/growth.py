@@ -15,7 +15,7 @@ from stress.inputs import Case, Format
 _STEP = 1.25
 _LONG_STEP = 3  # past _EXPONENTIAL, where only polynomial costs are still alive
 _EXPONENTIAL = 64
-_ENOUGH = 0.25  # CPU seconds from which the rest can be foreseen, if the cost is still rising
+_ENOUGH = 0.25  # of our patience: from there the rest can be foreseen, if the cost is still rising
 _MEASURABLE = 0.04  # CPU seconds
 _RISE = 1.25
 _TELLING = 1000  # tokens
@@ -111,7 +111,9 @@ def _goes_on(
     """A search of a bounded space looks exponential until it has filled the space. So only a cost
     that is both high and still rising sets a limit, and we do not stop early while near one."""
     last = steps[-1]
-    if last.cpu >= _ENOUGH and (last.cpu >= _RISE * steps[-2].cpu or _is_level(steps)):
+    if last.cpu >= _ENOUGH * limits.patience and (
+        last.cpu >= _RISE * steps[-2].cpu or _is_level(steps)
+    ):
         return False
     if not failed and last.cpu >= _MEASURABLE and _may_reach(limits, last, top):
         return False
@@ -167,5 +169,5 @@ def _next(limits: ReferenceLimits, size: int, top: int, steps: list[_Step]) -> i
     step = _STEP if size < _EXPONENTIAL else _LONG_STEP
     cpu = steps[-1].cpu
     if cpu >= _NOISE:
-        step = min(step, max(1.5, 1.2 * _ENOUGH / cpu) ** (1 / _exponent(steps)))
+        step = min(step, max(1.5, 1.2 * _ENOUGH * limits.patience / cpu) ** (1 / _exponent(steps)))
     return min(top, max(size + 1, int(size * step)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from stress.campaign.calibration import Point, ReferenceLimits, point_of
+from stress.campaign.calibration import Point, ReferenceLimits, is_at_least, point_of
 from stress.campaign.job import SAMPLE, SAVED, KnownCase
 from stress.campaign.listener import Listener
 from stress.campaign.reference.answers import corrections
@@ -28,6 +28,7 @@ from stress.run import Outcome, Program
 _FIRST = 20  # small cases that the reference must survive
 _SIFTED = 2000  # small cases among which those are sought
 _SECONDS = 0.1  # for them, past the first
+_SMALLER_WAIT = 5
 _DEAR = 0.5  # CPU seconds
 _GENERATOR_SECONDS = 1.0
 _FIRST_PATIENCE = 5  # the first may carry a long precomputation
@@ -74,7 +75,8 @@ def learn_limits(pool: WorkerPool, up_to: Iterable[int] | None = None) -> list[C
         return []
     lengths, magnitude = largest(fmt)
     full = (*lengths, math.prod(lengths) if len(lengths) > 1 else 0, magnitude)
-    tops = full if up_to is None else tuple(map(min, full, up_to))
+    wanted = full if up_to is None else tuple(islice(up_to, len(full)))
+    tops = tuple(map(min, full, wanted))
     done = limits.probed or (0,) * len(full)
     calls = [
         (axis, done[axis] + 1, top)
@@ -85,10 +87,26 @@ def learn_limits(pool: WorkerPool, up_to: Iterable[int] | None = None) -> list[C
     pool.calibration.reference = replace(
         limits,
         sizes=(*limits.sizes, *(growth.limit for growth in growths if growth.limit)),
-        probed=tuple(map(max, zip_longest(done, tops, fillvalue=0))),
+        probed=tuple(map(max, zip_longest(done, wanted, fillvalue=0))),
         per_token=max((growth.per_token for growth in growths), default=0) or limits.per_token,
     )
     return [case for growth in growths for case in growth.answered]
+
+
+def keeps_up_to(pool: WorkerPool, reference: Program, case: Case) -> bool:
+    """Whether the reference may be believed on a case that it has answered.
+
+    A quick answer is suspect if smaller cases take far longer. A slow one is not, so the time that
+    it took sets how long the smaller ones are waited for.
+    """
+    limits, point = pool.calibration.reference, point_of(case)
+    if not limits.starts_slowly and not (limits.probed and is_at_least(limits.probed, point)):
+        wait = limits.wait(case.tokens, _FIRST_PATIENCE)
+        cpu = pool.call(WorkerContext.run_once, reference, case, wait).cpu
+        patience = max(limits.patience, _SMALLER_WAIT * cpu)
+        pool.calibration.reference = replace(limits, patience=patience)
+    learn_limits(pool, point)
+    return pool.calibration.reference.refusal(case) is None
 
 
 def _around(cases: Sequence[Case]) -> Point:

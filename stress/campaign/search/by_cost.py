@@ -7,7 +7,10 @@ in a slow search one that has had less goes ahead.
 """
 
 import math
+from bisect import insort
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from stress.campaign.job import Job
 from stress.campaign.search.batch import BatchResult, Turn
@@ -16,18 +19,20 @@ from stress.campaign.search.feedback import Feedback
 from stress.campaign.search.guided import CasePool, Mutants, NewBehaviour, rounds_around
 from stress.campaign.search.schedulers import Pace, Scheduler, SearchProgress, room_at
 from stress.campaign.sources import Costly, FuzzCases, Listed, Position, Source, moving_place
-from stress.generate import FIRST, LARGE, MIDDLE, PACKED, PAGE, CostlyCases, is_listable
+from stress.generate import FIRST, LARGE, MIDDLE, PACKED, PAGE, CostlyCases, is_listable, largest
 from stress.inputs import LARGE_TOKENS, Case
 from stress.options import SearchOptions
 
 GUIDED_FROM = 8 * PAGE  # the stream's index
 
 _STRETCH = 4  # rounds of mutation
+_SHORT = 100  # tokens: the stream has every size up to this
+_TINY = 1000  # as the sum of a case's values and tokens: if that is slow, it may loop for ever
 _SLOW = 400  # cases a second
 _LEEWAY, _ADVANCE = 1.5, 0.2  # times its share, and seconds more, that a lane may have had
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each cheap case
-_DEAR = 0.1  # CPU seconds on a case of middle size
-_LATE, _LATEST = 0.55, 6  # of the time, and seconds
+_DEAR, _MEASURABLE = 0.4, 0.015  # CPU seconds at full size, and those that let us foresee them
+_LATE, _LATEST = 0.65, 6.5  # of the time, and seconds
 _FIXED_WORK = 0.02  # seconds for a case of the smallest size
 _WASTE = 2  # a batch whose cases were all put off is charged so many times more
 _WAITING = 16  # cases that were put off
@@ -84,6 +89,12 @@ class _Queue(_Lane):
     waiting: list[tuple[tuple[int, int], Case]] = field(default_factory=list)
     taken: list[Case] = field(default_factory=list)
 
+    def offer(self, ranked: Iterable[tuple[tuple[int, int], Case]]) -> None:
+        for rank, case in ranked:
+            if case not in self.taken and all(case != other for _, other in self.waiting):
+                insort(self.waiting, (rank, case), key=itemgetter(0))
+                del self.waiting[_WAITING:]
+
     @property
     def most(self) -> float:
         return len(self.taken) + len(self.waiting)
@@ -110,7 +121,7 @@ class _Guided(_Lane):
         )
 
 
-_PROBED, _PACKED, _MIDDLE, _GUIDED, _RETRIED, _LARGE = range(1, 7)  # places in a position
+_PROBED, _PACKED, _MIDDLE, _GUIDED, _LARGE, _RETRIED = range(1, 7)  # places in a position
 
 
 class ByCost(Scheduler):
@@ -124,7 +135,8 @@ class ByCost(Scheduler):
         self._limit = max(solver.limits.seconds for solver in job.programs.solvers)
         self._lanes: dict[int, _Lane] = {}
         self._fixed_work = False
-        self._dear = False  # cases far below full size have been slow
+        self._urgent = False  # a tiny case is waiting to be run again
+        self._dear = False  # a case at full size is likely to take long
         fmt = job.problem.inputs
         # A generator makes what its author wants, and a short list is run to its end.
         if fmt is None or job.programs.generator or not searches or is_listable(fmt):
@@ -136,31 +148,31 @@ class ByCost(Scheduler):
         if costly.can_pack:
             begin = min(PAGE, latest)
             lanes[_PACKED] = _Series(
-                Costly(PACKED), begin=begin, rate=1 / 256, share=0.4, bonus=1.2, after=soon
+                Costly(PACKED), begin=begin, rate=1 / 256, share=0.2, bonus=1.4, after=soon
             )
-        begin = min(2 * PAGE, latest)
+        size, self._longest = costly.full_size, max(largest(fmt)[0], default=0)
+        long, short = size >= LARGE_TOKENS, size < _SHORT
         lanes[_MIDDLE] = _Series(
             Costly(MIDDLE),
-            begin=begin,
+            begin=min(2 * PAGE, latest),
             rate=1 / 128,
-            share=0.6 if costly.full_size else 0,
+            early=0 if short else 12,
+            share=0 if short else 0.5,
             bonus=0.4,
             after=soon,
         )
         lanes[_GUIDED] = _Guided(
-            CasePool(job.seed), rate=1 / 10, early=250, share=0.7, behind=2 * PAGE
+            CasePool(job.seed), rate=1 / 10, early=250, share=0.5, behind=4 * PAGE
+        )
+        lanes[_LARGE] = _Series(
+            Costly(LARGE),
+            begin=min(16 * PAGE if long else 4 * PAGE, latest),
+            rate=1 / max(64, min(size, 4_000_000) // _TOKENS_PER_CASE),
+            share=0.8,
+            after=later,
+            patience=Patience.LONG if long else Patience.USUAL,
         )
         lanes[_RETRIED] = _Queue("put off", share=0.8, after=later, patience=Patience.LONG)
-        if size := costly.full_size:
-            long = size >= LARGE_TOKENS
-            lanes[_LARGE] = _Series(
-                Costly(LARGE),
-                begin=min(16 * PAGE if long else 4 * PAGE, latest),
-                rate=1 / max(64, min(size, 4_000_000) // _TOKENS_PER_CASE),
-                share=0.8,
-                after=later,
-                patience=Patience.LONG if long else Patience.USUAL,
-            )
 
     @property
     def can_guide(self) -> bool:
@@ -214,16 +226,18 @@ class ByCost(Scheduler):
         if lane and result.tally.put_off and not result.tally.cases:
             lane.pace.seconds += _WASTE * result.seconds
         slowest = max((usage.cpu for usage in result.tally.usage.values()), default=0)
-        self._dear |= bool(result.cut_off) or (place == _MIDDLE and slowest > _DEAR)
+        self._dear |= bool(result.cut_off) or slowest > _DEAR
+        if place == _MIDDLE and slowest > _MEASURABLE and result.tally.largest.lengths:
+            self._dear |= slowest * self._longest > _DEAR * max(result.tally.largest.lengths)
         if not lane and result.stop[0] <= self.required + FIRST:  # the smallest cases
             self._fixed_work = result.seconds / max(1, result.walked) > _FIXED_WORK
         if isinstance(lane, _Guided):
             lane.pool.add(range(result.start[place], result.stop[place]), result.kept)
         if isinstance(queue := self._lanes.get(_RETRIED), _Queue):
-            # A small case that is slow may be an endless loop. Of the rest, the largest tell most.
-            queue.waiting += [((0, len(case.text)), case) for case in result.cut_off]
-            queue.waiting += [((1, -len(case.text)), case) for case in result.skipped]
-            queue.waiting = sorted(queue.waiting, key=lambda item: item[0])[:_WAITING]
+            # Those that were seen to be slow come first, from the smallest. Then the largest.
+            queue.offer(((0, case.weight + case.tokens), case) for case in result.cut_off)
+            queue.offer(((1, -case.weight), case) for case in result.skipped)
+            self._urgent = any(rank < (0, _TINY) for rank, _ in queue.waiting)
 
     def _next(self, first: Position, last: int, progress: SearchProgress) -> tuple[int, int]:
         """The place of the source that comes next, and the number up to which it may go."""
@@ -231,11 +245,12 @@ class ByCost(Scheduler):
         if index < 0 or not self._lanes:
             return 0, min(last, self.required) if index < 0 else last
         spent = {place: lane.pace.cost(first[place]) for place, lane in self._lanes.items()}
-        stream, costliest = self.pace.cost(index), spent[_RETRIED] + spent.get(_LARGE, 0)
+        stream, costliest = self.pace.cost(index), spent[_RETRIED] + spent[_LARGE]
         had = spent | {_RETRIED: costliest, _LARGE: costliest}  # these two have one share
         # One such case may take half of a short search, so it then comes late, and runs over.
         if self._dear and progress.seconds < min(_LATE * self._seconds, _LATEST):
-            had |= dict.fromkeys((_RETRIED, _LARGE), math.inf)
+            had[_LARGE] = math.inf
+            had[_RETRIED] = had[_RETRIED] if self._urgent else math.inf
         shares = {
             place: (lane.share + lane.bonus * self._fixed_work) * stream
             for place, lane in self._lanes.items()

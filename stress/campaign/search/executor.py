@@ -10,9 +10,11 @@ from stress.campaign.reference.answers import ask_reference
 from stress.campaign.search.observation import Contestant, Observation
 from stress.campaign.sources import Drawn
 from stress.campaign.workers.context import WorkerContext
-from stress.generate import SMALL
+from stress.generate import MIDDLE, SMALL
 from stress.judge import failure_in
 from stress.run import Limit, Limits, Outcome
+
+_MIDDLE_WAIT = 0.45  # CPU seconds
 
 
 class Patience(Enum):
@@ -67,9 +69,15 @@ class Executor:
             limits = replace(limits, seconds=limits.seconds / 2) if slow else limits
             seen.runs[contestant] = _run(seen, contestant, chosen, limits, seconds)
             return
-        budget, limits = context.budget(program), context.cut_off(solver)
-        small = {i for i in chosen if drawn.sources[i] == SMALL}
-        admitted = small.union(budget.admit(cases, (i for i in chosen if i not in small), True))
+        # Small cases always run. Those of middle size have their own share of the time, so they
+        # run up to the sizes that have been cut off.
+        if MIDDLE in drawn.sources[:1]:
+            budget, limits = context.budget(program, MIDDLE), context.cut_off(solver, _MIDDLE_WAIT)
+            free = {i for i in chosen if not budget.would_be_stopped(cases[i])}
+        else:
+            budget, limits = context.budget(program), context.cut_off(solver)
+            free = {i for i in chosen if drawn.sources[i] == SMALL}
+        admitted = free.union(budget.admit(cases, (i for i in chosen if i not in free), True))
         seen.budgets.append(budget)
         runs = _run(seen, contestant, sorted(admitted), limits, seconds)
         budget.charge(cases, runs, lambda i: 3 * context.startup.get(program, 0))

@@ -44,7 +44,7 @@ class WorkerContext:
     slow: set[Program] = field(default_factory=set)  # the solvers that are known to be too slow
     respaced: set[Program] = field(default_factory=set)  # these passed with unexpected spacing
     _runners: dict[tuple[Program, RunMode], Runner] = field(default_factory=dict)
-    _budgets: dict[Program, CostBudget] = field(default_factory=dict)
+    _budgets: dict[tuple[Program, str], CostBudget] = field(default_factory=dict)
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @property
@@ -135,15 +135,15 @@ class WorkerContext:
                     return
                 yield coverage_of(program, outcome)
 
-    def budget(self, program: Program) -> CostBudget:
+    def budget(self, program: Program, source: str = "") -> CostBudget:
         """The time that its costly cases may still take in this worker."""
-        if program not in self._budgets:
-            self._budgets[program] = CostBudget()
-        return self._budgets[program]
+        if (program, source) not in self._budgets:
+            self._budgets[program, source] = CostBudget()
+        return self._budgets[program, source]
 
-    def cut_off(self, solver: BuiltSolver) -> Limits:
+    def cut_off(self, solver: BuiltSolver, seconds: float = _CUTOFF) -> Limits:
         """The limits for a solver whose slow cases are put off, or that is known to be too slow."""
-        seconds = _CUTOFF + 3 * self.startup.get(solver.program, math.inf)
+        seconds += 3 * self.startup.get(solver.program, math.inf)
         return replace(solver.limits, seconds=min(solver.limits.seconds, seconds))
 
     @property
