@@ -10,7 +10,7 @@ from stress.programs import BuiltSolver
 from stress.target import Target
 from stress.text import Paint, counted, listed, seconds, unpainted
 
-_MOST_STRETCHES = 12
+_MOST_STRETCHES = 8
 _WHY = {
     Uncompared.SLOW: "where {reference} gets slow",
     Uncompared.CRASHES: "where {reference} crashes",
@@ -50,8 +50,8 @@ def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> li
 
 def _lines(stretches: Sequence[range]) -> str:
     named = [f"{s.start}" if len(s) == 1 else f"{s.start}-{s[-1]}" for s in stretches]
-    if len(named) > _MOST_STRETCHES:
-        named[_MOST_STRETCHES:] = [f"{len(named) - _MOST_STRETCHES} more stretches"]
+    if len(named) > _MOST_STRETCHES:  # a template comes first in a file, and the solution last
+        named = [*named[-_MOST_STRETCHES:], "some earlier ones"]
     return f"line{'s' if sum(map(len, stretches)) > 1 else ''} {listed(named)}"
 
 

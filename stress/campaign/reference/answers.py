@@ -16,7 +16,7 @@ from stress.run import Outcome
 
 Stored = Sequence[tuple[Case, bytes | None]]
 
-_AS_SLOW = 3  # times a solver's time: a reference that takes no more is not a weak one
+AS_SLOW = 3  # times a solver's time: a reference that takes no more is not a weak one
 
 
 @dataclass
@@ -27,7 +27,6 @@ class Answers:
     done: int  # the time ran out at this case
     reasons: dict[int, Uncompared] = field(default_factory=dict)
     crashed: list[int] = field(default_factory=list)
-    budget: CostBudget | None = None  # the reference's, if it was held to one
 
     def record(self, i: int, outcome: Outcome) -> None:
         if outcome.exceeded is not None:
@@ -45,12 +44,13 @@ def ask_reference(
     given: Sequence[bytes | None] = (),
     seconds: float = math.inf,
     brief: bool = False,
+    budget: CostBudget | None = None,
     solver_cpu: Sequence[float] = (),
 ) -> Answers:
     """Answers for the cases, of which the first few may have `given` ones.
 
-    A `brief` wait gives up on a surprisingly slow case. Given the `solver_cpu` for each case, the
-    cases on which the reference is far slower than that get only a share of the time.
+    A `brief` wait gives up on a surprisingly slow case. With a `budget`, the cases on which the
+    reference takes far longer than the `solver_cpu` get only a share of the time.
     """
     answers = Answers([*given, *[None] * (len(cases) - len(given))], len(cases))
     asked = [i for i, output in enumerate(answers.outputs) if output is None]
@@ -71,7 +71,6 @@ def ask_reference(
     if limits.only or limits.sizes:
         answers.reasons = {i: why for i in asked if (why := limits.refusal(cases[i]))}
         asked = [i for i in asked if i not in answers.reasons]
-    budget = answers.budget = context.budget(program) if solver_cpu else None
     if budget and len(admitted := budget.admit(cases, asked)) < len(asked):
         answers.reasons |= dict.fromkeys(set(asked).difference(admitted), Uncompared.SLOW)
         asked = admitted
@@ -82,7 +81,7 @@ def ask_reference(
     wait = limits.wait(tokens, 2)
     if budget or brief:
         wait = limits.brief_wait(tokens, budget.affordable if budget else 0)
-        wait = replace(wait, seconds=max(wait.seconds, _AS_SLOW * max(solver_cpu, default=0)))
+        wait = replace(wait, seconds=max(wait.seconds, AS_SLOW * max(solver_cpu, default=0)))
     runs, deadline = {}, time.monotonic() + seconds
     with context.run_trusted(program, [cases[i].text for i in asked], wait) as run:
         for i, outcome in zip(asked, run, strict=True):
@@ -92,7 +91,7 @@ def ask_reference(
                 answers.done = asked[len(runs)]
                 break
     if budget:
-        budget.charge(cases, runs, lambda i: 3 * limits.startup + _AS_SLOW * solver_cpu[i])
+        budget.charge(cases, runs, lambda i: 3 * limits.startup + AS_SLOW * solver_cpu[i])
     return answers
 
 

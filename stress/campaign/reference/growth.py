@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stress.campaign.calibration import ReferenceLimits, SizeLimit, point_of
+from stress.campaign.reference.answers import AS_SLOW
 from stress.campaign.tally import Uncompared
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.validation import validate
@@ -23,7 +24,6 @@ _NOISE = 0.002  # CPU seconds
 _SECONDS = 0.5  # for one dimension, beside the reference's start-up
 _OVERTIME = 3  # seconds more, while a limit may be near
 _START_NOISE = 1.3  # times its usual start-up, which a run may take by chance
-_AS_SLOW = 3
 _BEFORE_OVERFLOW = (31, 2**31 - 1)  # the last sizes before a shift or an `int` overflows
 _OTHER_LENGTH, _OTHER_MAGNITUDE = 2, 12  # where the rest of the case is held
 
@@ -83,7 +83,7 @@ def grow(context: WorkerContext, axis: int, first: int, top: int) -> Growth:
 def _solvers_are_as_slow(context: WorkerContext, case: Case, cpu: float) -> bool:
     """Then the reference is no brute force, and the cases are simply costly."""
     for solver in context.job.programs.solvers:
-        brief = replace(solver.limits, seconds=cpu / _AS_SLOW)
+        brief = replace(solver.limits, seconds=cpu / AS_SLOW)
         if not solver.admits(case) or not context.run_once(solver.program, case, brief).exceeded:
             return False
     return bool(context.job.programs.solvers)

@@ -19,6 +19,7 @@ from stress.campaign.search.feedback import Feedback
 from stress.campaign.search.guided import CasePool, Mutants, NewBehaviour, rounds_around
 from stress.campaign.search.schedulers import Pace, Scheduler, SearchProgress, room_at
 from stress.campaign.sources import Costly, FuzzCases, Listed, Position, Source, moving_place
+from stress.campaign.tally import PUT_OFF
 from stress.generate import FIRST, LARGE, MIDDLE, PACKED, PAGE, CostlyCases, is_listable, largest
 from stress.inputs import LARGE_TOKENS, Case
 from stress.options import SearchOptions
@@ -172,7 +173,7 @@ class ByCost(Scheduler):
             after=later,
             patience=Patience.LONG if long else Patience.USUAL,
         )
-        lanes[_RETRIED] = _Queue("put off", share=0.8, after=later, patience=Patience.LONG)
+        lanes[_RETRIED] = _Queue(PUT_OFF, share=0.8, after=later, patience=Patience.LONG)
 
     @property
     def can_guide(self) -> bool:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import islice
 
-from stress.campaign.reference.answers import ask_reference
+from stress.campaign.reference.answers import AS_SLOW, ask_reference
 from stress.campaign.search.observation import Contestant, Observation
 from stress.campaign.sources import Drawn
+from stress.campaign.tally import PUT_OFF
 from stress.campaign.workers.context import WorkerContext
-from stress.generate import MIDDLE, SMALL
+from stress.generate import LARGE, MIDDLE, SMALL
+from stress.inputs import LARGE_TOKENS, longest
 from stress.judge import failure_in
 from stress.run import Limit, Limits, Outcome
 
@@ -100,14 +102,18 @@ class Executor:
             asked[-1] in runs and runs[asked[-1]].exceeded for runs in seen.runs.values()
         ):
             asked.pop()  # there is no answer to compare, and the reference may take as long
+        budget, reference = None, seen.context.job.programs.reference
+        if reference and not self.thorough and not drawn.given:
+            # A short case at full size gets as long as an accepted solution may take.
+            patient = drawn.sources[:1] in ([LARGE], [PUT_OFF])
+            if patient := patient and longest(drawn.cases).tokens < LARGE_TOKENS:
+                cpu = [max(own, reference.limits.seconds / AS_SLOW) for own in cpu]
+            budget = seen.context.budget(reference.program, LARGE if patient else "")
+            seen.budgets.append(budget)
+        cases, given = [drawn.cases[i] for i in asked], drawn.given[: len(asked)]
         answers = ask_reference(
-            seen.context,
-            [drawn.cases[i] for i in asked],
-            drawn.given[: len(asked)],
-            seconds,
-            solver_cpu=() if self.thorough or drawn.given else [cpu[i] for i in asked],
+            seen.context, cases, given, seconds, budget=budget, solver_cpu=[cpu[i] for i in asked]
         )
-        seen.budgets += filter(None, [answers.budget])
         seen.expected = dict(zip(asked, answers.outputs, strict=True))
         seen.uncompared = {asked[i]: why for i, why in answers.reasons.items()}
         seen.reference_crashes = [asked[i] for i in answers.crashed]
