@@ -24,6 +24,7 @@ def _sharing() -> None:
 
     def scheduler(self: by_cost.ByCost, job: Any, options: Any, searches: bool = True) -> None:
         usual(self, job, replace(options, time=None), searches)
+        self._limit = math.inf
         self._lanes.pop(by_cost._MIDDLE, None)
         if large := self._lanes.get(by_cost._LARGE):
             large.begin = 64

@@ -17,7 +17,7 @@ Point = tuple[int, ...]
 _PER_TOKEN = 1e-5  # seconds more that the reference gets for each token
 _BRIEF, _LONGEST_BRIEF = 0.4, 2.5  # seconds, where an answer is not worth a long wait
 _SURPRISE = 5  # times its usual cost, past which a case's shape has made the reference slow
-_SLOW_START = 0.01  # seconds
+_SLOW_START = 0.1  # seconds
 _LEAST_MEMORY = 1024  # MB
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stress.campaign.leak import Leak
 from stress.inputs import Case
 
-GENERATOR, SWEEP, PUT_OFF = "generator", "sweep", "put off"  # sources
+GENERATOR, SWEEP, PROBE, PUT_OFF = "generator", "sweep", "probe", "put off"  # sources
 MOST_REMEMBERED = 50_000  # checksums: a generator with so many different cases is in order
 
 

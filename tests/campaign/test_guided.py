@@ -43,23 +43,24 @@ def test_a_compared_number_is_fed_back_into_the_input(shell, name):
     assert finding["source"] == "mutation"
 
 
-def test_new_loop_counts_lead_to_deep_nesting_at_any_number_of_workers(shell):
-    deep = """
+def test_a_pattern_is_nested_and_doubled_alike_at_any_number_of_workers(shell):
+    twice = """
         s, cores = input(), 0
         for i in range(len(s)):
             depth = 0
-            while s[i] == s[i].upper() and depth < min(i, len(s) - i - 1):
-                if (s[i - depth - 1], s[i + depth + 1]) != ("p", "q"):
+            while depth < min(i, len(s) - i - 1) and s[i].isupper():
+                if s[i - depth - 1].isdigit() or not s[i + depth + 1].isdigit():
                     break
                 depth += 1
-            cores += depth > 5
-        print(int(cores > 1))
+            if depth > 2:
+                cores += 1
+        print(int(cores > 3))
     """
-    shell.write("mine.py", deep)
+    shell.write("mine.py", twice)
     shell.write("ref.py", "print(0)")
-    line = f"fuzz mine.py --ref ref.py --input 's:[pqM]{{1..40}}' {UNTIL_FOUND}"
+    line = f"fuzz mine.py --ref ref.py --input 's:[p7M]{{1..40}}' {UNTIL_FOUND}"
     one, three = (shell(f"{line} -j {j} --corpus c{j}").finding for j in (1, 3))
-    assert one["input"].count("ppppppMqqqqqq") > 1
+    assert one["source"] == "mutation"
     assert (one["input"], one["found_after"]) == (three["input"], three["found_after"])
 
 

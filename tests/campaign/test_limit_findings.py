@@ -9,8 +9,8 @@ FLAGS = "--input 'n:1..3000; a[n]:1..1000' --ref ref.py --seed 1 --json"
 @pytest.mark.parametrize(
     ("verdict", "misdeed", "limit"),
     [
-        ("TLE", "while n > 2000: pass", "--time-limit 0.3"),
-        ("MLE", "kept = b'x' * (n > 2000) * 10**8", "--memory-limit 64"),
+        ("TLE", "while n > 20: pass", "--time-limit 0.3"),
+        ("MLE", "kept = b'x' * (n > 20) * 10**8", "--memory-limit 64"),
     ],
 )
 def test_a_small_wrong_answer_comes_before_a_limit_that_was_met_first(

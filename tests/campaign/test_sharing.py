@@ -33,11 +33,12 @@ def simulated(text, costs, **options):
     room = options.get("cases", float("inf"))
     while progress.seconds < options.get("time", float("inf")) and room:
         start = progress.position
+        progress.seconds_left = options.get("time", float("inf")) - progress.seconds
         turn = scheduler.pick(start, END, room, progress)
         name, place = getattr(turn.source, "name", "cheap"), moving_place(start, turn.stop)
         count = turn.stop[place] - start[place]
         facts = {"walked": count, "seconds": count * costs[name], "cut_off": [], "skipped": []}
-        facts["tally"] = CaseTally()
+        facts |= {"tally": CaseTally(Counter({name: count})), "cpu": facts["seconds"]}
         scheduler.learn(SimpleNamespace(start=start, stop=turn.stop, **facts), 0.06)
         progress.position, room = turn.stop, room - count
         progress.seconds += facts["seconds"]
@@ -87,14 +88,14 @@ def test_a_reference_with_fixed_work_is_hardly_run_alone(shell):
     for name in ("mine", "ref"):
         shell.array_solver(
             f"{name}.py",
-            f"{BURN}burn(0.06); open({str(log)!r}, 'a').write('{name} '); print(sum(a))",
+            f"{BURN}burn(0.12); open({str(log)!r}, 'a').write('{name} '); print(sum(a))",
         )
     assert shell(f"fuzz mine.py --ref ref.py --input '{ARRAY}' --cases 3 -j 1").status == 0
     assert log.read_text().split().index("mine") <= 3
 
 
 def test_a_brute_force_that_starts_slowly_is_not_believed_where_it_wraps_around(shell):
-    wrapping = "burn(0.02 + 2 ** (n % 32) / 1e6)\nprint(sum(a[: n % 32]))"
+    wrapping = "burn(0.12 + 2 ** (n % 32) / 1e6)\nprint(sum(a[: n % 32]))"
     shell.array_solver("brute.py", BURN + wrapping)
     shell.array_solver("mine.py", "print(sum(a))")
     shell.write("test/1.in", "33\n" + "1 " * 33)

@@ -47,8 +47,9 @@ class FindingTracker:
         self._pending: dict[Minimizer, Path | None] = {}  # the files that keep suspects safe
 
     @property
-    def has_found(self) -> bool:
-        return bool(self.findings or self._deferred)
+    def count(self) -> int:
+        """Of the findings so far, with those that are reported last."""
+        return len(self.findings) + len(self._deferred)
 
     def rerun_saved(self) -> None:
         """Give each declared fault, and each flaky solver, its own saved case first."""

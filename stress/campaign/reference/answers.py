@@ -27,8 +27,10 @@ class Answers:
     done: int  # the time ran out at this case
     reasons: dict[int, Uncompared] = field(default_factory=dict)
     crashed: list[int] = field(default_factory=list)
+    cpu: float = 0  # of all the runs
 
     def record(self, i: int, outcome: Outcome) -> None:
+        self.cpu += outcome.cpu
         if outcome.exceeded is not None:
             self.reasons[i] = Uncompared.SLOW
         elif outcome.exit != 0:

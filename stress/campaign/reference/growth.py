@@ -46,7 +46,7 @@ def grow(context: WorkerContext, axis: int, first: int, top: int) -> Growth:
     assert fmt is not None
     assert reference is not None
     limits, steps = context.calibration.reference, [_Step(0, 0, 0)]
-    deadline = time.monotonic() + _SECONDS + 4 * limits.startup
+    deadline = time.monotonic() + _SECONDS + 40 * limits.startup
     wanted, answered, failed = _next(limits, first - 1, top, steps), [], None
     while wanted <= top and _goes_on(limits, steps, top, time.monotonic() - deadline, bool(failed)):
         case = _case(context, fmt, axis, wanted, seed=wanted)

@@ -36,6 +36,7 @@ class BatchResult(NamedTuple):
     misled: Program | None  # the reference, if it answered otherwise in a fresh process
     modes: dict[Program, RunMode]  # where runners stepped down by themselves
     seconds: float
+    cpu: float  # of the programs alone: unlike `seconds`, it leaves out starting a host
 
     @property
     def is_alarming(self) -> bool:
@@ -65,4 +66,5 @@ def run_batch(context: WorkerContext, turn: Turn, span: Span, executor: Executor
         misled=misled,
         modes={p: mode for p in modes if (mode := context.runner(p).mode) != modes[p]},
         seconds=time.monotonic() - began,
+        cpu=seen.cpu,
     )

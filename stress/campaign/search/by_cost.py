@@ -7,122 +7,72 @@ in a slow search one that has had less goes ahead.
 """
 
 import math
-from bisect import insort
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from operator import itemgetter
 
 from stress.campaign.job import Job
 from stress.campaign.search.batch import BatchResult, Turn
 from stress.campaign.search.executor import Patience
-from stress.campaign.search.feedback import Feedback
-from stress.campaign.search.guided import CasePool, Mutants, NewBehaviour, rounds_around
-from stress.campaign.search.schedulers import Pace, Scheduler, SearchProgress, room_at
-from stress.campaign.sources import Costly, FuzzCases, Listed, Position, Source, moving_place
-from stress.campaign.tally import PUT_OFF
+from stress.campaign.search.guided import CasePool
+from stress.campaign.search.lanes import Guided, Lane, Offer, Queue, Series, stretch_around
+from stress.campaign.search.schedulers import Scheduler, SearchProgress, room_at
+from stress.campaign.sources import Costly, FuzzCases, Position, Source, moving_place
+from stress.campaign.tally import PROBE, PUT_OFF
 from stress.generate import FIRST, LARGE, MIDDLE, PACKED, PAGE, CostlyCases, is_listable, largest
-from stress.inputs import LARGE_TOKENS, Case
+from stress.inputs import LARGE_TOKENS, Case, Format
 from stress.options import SearchOptions
 
 GUIDED_FROM = 8 * PAGE  # the stream's index
 
-_STRETCH = 4  # rounds of mutation
+_STREAM, _PROBED, _PACKED, _MIDDLE, _GUIDED, _LARGE, _RETRIED = range(7)  # places in a position
+
 _SHORT = 100  # tokens: the stream has every size up to this
-_TINY = 1000  # as the sum of a case's values and tokens: if that is slow, it may loop for ever
-_SLOW = 400  # cases a second
-_LEEWAY, _ADVANCE = 1.5, 0.2  # times its share, and seconds more, that a lane may have had
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each cheap case
-_DEAR, _MEASURABLE = 0.4, 0.015  # CPU seconds at full size, and those that let us foresee them
-_LATE, _LATEST = 0.65, 6.5  # of the time, and seconds
-_FIXED_WORK = 0.02  # seconds for a case of the smallest size
+_SLOW = 0.0015  # CPU seconds for an average case of the stream, from which a search is slow
+_FIXED_WORK = 0.02  # CPU seconds for a case of the smallest size
+_LEEWAY = 1.5  # times its share that a lane may have had
+_ADVANCE, _QUICK_ADVANCE = 0.2, 0.6  # and seconds more, in a slow search and in a quick one
 _WASTE = 2  # a batch whose cases were all put off is charged so many times more
-_WAITING = 16  # cases that were put off
+_DEAR, _MEASURABLE = 0.6, 0.015  # CPU seconds at full size, and those that let us foresee them
+_LATE, _LATEST = 0.65, 6.5  # when such cases begin: this share of the time, or so many seconds
+_TINY = 1000  # as the sum of a case's values and tokens: if that is slow, it may loop for ever
 
 
-def _stretch_around(index: int) -> tuple[int, int]:
-    """The stream runs in ever longer stretches, and the lanes have their turns in between."""
-    start, stop = rounds_around(index // _STRETCH)
-    return _STRETCH * start, _STRETCH * stop
-
-
-@dataclass(kw_only=True)
-class _Lane:
-    """From the stream's index `begin` on, it is due `rate` cases for each of the stream's."""
-
-    begin: float = math.inf
-    rate: float = 0
-    early: float = 4  # cases more, each time that the index grows by a factor of e
-    share: float  # of the time that the stream has taken
-    bonus: float = 0  # more of it, where any run is dear and so should try a lot
-    after: float = math.inf  # seconds of the stream, after which it may go ahead in a slow search
-    behind: int = 0  # cases of the stream that come before it even then
-    patience: Patience = Patience.SHORT
-    pace: Pace = field(default_factory=lambda: Pace(1))
-
-    def due(self, index: int) -> float:
-        if index < self.begin:
-            return 0
-        since = max(0, _stretch_around(index)[0] - self.begin)
-        return min(self.most, 1 + int(self.rate * since + self.early * math.log(1 + since / 256)))
-
-    @property
-    def most(self) -> float:
-        return math.inf
-
-    def turn(self, numbers: range, counted: int) -> tuple[Source, Feedback | None, int] | None:
-        """What runs these cases, and the number at which it stops. None if it has to wait."""
-        raise NotImplementedError
-
-
-@dataclass
-class _Series(_Lane):
-    source: Source
-
-    def turn(self, numbers: range, counted: int) -> tuple[Source, None, int]:
-        return self.source, None, numbers.stop
-
-
-@dataclass
-class _Queue(_Lane):
-    """Cases that come to the coordinator during the search. The best ranked run first."""
-
-    name: str
-    waiting: list[tuple[tuple[int, int], Case]] = field(default_factory=list)
-    taken: list[Case] = field(default_factory=list)
-
-    def offer(self, ranked: Iterable[tuple[tuple[int, int], Case]]) -> None:
-        for rank, case in ranked:
-            if case not in self.taken and all(case != other for _, other in self.waiting):
-                insort(self.waiting, (rank, case), key=itemgetter(0))
-                del self.waiting[_WAITING:]
-
-    @property
-    def most(self) -> float:
-        return len(self.taken) + len(self.waiting)
-
-    def turn(self, numbers: range, counted: int) -> tuple[Source, None, int]:
-        while len(self.taken) < numbers.stop:
-            self.taken.append(self.waiting.pop(0)[1])
-        cases = self.taken[numbers.start : numbers.stop]
-        return Listed(self.name, cases, numbers.start), None, numbers.stop
-
-
-@dataclass
-class _Guided(_Lane):
-    pool: CasePool
-
-    def turn(self, numbers: range, counted: int) -> tuple[Source, Feedback, int] | None:
-        if (current := self.pool.round_of(numbers.start, counted)) is None:
-            return None
-        stop = min(numbers.stop, rounds_around(numbers.start)[1])
-        return (
-            Mutants(current.parents),
-            NewBehaviour(self.pool.features, _GUIDED, current.dry),
-            stop,
-        )
-
-
-_PROBED, _PACKED, _MIDDLE, _GUIDED, _LARGE, _RETRIED = range(1, 7)  # places in a position
+def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]:
+    """By their places, in the order in which they take their turns."""
+    costly = CostlyCases(fmt, job.seed, job.constants)
+    size, latest = costly.full_size, max(FIRST, (options.cases or math.inf) / 4)
+    long, short = size >= LARGE_TOKENS, size < _SHORT
+    soon, later = min(0.2, options.seconds / 50), min(1, options.seconds / 10)
+    lanes: dict[int, Lane] = {
+        _PROBED: Queue(PROBE, begin=2 * PAGE, rate=1, share=1),
+        _PACKED: Series(Costly(PACKED), begin=PAGE, rate=1 / 256, share=0.2, bonus=1.4, after=soon),
+        _MIDDLE: Series(
+            Costly(MIDDLE),
+            begin=2 * PAGE,
+            rate=1 / 128,
+            early=0 if short else 12,
+            share=0 if short else 0.5,
+            bonus=0.4,
+            after=soon,
+        ),
+        _GUIDED: Guided(
+            CasePool(job.seed), _GUIDED, rate=1 / 10, early=250, share=0.5, behind=4 * PAGE
+        ),
+        _LARGE: Series(
+            Costly(LARGE),
+            begin=16 * PAGE if long else 4 * PAGE,
+            rate=1 / max(64, min(size, 4_000_000) // _TOKENS_PER_CASE),
+            share=0.8,
+            after=later,
+            patience=Patience.LONG if long else Patience.USUAL,
+        ),
+        _RETRIED: Queue(PUT_OFF, share=0.8, after=0, patience=Patience.LONG),
+    }
+    if not costly.can_pack:
+        del lanes[_PACKED]
+    for lane in lanes.values():  # a search of few cases still meets each kind
+        if latest < lane.begin < math.inf:
+            lane.begin = int(latest)
+    return lanes
 
 
 class ByCost(Scheduler):
@@ -134,46 +84,16 @@ class ByCost(Scheduler):
         super().__init__()
         self.required, self._seconds = len(job.known), options.seconds
         self._limit = max(solver.limits.seconds for solver in job.programs.solvers)
-        self._lanes: dict[int, _Lane] = {}
+        self._lanes: dict[int, Lane] = {}
+        self._cpu, self._cases = 0.0, 0  # of the programs, on the stream's new cases
         self._fixed_work = False
-        self._urgent = False  # a tiny case is waiting to be run again
         self._dear = False  # a case at full size is likely to take long
+        self._urgent = False  # a tiny case is waiting to be run again
         fmt = job.problem.inputs
         # A generator makes what its author wants, and a short list is run to its end.
-        if fmt is None or job.programs.generator or not searches or is_listable(fmt):
-            return
-        costly, lanes = CostlyCases(fmt, job.seed, job.constants), self._lanes
-        latest = math.inf if options.cases is None else max(FIRST, options.cases // 4)
-        soon, later = min(0.3, self._seconds / 30), min(1.5, self._seconds / 6)
-        lanes[_PROBED] = _Queue("probe", begin=min(2 * PAGE, latest), rate=1, share=1)
-        if costly.can_pack:
-            begin = min(PAGE, latest)
-            lanes[_PACKED] = _Series(
-                Costly(PACKED), begin=begin, rate=1 / 256, share=0.2, bonus=1.4, after=soon
-            )
-        size, self._longest = costly.full_size, max(largest(fmt)[0], default=0)
-        long, short = size >= LARGE_TOKENS, size < _SHORT
-        lanes[_MIDDLE] = _Series(
-            Costly(MIDDLE),
-            begin=min(2 * PAGE, latest),
-            rate=1 / 128,
-            early=0 if short else 12,
-            share=0 if short else 0.5,
-            bonus=0.4,
-            after=soon,
-        )
-        lanes[_GUIDED] = _Guided(
-            CasePool(job.seed), rate=1 / 10, early=250, share=0.5, behind=4 * PAGE
-        )
-        lanes[_LARGE] = _Series(
-            Costly(LARGE),
-            begin=min(16 * PAGE if long else 4 * PAGE, latest),
-            rate=1 / max(64, min(size, 4_000_000) // _TOKENS_PER_CASE),
-            share=0.8,
-            after=later,
-            patience=Patience.LONG if long else Patience.USUAL,
-        )
-        lanes[_RETRIED] = _Queue(PUT_OFF, share=0.8, after=later, patience=Patience.LONG)
+        if fmt and searches and not job.programs.generator and not is_listable(fmt):
+            self._lanes = _lanes_for(fmt, job, options)
+            self._longest = max(largest(fmt)[0], default=0)
 
     @property
     def can_guide(self) -> bool:
@@ -185,14 +105,14 @@ class ByCost(Scheduler):
 
     def add_probed(self, cases: list[Case]) -> None:
         """The reference's limits were learnt on these, and the solvers are to meet them too."""
-        if isinstance(lane := self._lanes.get(_PROBED), _Queue):
+        if isinstance(lane := self._lanes.get(_PROBED), Queue):
             lane.taken += cases
 
     def sources_run(self, position: Position) -> list[tuple[Source, int]]:
         """The stream and the sources of costly cases, each with how many it has given."""
         lanes = self._lanes.items()
-        costly = [(lane.source, position[i]) for i, lane in lanes if isinstance(lane, _Series)]
-        return [(FuzzCases(), position[0]), *costly]
+        costly = [(lane.source, position[i]) for i, lane in lanes if isinstance(lane, Series)]
+        return [(FuzzCases(), position[_STREAM]), *costly]
 
     def pick(
         self, first: Position, last: Position, room: float, progress: SearchProgress
@@ -203,69 +123,86 @@ class ByCost(Scheduler):
             place = moving_place(first, last)
             stop = last[place]
         else:
-            place, stop = self._next(first, last[0], progress)
+            place, stop = self._next(first, last[_STREAM], progress)
         lane, number = self._lanes.get(place), first[place]
         size = (lane.pace if lane else self.pace).size
         if lane is None and size > PAGE:  # a page that two workers share is made twice
             size -= (number + size - self.required) % PAGE
-        numbers = range(number, min(stop, number + min(size, most)))
-        turn = lane.turn(numbers, progress.position[place]) if lane else None
-        if lane and turn is None:
+        stop = min(stop, number + min(size, most))
+        if lane is None:
+            offer = Offer(FuzzCases(), stop)
+        elif (own := lane.offer(range(number, stop), progress.position[place])) is None:
             return None
-        source, feedback, stop = turn or (FuzzCases(), None, numbers.stop)
+        else:
+            offer = own
         patience = lane.patience if lane else Patience.SHORT
         # A case is put off only while there is time to come back to it.
-        retries = self._lanes and self._limit / 2 < self._seconds - progress.seconds < math.inf
-        if patience is Patience.SHORT and not (retries and first[0] >= self.required):
+        retries = self._lanes and self._limit / 2 < progress.seconds_left < math.inf
+        if patience is Patience.SHORT and not (retries and first[_STREAM] >= self.required):
             patience = Patience.USUAL
-        return Turn(source, (*first[:place], stop, *first[place + 1 :]), feedback, patience)
+        end = (*first[:place], offer.stop, *first[place + 1 :])
+        return Turn(offer.source, end, offer.feedback, patience)
 
     def learn(self, result: BatchResult, batch_seconds: float) -> None:
-        place = moving_place(result.start, result.stop)
+        place, tally = moving_place(result.start, result.stop), result.tally
         lane = self._lanes.get(place)
         (lane.pace if lane else self.pace).learn(result, batch_seconds)
-        if lane and result.tally.put_off and not result.tally.cases:
+        if lane and tally.put_off and not tally.cases:
             lane.pace.seconds += _WASTE * result.seconds
-        slowest = max((usage.cpu for usage in result.tally.usage.values()), default=0)
+        if not lane and result.start[_STREAM] >= self.required:
+            self._cpu, self._cases = self._cpu + result.cpu, self._cases + tally.cases
+            if result.stop[_STREAM] <= self.required + FIRST:  # the smallest cases
+                self._fixed_work = result.cpu > _FIXED_WORK * max(1, tally.cases)
+        slowest = max((usage.cpu for usage in tally.usage.values()), default=0)
         self._dear |= bool(result.cut_off) or slowest > _DEAR
-        if place == _MIDDLE and slowest > _MEASURABLE and result.tally.largest.lengths:
-            self._dear |= slowest * self._longest > _DEAR * max(result.tally.largest.lengths)
-        if not lane and result.stop[0] <= self.required + FIRST:  # the smallest cases
-            self._fixed_work = result.seconds / max(1, result.walked) > _FIXED_WORK
-        if isinstance(lane, _Guided):
+        if place == _MIDDLE and slowest > _MEASURABLE and tally.largest.lengths:
+            self._dear |= slowest * self._longest > _DEAR * max(tally.largest.lengths)
+        if isinstance(lane, Guided):
             lane.pool.add(range(result.start[place], result.stop[place]), result.kept)
-        if isinstance(queue := self._lanes.get(_RETRIED), _Queue):
+        if isinstance(queue := self._lanes.get(_RETRIED), Queue):
             # Those that were seen to be slow come first, from the smallest. Then the largest.
-            queue.offer(((0, case.weight + case.tokens), case) for case in result.cut_off)
-            queue.offer(((1, -case.weight), case) for case in result.skipped)
+            queue.add(((0, case.weight + case.tokens), case) for case in result.cut_off)
+            queue.add(((1, -case.weight), case) for case in result.skipped)
             self._urgent = any(rank < (0, _TINY) for rank, _ in queue.waiting)
 
     def _next(self, first: Position, last: int, progress: SearchProgress) -> tuple[int, int]:
         """The place of the source that comes next, and the number up to which it may go."""
-        index, clocked = first[0] - self.required, self._seconds < math.inf
-        if index < 0 or not self._lanes:
-            return 0, min(last, self.required) if index < 0 else last
-        spent = {place: lane.pace.cost(first[place]) for place, lane in self._lanes.items()}
-        stream, costliest = self.pace.cost(index), spent[_RETRIED] + spent[_LARGE]
-        had = spent | {_RETRIED: costliest, _LARGE: costliest}  # these two have one share
-        # One such case may take half of a short search, so it then comes late, and runs over.
-        if self._dear and progress.seconds < min(_LATE * self._seconds, _LATEST):
-            had[_LARGE] = math.inf
-            had[_RETRIED] = had[_RETRIED] if self._urgent else math.inf
+        index, lanes, clocked = (
+            first[_STREAM] - self.required,
+            self._lanes,
+            self._seconds < math.inf,
+        )
+        if index < 0 or not lanes:
+            return _STREAM, min(last, self.required) if index < 0 else last
+        slow, stream = self._cpu > _SLOW * self._cases, self.pace.cost(index)
+        spent = {place: lane.pace.cost(first[place]) for place, lane in lanes.items()}
+        had = self._charged(spent, progress)
         shares = {
-            place: (lane.share + lane.bonus * self._fixed_work) * stream
-            for place, lane in self._lanes.items()
+            p: (lane.share + lane.bonus * self._fixed_work) * stream for p, lane in lanes.items()
         }
-        for place, lane in self._lanes.items():
-            within = not clocked or had[place] <= _ADVANCE + _LEEWAY * shares[place]
+        advance = _ADVANCE if slow else _QUICK_ADVANCE
+        for place, lane in lanes.items():
+            within = not clocked or had[place] <= advance + _LEEWAY * shares[place]
             if within and first[place] < (due := lane.due(index)):
                 return place, int(due)
-        slow = sum(first) < _SLOW * progress.seconds
-        for place in sorted(spent, key=spent.__getitem__) if clocked else ():
-            lane, number = self._lanes[place], first[place]
-            ready = stream >= lane.after and index >= lane.behind and (slow or place == _RETRIED)
+        for place in sorted(lanes, key=spent.__getitem__) if clocked else ():
+            lane, number = lanes[place], first[place]
+            ready = self._cpu >= lane.after and index >= lane.behind and (slow or place == _RETRIED)
             idle = number == progress.position[place] < lane.most
             if ready and idle and had[place] < shares[place]:
                 return place, int(min(lane.most, number + lane.pace.size))
-        begins = (lane.begin for lane in self._lanes.values() if lane.begin > index)
-        return 0, min(last, self.required + int(min(_stretch_around(index)[1], *begins, math.inf)))
+        begins = (lane.begin for lane in lanes.values() if lane.begin > index)
+        return _STREAM, min(last, self.required + int(min([stretch_around(index)[1], *begins])))
+
+    def _charged(self, spent: dict[int, float], progress: SearchProgress) -> dict[int, float]:
+        """The time that counts against each lane's share. The two costliest lanes have one share.
+
+        A single dear case may take half of a short search, so those come late, and may run over.
+        """
+        costliest = spent[_LARGE] + spent[_RETRIED]
+        elapsed = self._seconds - progress.seconds_left
+        early = self._dear and elapsed < min(_LATE * self._seconds, _LATEST)
+        return spent | {
+            _LARGE: math.inf if early else costliest,
+            _RETRIED: math.inf if early and not self._urgent else costliest,
+        }

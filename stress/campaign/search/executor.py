@@ -102,6 +102,7 @@ class Executor:
             asked[-1] in runs and runs[asked[-1]].exceeded for runs in seen.runs.values()
         ):
             asked.pop()  # there is no answer to compare, and the reference may take as long
+        seen.cpu = sum(cpu)
         budget, reference = None, seen.context.job.programs.reference
         if reference and not self.thorough and not drawn.given:
             # A short case at full size gets as long as an accepted solution may take.
@@ -114,6 +115,7 @@ class Executor:
         answers = ask_reference(
             seen.context, cases, given, seconds, budget=budget, solver_cpu=[cpu[i] for i in asked]
         )
+        seen.cpu += answers.cpu
         seen.expected = dict(zip(asked, answers.outputs, strict=True))
         seen.uncompared = {asked[i]: why for i, why in answers.reasons.items()}
         seen.reference_crashes = [asked[i] for i in answers.crashed]

@@ -44,11 +44,6 @@ class SearchLoop:
         self._clock = 0.0  # when `progress.seconds` was last brought up to date
         self._pause = self._end = 0.0  # when this call stops handing out, and when the search does
 
-    def run_required(self, executor: Executor) -> BatchResult | None:
-        """Run the cases that no clock may skip. Returns the first alarming result, if any."""
-        required = self.scheduler.required
-        return self.run(executor, math.inf, (required,)) if required else None
-
     def run(
         self, executor: Executor, seconds: float, stop: Position = END, pause: float = math.inf
     ) -> BatchResult | None:
@@ -111,6 +106,7 @@ class SearchLoop:
     ) -> None:
         left, due = self._pause - time.monotonic(), self.workers.batch_seconds
         seconds = min(max(left, due), _LONGEST * due)
+        self.progress.seconds_left = self._end - time.monotonic()
         if left <= 0 or (self.scheduler.skips and self.progress.rejected >= MOST_REJECTED):
             return
         while self.workers.idle > 0 and todo and todo[0][0] < stop:

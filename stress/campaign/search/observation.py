@@ -63,6 +63,7 @@ class Observation:
     uncompared: dict[int, Uncompared] = field(default_factory=dict)
     reference_crashes: list[int] = field(default_factory=list)
     budgets: list[CostBudget] = field(default_factory=list)  # those that the batch was held to
+    cpu: float = 0  # of the solvers and the reference together
     put_off: set[int] = field(default_factory=set)  # these count for nothing
     cut_off: list[Case] = field(default_factory=list)  # those of them that were begun
     skipped: list[Case] = field(default_factory=list)  # a few that would have been cut off

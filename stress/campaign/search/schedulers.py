@@ -1,5 +1,6 @@
 """Schedulers. Each answers one question: which source runs next, and for how many cases?"""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ class SearchProgress:
     position: Position
     tally: CaseTally = field(default_factory=CaseTally)
     seconds: float = 0
+    seconds_left: float = math.inf
     rejected: int = 0  # positions since the last valid case
     exhausted: bool = False  # every valid input has been tried
 

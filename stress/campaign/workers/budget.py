@@ -48,7 +48,8 @@ class _Tier:
         # Somewhere between a cheap size and this one, cases begin to be this costly.
         pairs = zip_longest(point, self.cheaper, fillvalue=0)
         size = tuple(
-            math.isqrt(own * (cheap or 1) - 1) + 1 if own > cheap else 0 for own, cheap in pairs
+            math.isqrt(own * (cheap or own // 2 or 1) - 1) + 1 if own > cheap else 0
+            for own, cheap in pairs
         )
         if not any(size):
             size = tuple(own - own // 4 for own in point)
