@@ -34,6 +34,7 @@ _BEFORE_PROBE, _BEFORE_FRESH_RUNS = 0.3, 1.0  # seconds, at most
 _FRESH_SECONDS, _FRESH_SHARE = 2.0, 0.2  # for the known cases, or this much of the time if more
 _SMALL_SIZES = 72  # a brute force that tries every subset has got slow by this size
 _QUICK_START = 0.01  # CPU seconds: a dearer reference is probed only when it accuses a solver
+_PROBE_SECONDS = 1.0  # and so is any reference in a search that has less time left
 _OVERTIME = 0.6  # of a time limit
 _LEAST_SECONDS = 0.1  # for new cases, however long the probe and the known cases took
 _TRACE_SECONDS = 0.5
@@ -86,7 +87,8 @@ class Stages:
         if isinstance(scheduler, ByCost) and self.target.searches:
             self._left = max(self._left, min(_LEAST_SECONDS, self._seconds))
             yield from self._new_alarms(loop, FIRST, _BEFORE_PROBE)
-            if self._left > 0 and pool.calibration.reference.startup < _QUICK_START:
+            has_time = self._left > _PROBE_SECONDS and loop.room > 0
+            if has_time and pool.calibration.reference.startup < _QUICK_START:
                 with self.charged():
                     scheduler.add_probed(learn_limits(pool, repeat(_SMALL_SIZES)))
             yield from self._new_alarms(loop, GUIDED_FROM, _BEFORE_FRESH_RUNS)
@@ -99,7 +101,8 @@ class Stages:
             list(pool.map(WorkerContext.instrumented, [(solver.program,) for solver in traced]))
             scheduler.guide()
         yield from self._new_alarms(loop)
-        if scheduler.skips and 0 < progress.position[0] - scheduler.required <= progress.rejected:
+        none_valid = progress.tally.cases <= scheduler.required and progress.rejected > 0
+        if scheduler.skips and none_valid:
             raise all_rejected(pool.job, progress.rejected)
 
     def unreached(self, solvers: Sequence[BuiltSolver]) -> dict[str, Unreached]:
@@ -163,6 +166,7 @@ class Stages:
             SearchProgress(Scheduler.start),
             max(_FRESH_SECONDS, _FRESH_SHARE * self._left),
         )
+        seconds = min(seconds, max(_LEAST_SECONDS, self._left + self._overtime / 2))
         while chosen and (warm := self._warm()):
             calibration, scheduler = replace(self.pool.calibration, modes={}), SomeKnown(chosen)
             loop = SearchLoop(workers, calibration, scheduler, again)

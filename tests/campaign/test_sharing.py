@@ -3,6 +3,8 @@
 from collections import Counter
 from types import SimpleNamespace
 
+import pytest
+
 from stress.campaign.search.by_cost import ByCost
 from stress.campaign.search.schedulers import SearchProgress
 from stress.campaign.sources import moving_place
@@ -94,14 +96,28 @@ def test_a_reference_with_fixed_work_is_hardly_run_alone(shell):
     assert log.read_text().split().index("mine") <= 3
 
 
-def test_a_brute_force_that_starts_slowly_is_not_believed_where_it_wraps_around(shell):
-    wrapping = "burn(0.12 + 2 ** (n % 32) / 1e6)\nprint(sum(a[: n % 32]))"
+@pytest.mark.parametrize(
+    ("reference_start", "solver_start"), [(0.12, 0), pytest.param(0, 0.2, marks=pytest.mark.matrix)]
+)
+def test_fixed_work_does_not_hide_that_a_brute_force_wraps_around(
+    shell, reference_start, solver_start
+):
+    # As with a signed 32-bit shift, there are no subsets to try from n = 31 on.
+    wrapping = f"burn({reference_start} + (n < 31) * 2**n / 1e6)\nprint(sum(a) * (n < 31))"
     shell.array_solver("brute.py", BURN + wrapping)
-    shell.array_solver("mine.py", "print(sum(a))")
+    shell.array_solver("mine.py", f"{BURN}burn({solver_start})\nprint(sum(a))")
     shell.write("test/1.in", "33\n" + "1 " * 33)
     shell.write("test/1.out", "33")
     run = shell("fuzz mine.py --ref brute.py --input 'n:1..40; a[n]:1..9' --samples test --cases 5")
     assert run.status == 0, run.out + run.err
+
+
+def test_the_sizes_of_a_tick_leave_out_what_the_solver_is_not_meant_for(shell):
+    shell.array_solver("ref.py", "print(sum(a))")
+    shell.array_solver("few.py", "print(sum(a))")
+    solver = '[[solvers]]\nfile = "few.py"\nonly = "n <= 3"'
+    shell.write("problem.toml", f'input = "n:1..50; a[n]:0..1"\nreference = "ref.py"\n{solver}')
+    assert "compared up to n = 3 " in shell("fuzz --cases 200 --seed 1").out
 
 
 def test_few_of_a_large_corpus_run_in_fresh_processes(sums):

@@ -165,6 +165,8 @@ class FindingTracker:
             if limits == solver.limits:
                 return  # once may be a busy machine
         elif run.failure.verdict is Verdict.WA and programs.reference:
+            if self._pool.calibration.reference.refusal(run.case):
+                return  # a size limit was learnt since, and no run mode is to blame
             _, expected = self._pool.call(consult, run.case)
             if expected != run.expected:
                 culprits.insert(0, programs.reference.program)

@@ -10,7 +10,7 @@ from stress.campaign.reference.answers import AS_SLOW
 from stress.campaign.tally import Uncompared
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.validation import validate
-from stress.generate import sized_case
+from stress.generate import sized_case, small_cases
 from stress.inputs import Case, Format
 
 _STEP = 1.25
@@ -24,7 +24,7 @@ _NOISE = 0.002  # CPU seconds
 _SECONDS = 0.5  # for one dimension, beside the reference's start-up
 _OVERTIME = 3  # seconds more, while a limit may be near
 _START_NOISE = 1.3  # times its usual start-up, which a run may take by chance
-_BEFORE_OVERFLOW = (31, 2**31 - 1)  # the last sizes before a shift or an `int` overflows
+_BEFORE_OVERFLOW = (30, 2**31 - 1)  # the last sizes before a shift or an `int` overflows
 _OTHER_LENGTH, _OTHER_MAGNITUDE = 2, 12  # where the rest of the case is held
 
 
@@ -46,6 +46,8 @@ def grow(context: WorkerContext, axis: int, first: int, top: int) -> Growth:
     assert fmt is not None
     assert reference is not None
     limits, steps = context.calibration.reference, [_Step(0, 0, 0)]
+    if first < _EXPONENTIAL and not limits.starts_slowly:
+        first = 1  # only the earlier steps show how steeply the cost rises
     deadline = time.monotonic() + _SECONDS + 40 * limits.startup
     wanted, answered, failed = _next(limits, first - 1, top, steps), [], None
     while wanted <= top and _goes_on(limits, steps, top, time.monotonic() - deadline, bool(failed)):
@@ -64,7 +66,9 @@ def grow(context: WorkerContext, axis: int, first: int, top: int) -> Growth:
             else:
                 failed = size, Uncompared.SLOW if outcome.exceeded else Uncompared.CRASHES
                 wanted = steps[-1].size
-            if cpu >= _ENOUGH / 2 and _solvers_are_as_slow(context, case, cpu):
+            # Between these sizes a brute force wraps around, however slow the solvers are.
+            safe = size >= _EXPONENTIAL or top <= _BEFORE_OVERFLOW[0]
+            if safe and cpu >= _ENOUGH / 2 and _solvers_are_as_slow(context, case, cpu):
                 return Growth(None, answered, 0)
         wanted = max(wanted, steps[-1].size)
         if failed and failed[0] > wanted * _STEP + 1:
@@ -82,8 +86,11 @@ def grow(context: WorkerContext, axis: int, first: int, top: int) -> Growth:
 
 def _solvers_are_as_slow(context: WorkerContext, case: Case, cpu: float) -> bool:
     """Then the reference is no brute force, and the cases are simply costly."""
+    assert case.format is not None
+    smallest = next(small_cases(case.format), case)
     for solver in context.job.programs.solvers:
-        brief = replace(solver.limits, seconds=cpu / AS_SLOW)
+        startup = context.run_once(solver.program, smallest, solver.limits).cpu
+        brief = replace(solver.limits, seconds=_START_NOISE * startup + cpu / AS_SLOW)
         if not solver.admits(case) or not context.run_once(solver.program, case, brief).exceeded:
             return False
     return bool(context.job.programs.solvers)

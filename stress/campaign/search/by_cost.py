@@ -83,6 +83,7 @@ class ByCost(Scheduler):
     def __init__(self, job: Job, options: SearchOptions, searches: bool = True) -> None:
         super().__init__()
         self.required, self._seconds = len(job.known), options.seconds
+        self._most_cases = options.cases or math.inf
         self._limit = max(solver.limits.seconds for solver in job.programs.solvers)
         self._lanes: dict[int, Lane] = {}
         self._cpu, self._cases = 0.0, 0  # of the programs, on the stream's new cases
@@ -202,7 +203,9 @@ class ByCost(Scheduler):
         costliest = spent[_LARGE] + spent[_RETRIED]
         elapsed = self._seconds - progress.seconds_left
         early = self._dear and elapsed < min(_LATE * self._seconds, _LATEST)
+        early &= progress.tally.cases < _LATE * self._most_cases
+        retried = costliest if spent[_RETRIED] else 0  # one such case is always tried again
         return spent | {
             _LARGE: math.inf if early else costliest,
-            _RETRIED: math.inf if early and not self._urgent else costliest,
+            _RETRIED: math.inf if early and not self._urgent else retried,
         }

@@ -63,7 +63,7 @@ class Executor:
             chosen = [i for i in chosen if solver.only.holds(cases[i])]
         slow = contestant.is_slow and not drawn.given
         # One slow solver among others only drops out of a case, and does not put it off for all.
-        puts_off = patience is Patience.SHORT and not solver.expect
+        puts_off = patience is Patience.SHORT and not any(c.solver.expect for c in self.contestants)
         puts_off &= not slow or len(self.contestants) == 1
         if slow:
             context.slow.add(program)
@@ -88,6 +88,7 @@ class Executor:
             skipped = [i for i in chosen if i not in admitted]
             seen.put_off.update(cut, skipped)
             seen.cut_off += [cases[i] for i in cut]
+            runs = {i: outcome for i, outcome in runs.items() if i not in cut}
             seen.skipped += islice(filter(budget.would_be_stopped, (cases[i] for i in skipped)), 2)
         seen.runs[contestant] = runs
 
@@ -97,7 +98,7 @@ class Executor:
             for i, outcome in runs.items():
                 cpu[i] = max(cpu[i], outcome.cpu)
         if not self.thorough and not drawn.given:
-            asked = sorted(set(asked) & set().union(*seen.runs.values()))
+            asked = seen.ran
         if asked and all(
             asked[-1] in runs and runs[asked[-1]].exceeded for runs in seen.runs.values()
         ):

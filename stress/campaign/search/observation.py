@@ -79,6 +79,11 @@ class Observation:
     def counted(self) -> list[int]:
         return [i for i in range(self.done) if i not in self.put_off]
 
+    @property
+    def ran(self) -> list[int]:
+        """Those of them that some solver was given."""
+        return sorted(set().union(*self.runs.values()).intersection(self.counted))
+
     def judge(self, contestant: Contestant, seconds: float) -> None:
         """Compare its outputs with the expected ones. Where there are none, look for a leak."""
         solver, runs = contestant.solver, self.runs[contestant]
@@ -104,7 +109,12 @@ class Observation:
     def _among(
         self, runs: Mapping[int, Outcome]
     ) -> tuple[list[int], list[Case], list[bytes | None]]:
-        chosen = [i for i in runs if i < self.done and i not in self.put_off]
+        # A crash or a limit counts even on a case that another solver has put off.
+        chosen = [
+            i
+            for i, run in runs.items()
+            if i < self.done and (i not in self.put_off or run.exit or run.exceeded)
+        ]
         return chosen, [self.drawn.cases[i] for i in chosen], list(map(self.expected.get, chosen))
 
     def _suspect(
@@ -118,7 +128,7 @@ class Observation:
 
     def audit(self, spent: float) -> Program | None:
         """Run some of the cases fresh as well. Returns the reference if it then disagrees."""
-        context, counted, began = self.context, self.counted, time.monotonic()
+        context, counted, began = self.context, self.ran, time.monotonic()
         cases = [self.drawn.cases[i] for i in counted]
         self._size = Size.of(cases if self.uncompared else _some_of(cases))
         if not cases or len(self.suspects) == len(self.runs):  # confirming them runs all fresh
@@ -167,7 +177,9 @@ class Observation:
         tally.largest = tally.largest_compared = self._size
         new = counted[len(drawn.given) :]  # past the known cases
         if reasons or drawn.given:
-            tally.largest_compared = Size.of([drawn.cases[i] for i in new if i not in reasons])
+            tally.largest_compared = Size.of(
+                [drawn.cases[i] for i in self.ran if i >= len(drawn.given) and i not in reasons]
+            )
         for contestant, runs in self.runs.items():
             times = [runs[i].cpu for i in counted if i in runs]
             tally.usage[contestant.solver.name] = Usage(
