@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.shell import every_third
+
 ANY_LARGEST = """
     import sys
     paths = sys.argv[1:]
@@ -30,7 +32,7 @@ EVEN = """
 """
 
 
-@pytest.mark.parametrize("style", CHECKERS)
+@pytest.mark.parametrize("style", every_third(CHECKERS))
 def test_a_checker_accepts_other_answers_and_rejects_wrong_ones(sums, style):
     output, verdict, flags = CHECKERS[style]
     sums.write("check.py", ANY_LARGEST.format(output=output, verdict=verdict))

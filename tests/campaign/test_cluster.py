@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.dask_cluster import started
 from tests.run.programs import eventually
-from tests.shell import ROOT, Run
+from tests.shell import ROOT, Run, every_third
 
 PAIR = "a, b = map(int, input().split())\n"
 FLAGS = "mine.c --ref ref.py --input a,b:0..1e9 --seed 3 --json"
@@ -68,11 +68,19 @@ def test_findings_and_counts_equal_a_local_runs_even_if_workers_die(pairs, clust
     assert remote.finding["input"] == "93 80\n"
     assert len(list(cluster.folder.glob("cache/**/lib/rule.h"))) == 1
 
-    for flags in ("sweep --max 70", "fuzz --cases 100", "fuzz --cases 200000"):
-        local = pairs(f"{flags} {FLAGS} --corpus '{flags} here'")
-        remote = pairs(f"{flags} {FLAGS} --corpus '{flags} there' --cluster {cluster.address}")
-        assert essence(remote) == essence(local)
-        assert "Traceback" not in remote.err
+
+@pytest.mark.parametrize(
+    "flags", every_third(["fuzz --cases 2500", "sweep --max 70", "fuzz --cases 200000"])
+)
+def test_a_search_covers_the_same_cases_as_a_local_one(pairs, cluster, flags):
+    cluster.worker()
+    slip = "(a % 97 == 93 && b % 89 == 80)"
+    main = f'int a, b; scanf("%d %d", &a, &b); printf("%d", a + b + {slip});'
+    pairs.write("mine.c", f"#include <stdio.h>\nint main(void) {{ {main} }}")
+    local = pairs(f"{flags} {FLAGS} --corpus here")
+    remote = pairs(f"{flags} {FLAGS} --corpus there --cluster {cluster.address}")
+    assert essence(remote) == essence(local)
+    assert "Traceback" not in remote.err
 
 
 def test_headers_and_modules_travel_as_they_were_at_the_start(pairs, cluster):

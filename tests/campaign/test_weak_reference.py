@@ -51,6 +51,7 @@ def test_huge_values_are_still_compared_and_long_cases_still_run(shell, slip, ve
     assert (finding["verdict"], len(finding["input"].split())) == (verdict, tokens)
 
 
+@pytest.mark.matrix  # tests/campaign/test_sharing.py has the budget's part in it
 def test_a_reference_whose_cost_lies_in_the_values_still_gets_long_cases(shell):
     shell.array_solver("count.py", BURN + "burn(max(a) / 1e7)\nprint(max(0, *a))")
     shell.array_solver("mine.py", "print(max(0, *a) + (n >= 100))")
