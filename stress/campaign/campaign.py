@@ -118,6 +118,11 @@ class Campaign:
             # It may have left together with a solver that it disagrees with.
             if suspect.solver in self._tracker.contestants:
                 self._tracker.settle(suspect, may_defer)
+        for case in {s.run.case for s in alarm.suspects if s.run.expected is not None}:
+            # It was counted as compared, but has since proved to be past the reference's limits.
+            why = self.pool.calibration.reference.refusal(case)
+            if why and self.pool.job.given(case) is None:
+                self._stages.progress.tally.discount(why)
 
     def _passed(self) -> None:
         """Progress is never saved past a finding, or a later run would claim to have passed it."""

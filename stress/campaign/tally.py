@@ -94,6 +94,12 @@ class CaseTally:
         remembered = len(self.generated)
         return self.sources[GENERATOR] - remembered if remembered < MOST_REMEMBERED else 0
 
+    def discount(self, why: Uncompared) -> None:
+        """One case that counted as compared was not."""
+        self.uncompared[why] += 1
+        for name, usage in self.usage.items():
+            self.usage[name] = usage._replace(compared=max(0, usage.compared - 1))
+
     def add(self, other: "CaseTally") -> None:
         self.sources += other.sources
         self.uncompared += other.uncompared

@@ -1,5 +1,6 @@
 """Cheap cases come first, and costly ones get a bounded share of the time."""
 
+import re
 from collections import Counter
 from types import SimpleNamespace
 
@@ -110,6 +111,14 @@ def test_fixed_work_does_not_hide_that_a_brute_force_wraps_around(
     shell.write("test/1.out", "33")
     run = shell("fuzz mine.py --ref brute.py --input 'n:1..40; a[n]:1..9' --samples test --cases 5")
     assert run.status == 0, run.out + run.err
+
+
+def test_a_case_past_a_limit_that_is_learnt_late_is_not_called_compared(shell):
+    shell.write("ref.py", "n = int(input())\nassert not 10**4 < n < 10**9\nprint(n % 10**9)")
+    shell.write("mine.py", "print(input())")
+    run = shell("fuzz mine.py --ref ref.py --input n:1..1e18 --cases 100 --seed 1")
+    largest = re.search(r"compared up to values of ([\d,]+), where ref.py crashes", run.out)
+    assert (run.status, int(largest[1].replace(",", "")) <= 10**4) == (0, True)
 
 
 def test_the_sizes_of_a_tick_leave_out_what_the_solver_is_not_meant_for(shell):

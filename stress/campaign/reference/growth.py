@@ -118,6 +118,8 @@ def _goes_on(
     """A search of a bounded space looks exponential until it has filled the space. So only a cost
     that is both high and still rising sets a limit, and we do not stop early while near one."""
     last = steps[-1]
+    if limits.starts_slowly:  # its times are too noisy to foresee anything
+        return True
     if last.cpu >= _ENOUGH * limits.patience and (
         last.cpu >= _RISE * steps[-2].cpu or _is_level(steps)
     ):
@@ -143,7 +145,9 @@ def _may_reach(limits: ReferenceLimits, last: _Step, top: int) -> bool:
 def _too_slow_from(limits: ReferenceLimits, steps: list[_Step], top: int) -> int:
     """The size at which the reference would run out of time, going by its growth so far."""
     last = steps[-1]
-    if last.cpu < _MEASURABLE / 2 or _is_level(steps) or _may_reach(limits, last, top):
+    if limits.starts_slowly or last.cpu < _MEASURABLE / 2:
+        return top + 1
+    if _is_level(steps) or _may_reach(limits, last, top):
         return top + 1
     size, exponent = last.size + 1, _exponent(steps)
     while size <= top and _finishes(limits, last, size, exponent):

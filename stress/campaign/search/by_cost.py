@@ -32,7 +32,7 @@ _LEEWAY = 1.5  # times its share that a lane may have had
 _ADVANCE, _QUICK_ADVANCE = 0.2, 0.6  # and seconds more, in a slow search and in a quick one
 _WASTE = 2  # a batch whose cases were all put off is charged so many times more
 _DEAR, _MEASURABLE = 0.6, 0.015  # CPU seconds at full size, and those that let us foresee them
-_LATE, _LATEST = 0.65, 6.5  # when such cases begin: this share of the time, or so many seconds
+_LATE, _LATEST = 0.6, 6  # when such cases begin: this share of the time, or so many seconds
 _TINY = 1000  # as the sum of a case's values and tokens: if that is slow, it may loop for ever
 
 
@@ -199,11 +199,12 @@ class ByCost(Scheduler):
         """The time that counts against each lane's share. The two costliest lanes have one share.
 
         A single dear case may take half of a short search, so those come late, and may run over.
+        Where no case is cheap, there is nothing to wait for.
         """
         costliest = spent[_LARGE] + spent[_RETRIED]
         elapsed = self._seconds - progress.seconds_left
         early = self._dear and elapsed < min(_LATE * self._seconds, _LATEST)
-        early &= progress.tally.cases < _LATE * self._most_cases
+        early &= progress.tally.cases < _LATE * self._most_cases and not self._fixed_work
         retried = costliest if spent[_RETRIED] else 0  # one such case is always tried again
         return spent | {
             _LARGE: math.inf if early else costliest,

@@ -176,9 +176,12 @@ class Observation:
         tally.put_off, tally.reached = self.done - len(counted), self._reached
         tally.largest = tally.largest_compared = self._size
         new = counted[len(drawn.given) :]  # past the known cases
-        if reasons or drawn.given:
+        # If a suspect is cleared later, it may be because the reference was wrong there.
+        doubted = [suspect.run.offset for suspect in self.suspects.values()]
+        if reasons or drawn.given or doubted:
+            left_out = {*reasons, *doubted, *range(len(drawn.given))}
             tally.largest_compared = Size.of(
-                [drawn.cases[i] for i in self.ran if i >= len(drawn.given) and i not in reasons]
+                [drawn.cases[i] for i in self.ran if i not in left_out]
             )
         for contestant, runs in self.runs.items():
             times = [runs[i].cpu for i in counted if i in runs]
