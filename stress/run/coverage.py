@@ -3,7 +3,7 @@
 An instrumented program numbers its blocks and its comparisons; each is a site. As it ends, it
 writes one record to stderr, in the machine's byte order:
 
-    MAGIC, u64 steps, u32 features, u32 points, u32 pairs;
+    MAGIC, u32 features, u32 points, u32 pairs;
     a u32 for each feature, a u32 for each point, and two i64 for each pair of operands
 
 A feature is 64 times its site, plus a detail. For a block, that is the bucket of how often it ran:
@@ -21,7 +21,7 @@ from stress.run.outcome import Outcome
 from stress.run.program import Program
 
 _MAGIC = b"\0covered"
-_HEAD = struct.Struct("=8xQIII")
+_HEAD = struct.Struct("=8xIII")
 _PAIR = struct.Struct("=qq")
 
 
@@ -30,7 +30,6 @@ class Coverage(NamedTuple):
     points: frozenset[int]  # the blocks that were reached
     # Unequal integers that were compared, those of equality tests first. A letter is its code.
     operands: tuple[tuple[int, int], ...]
-    steps: int  # blocks executed: a measure of work that has no noise
 
 
 def coverage_of(program: Program, outcome: Outcome) -> Coverage | None:
@@ -41,14 +40,14 @@ def coverage_of(program: Program, outcome: Outcome) -> Coverage | None:
     record = memoryview(outcome.stderr)[start:]
     if len(record) < _HEAD.size:
         return None
-    steps, features, points, pairs = _HEAD.unpack_from(record)
+    features, points, pairs = _HEAD.unpack_from(record)
     middle = _HEAD.size + 4 * (features + points)
     end = middle + _PAIR.size * pairs
     if len(record) < end:
         return None
     numbers = record[_HEAD.size : middle].cast("I")
     operands = tuple(_PAIR.iter_unpack(record[middle:end]))
-    return Coverage(frozenset(numbers[:features]), frozenset(numbers[features:]), operands, steps)
+    return Coverage(frozenset(numbers[:features]), frozenset(numbers[features:]), operands)
 
 
 def unreached_lines(program: Program, points: Set[int]) -> list[range]:

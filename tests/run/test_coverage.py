@@ -145,9 +145,8 @@ def test_every_run_mode_gives_the_same_coverage_even_of_a_crash(subject):
     assert covered(program, CALLS[2:5], RunMode.FRESH) == found[2:5]
 
 
-def test_a_longer_loop_takes_more_steps_and_is_a_new_feature(subject):
+def test_a_longer_loop_is_a_new_feature(subject):
     four, seven, eight, *_ = subject[2]
-    assert four.steps < seven.steps < eight.steps
     assert seven.points == eight.points
     assert eight.features - seven.features
 

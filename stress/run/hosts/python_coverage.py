@@ -81,8 +81,8 @@ def _write_record() -> None:
         elif type(left) is int and left in _INT64 and right in _INT64:
             pairs[left, right] = None
     operands = [value for pair in list(pairs)[:_MOST_PAIRS] for value in pair]
-    layout = f"=8sQ{3 + len(features) + len(points)}I{len(operands)}q"
-    head = b"\0covered", sum(counts), len(features), len(points), len(operands) // 2
+    layout = f"=8s{3 + len(features) + len(points)}I{len(operands)}q"
+    head = b"\0covered", len(features), len(points), len(operands) // 2
     try:
         os.write(2, struct.pack(layout, *head, *features, *points, *operands))
     except OSError:  # the program closed stderr

@@ -93,15 +93,13 @@ __attribute__((destructor(101))) void stress_write_coverage(void) {
     struct Pair pairs[MOST_PAIRS];
     struct __attribute__((packed)) {
         char magic[8];
-        uint64_t steps;
         uint32_t features, points, pairs;
-    } head = {"\0covered", 0, 0, 0, 0};
+    } head = {"\0covered", 0, 0, 0};
     if (written)
         return;
     written = true;
     for (uint32_t site = 0; site < stress_site_count; site++) {
         uint64_t count = sites[site].count;
-        head.steps += count;
         if (count) {
             uint32_t bucket = count < 4 ? (int)count : 65 - __builtin_clzll(count);
             points[head.points++] = site;
