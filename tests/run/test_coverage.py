@@ -146,7 +146,7 @@ def test_every_run_mode_gives_the_same_coverage_even_of_a_crash(subject):
 
 
 def test_a_longer_loop_is_a_new_feature(subject):
-    four, seven, eight, *_ = subject[2]
+    _, seven, eight, *_ = subject[2]
     assert seven.points == eight.points
     assert eight.features - seven.features
 
