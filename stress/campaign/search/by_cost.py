@@ -43,7 +43,7 @@ def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]
     long, short = size >= LARGE_TOKENS, size < _SHORT
     soon, later = min(0.2, options.seconds / 50), min(1, options.seconds / 10)
     lanes: dict[int, Lane] = {
-        _PROBED: Queue(PROBE, begin=2 * PAGE, rate=1, share=1),
+        _PROBED: Queue(PROBE, begin=8 * PAGE if short else 2 * PAGE, rate=1, share=1),
         _PACKED: Series(Costly(PACKED), begin=PAGE, rate=1 / 256, share=0.2, bonus=1.4, after=soon),
         _MIDDLE: Series(
             Costly(MIDDLE),
@@ -69,8 +69,8 @@ def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]
     }
     if not costly.can_pack:
         del lanes[_PACKED]
-    for lane in lanes.values():  # a search of few cases still meets each kind
-        if latest < lane.begin < math.inf:
+    for lane in lanes.values():  # a search of few cases still meets sizes that the stream lacks
+        if latest < lane.begin < math.inf and not short:
             lane.begin = int(latest)
     return lanes
 
