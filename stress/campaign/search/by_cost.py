@@ -55,7 +55,7 @@ def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]
             after=soon,
         ),
         _GUIDED: Guided(
-            CasePool(job.seed), _GUIDED, rate=1 / 10, early=250, share=0.5, behind=4 * PAGE
+            CasePool(job.seed), _GUIDED, rate=1 / 32, early=300, share=0.5, behind=4 * PAGE
         ),
         _LARGE: Series(
             Costly(LARGE),
