@@ -3,7 +3,7 @@
 An edit gives values that may break the format, and `fit` makes the nearest valid case of them.
 """
 
-from stress.edit.mutation import mutated
 from stress.edit.mutator import Mutator, Parent
+from stress.edit.refilling import refilled
 
-__all__ = ["Mutator", "Parent", "mutated"]
+__all__ = ["Mutator", "Parent", "refilled"]

@@ -7,7 +7,7 @@ from stress.edit.axes import Axis, axes_of
 from stress.edit.columns import CaseColumns, Cell
 from stress.edit.deletion import deletions
 from stress.edit.fit import fit
-from stress.edit.mutation import mutated
+from stress.edit.refilling import refilled
 from stress.generate.sampling.dice import Dice
 from stress.inputs import Case, Format
 from stress.inputs.tree import Letters, Number, Scalar, Values
@@ -96,7 +96,7 @@ class Mutator:
         self._changes = (
             *[self._rearranged] * (6 if fmt.dimensions else 0),
             *(self._nudged, self._nudged, self._copied, self._copied, self._spliced),
-            *(self._matched, self._matched, self._shifted, self._refilled),
+            *(self._matched, self._matched, self._shifted, self._reshaped),
         )
 
     def mutant(self, parent: Parent, donor: Parent) -> Case | None:
@@ -223,8 +223,8 @@ class Mutator:
             factor, step = dice.one_of((most, dice.scale(most), 2)), 0
         return table.with_columns({f: [factor * x + step for x in numbers[f]] for f in alike})
 
-    def _refilled(self, parent: Parent, donor: Parent) -> Values | None:
-        case = mutated(self._format, parent.case, self._dice.source, self._constants)
+    def _reshaped(self, parent: Parent, donor: Parent) -> Values | None:
+        case = refilled(self._format, parent.case, self._dice.source, self._constants)
         return case.values if case else None
 
 

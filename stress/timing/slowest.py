@@ -28,7 +28,7 @@ from stress.campaign.sources import (
     generated,
 )
 from stress.campaign.workers.context import WorkerContext
-from stress.edit import mutated
+from stress.edit import refilled
 from stress.inputs import Case
 from stress.judge import Verdict
 from stress.programs import BuiltSolver
@@ -67,7 +67,7 @@ class _Mutations(NumberedSource):
         job, fmt = context.job, context.job.problem.inputs
         assert fmt is not None
         for index in indices:
-            case = mutated(fmt, self.parent, Random(f"{job.seed} {index}"), job.constants.numbers)
+            case = refilled(fmt, self.parent, Random(f"{job.seed} {index}"), job.constants.numbers)
             yield "mutation", None if case == self.parent else case
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from stress.edit import mutated
+from stress.edit import refilled
 from stress.edit.rewiring import rewired
 from stress.generate import sized_case
 from stress.inputs import parse_format
@@ -46,5 +46,5 @@ def test_mutation_climbs_from_a_random_tree_to_a_star_or_a_path(best, most_neigh
     fmt, source = parse_format("n:1..99; tree n: u v"), Random(0)
     case = sized_case(fmt, 1, [60], 9)
     for _ in range(200):
-        case = best(mutated(fmt, case, source, ()) or case, case, key=degrees)
+        case = best(refilled(fmt, case, source, ()) or case, case, key=degrees)
     assert degrees(case)[0] == most_neighbours

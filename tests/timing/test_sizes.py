@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from stress.edit import mutated
+from stress.edit import refilled
 from stress.inputs import parse_format
 from stress.timing.sizes import SizeSeries, size_of
 
@@ -29,7 +29,7 @@ def test_the_ladder_has_five_sizes_in_its_top_decade(text):
 def test_a_changed_case_is_valid_and_as_long(text):
     fmt, source = parse_format(text), Random(0)
     case = SizeSeries(fmt, seed=1).case(200)
-    changed = {mutated(fmt, case, source, (7, 1000)) for _ in range(60)} - {None, case}
+    changed = {refilled(fmt, case, source, (7, 1000)) for _ in range(60)} - {None, case}
     assert len(changed) >= 10
     for other in changed:
         assert fmt.parse(other.text.decode(), "").lengths == case.lengths

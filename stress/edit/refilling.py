@@ -80,7 +80,7 @@ _ORDERS: tuple[fills.Order, ...] = (
 _VALUES = (_few, _few, _few, _shifted, _shifted, _tiled, _ramp)
 
 
-def mutated(fmt: Format, case: Case, source: Random, constants: tuple[int, ...]) -> Case | None:
+def refilled(fmt: Format, case: Case, source: Random, constants: tuple[int, ...]) -> Case | None:
     """The case with one stretch of one field reordered or refilled; None if that is not valid."""
     table, parts = CaseColumns(fmt, case.values), fmt.root.all_parts
     edges = [part.bodies[0] for part in parts if isinstance(part, Repeat) and part.graph]
