@@ -226,6 +226,9 @@ class Options(FuzzOptions, ReplayOptions, total=False):
         list[str],
         Flag(TEXTS, "N", "The greatest value and length. NAME=N narrows one field.", ("sweep",)),
     ]
+    vary: Annotated[
+        str, Flag(TEXT, "FIELD", "Grow this count or number, and hold the others.", ("report",))
+    ]
     out: Annotated[
         list[str],
         Flag(TEXTS, "PATH", "Write the result as .md, .json or .xml.", _AND_GEN, help_in=_OUT_HELP),

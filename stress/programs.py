@@ -53,6 +53,10 @@ class BuiltSolver:
         """Whether the case meets the solver's `only` rule, if it has one."""
         return self.only is None or self.only.holds(case)
 
+    def takes(self, case: Case) -> bool:
+        """Whether it is timed on the case. A declared fault is to show outside that rule."""
+        return bool(self.expect) or self.admits(case)
+
 
 @dataclass(frozen=True)
 class BuiltPrograms:

@@ -9,7 +9,7 @@ from stress.report.command import replay_command
 from stress.target import Target
 
 if TYPE_CHECKING:
-    from stress.timing import Figures, Timings
+    from stress.timing import Timings
 
 _VERSION = 1
 _FINDING_KEYS = (  # the attributes that need no conversion
@@ -33,7 +33,9 @@ def result_document(target: Target, result: "Result | Timings") -> str:
     if isinstance(result, Result):
         more = _campaign_values(result)
     else:
-        more = {"solvers": list(map(solver_values, result.solvers)), "size_unit": result.size_unit}
+        from stress.report.timing_values import timing_values  # late: campaigns need none of it
+
+        more = timing_values(result)
     more["findings"] = [_finding(target, finding) for finding in result.findings]
     more |= {"warnings": result.warnings, "interrupted": result.interrupted}
     return document(result.problem, result.seed, result.cases, result.seconds, **more)
@@ -62,41 +64,6 @@ def _campaign_values(result: Result) -> dict[str, Any]:
         "resumed_after": sweep.resumed_after,
         "record": sweep.file and str(sweep.file),
     }
-
-
-def solver_values(figures: "Figures") -> dict[str, Any]:
-    solver = figures.solver
-    return {
-        "name": solver.name,
-        "verdict": figures.verdict,
-        "cpu_ms_median": _ms(figures.median),
-        "cpu_ms_max": _ms(figures.worst),
-        "cpu_ms_spread": _ms(figures.spread),
-        "startup_ms": _ms(figures.startup),
-        "peak_mb": round(figures.peak_mb, 1),
-        "time_limit": solver.limits.seconds,
-        "memory_limit": solver.limits.memory_mb,
-        "time_share": round(figures.time_share, 4),
-        "memory_share": round(figures.memory_share, 4),
-        "relative": figures.relative and round(figures.relative, 3),
-        "growth": figures.growth and round(figures.growth, 2),
-        "slowest_input_file": figures.slowest_file and str(figures.slowest_file),
-        "samples": [
-            {
-                "case": case.number,
-                "kind": case.kind,
-                "size": case.size,
-                "cpu_ms": [_ms(run.cpu) for run in runs],
-                "peak_mb": [round(run.peak_mb, 1) for run in runs],
-                "stopped": any(run.stopped for run in runs),
-            }
-            for case, runs in figures.runs.items()
-        ],
-    }
-
-
-def _ms(seconds: float | None) -> float | None:
-    return None if seconds is None else round(1000 * seconds, 2)
 
 
 def _finding(target: Target, finding: Finding) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tabulate import tabulate
 
 from stress.campaign import Result, SweepSummary
-from stress.report import table
+from stress.report import summary, table
 from stress.report.finding import finding_lines
 from stress.report.result import result_lines
 from stress.target import Target
@@ -29,12 +29,22 @@ def campaigns_page(results: Sequence[tuple[Target, Result]]) -> str:
 
 def _timings(timings: Timings) -> Iterator[str]:
     yield f"# {_escaped(timings.title)}"
-    yield table.caption(timings)
-    rows = [(_escaped(name), *rest) for name, *rest in map(table.row, timings.solvers)]
+    yield _bullets(summary.sentences(timings))
+    cells = (table.row(timings, figures) for figures in timings.solvers)
+    rows = [(_escaped(name), *rest) for name, *rest in cells]
     yield tabulate(rows, table.HEADERS, "pipe", disable_numparse=True, colalign=table.ALIGNMENT)
-    notes = [*table.remarks(timings), *timings.warnings, *table.slowest_files(timings)]
-    if notes:
-        yield "\n".join(f"- {_escaped(note)}" for note in notes)
+    yield _bullets([*table.remarks(timings), *timings.warnings, *table.slowest_files(timings)])
+    if profiled := [figures for figures in timings.solvers if figures.profile]:
+        yield "## Where the time goes"
+    for figures in profiled:
+        yield _escaped(table.profile_heading(figures))
+        if lines := table.hot_lines(figures):
+            yield _fenced(lines)
+    yield table.caption(timings)
+
+
+def _bullets(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {_escaped(line)}" for line in lines)
 
 
 def _campaign(target: Target, result: Result) -> Iterator[str]:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import jinja2
 
-from stress.report import plots, table
+from stress.report import drawing, heat_maps, plots, summary, table
 from stress.target import Target
+from stress.text import head
 from stress.timing import Timings
 
 
@@ -20,6 +21,8 @@ def timings_page(results: Sequence[tuple[Target, Timings]]) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["shown"] = lambda value: table.one_line(str(value))
+    environment.filters["head"] = lambda text: "\n".join(head(text.decode()))
+    modules = {"table": table, "plots": plots, "heat_maps": heat_maps, "summary": summary}
     return environment.get_template("page.html").render(
-        problems=[timings for _, timings in results], table=table, plots=plots
+        problems=[timings for _, timings in results], style_of=drawing.style_of, **modules
     )

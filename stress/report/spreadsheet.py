@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from stress.report.documents import solver_values
 from stress.report.table import one_line
+from stress.report.timing_values import row_values
 from stress.target import Target
 from stress.timing import Timings
 
@@ -13,12 +13,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def timings_sheet(results: Sequence[tuple[Target, Timings]]) -> str:
-    rows = [
-        solver_values(figures) | {"problem": timings.problem}
-        for _, timings in results
-        for figures in timings.solvers
-    ]
-    sheet, columns = io.StringIO(), [key for row in rows[:1] for key in row if key != "samples"]
+    rows = [row_values(timings, figures) for _, timings in results for figures in timings.solvers]
+    sheet, columns = io.StringIO(), [key for row in rows[:1] for key in row]
     csv.writer(sheet).writerows([columns, *([_cell(row[key]) for key in columns] for row in rows)])
     return sheet.getvalue()
 

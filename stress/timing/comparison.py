@@ -1,134 +1,273 @@
 """Choosing what the solvers run on, and how often, within the time that was given."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count, islice, zip_longest
+from itertools import cycle
 
 from stress.campaign import Listener, SearchOptions
 from stress.campaign.job import SAMPLE
 from stress.campaign.sources import all_rejected, draw_new
-from stress.generate import small_cases
 from stress.inputs import Case
+from stress.programs import BuiltSolver
 from stress.target import Target
-from stress.timing.figures import Input, Kind, Timings
-from stress.timing.sizes import SizeSeries, extremes, size_of
+from stress.timing import drivers
+from stress.timing.axis import (
+    TYPICAL,
+    FormatAxis,
+    Generated,
+    Lengths,
+    Recipe,
+    SizeAxis,
+    Values,
+    check_field,
+    fields_of,
+)
+from stress.timing.figures import HeatMap, Input, Kind, Timings
+from stress.timing.heat import heat_map
+from stress.timing.sizes import size_of
 from stress.timing.stopwatch import Stopwatch, open_stopwatch
+from stress.timing.worst import Survey, survey
 
-_NEW_SHARE = 0.3  # of the time, after which inputs are only repeated
-_ROUNDS_SHARE = 0.7  # and after which the slowest ones come first
-_LEAST_SHAPES, _MOST_SHAPES = 4, 24
-_LADDER_ROUNDS, _MOST_ROUNDS = 12, 18
-_SURE_RUNS = 9
-_GENERATED = 24
-_BELOW_A_STOP = (0.3, 0.45, 0.67, 1.4)  # times the last size that a solver finished
+_SEARCH_SHARE, _HEAT_SHARE, _PROFILE_SHARE = 0.15, 0.1, 0.08  # of the time
+_NEW_SHARE = 0.45  # after which no more samples and typical inputs are added
+_LEAST_SEARCH = 0.4  # seconds for each solver
+_LEAST_CUT, _CUT_SHARE = 0.3, 0.015  # seconds, or this share of the time, for a run in the search
+_AS_SLOW = 0.8  # of its slowest input's cost: another solver's choice then serves a solver too
+_NEAR = 0.1  # sizes that differ by less than this share are taken as one
+_CONTENDING = 0.6  # of the cost of the slowest input of its size: it may yet prove the slowest
+_GENERATED, _KNOWN_RECIPES = 64, 16
+_MOST_ROUNDS = 150
+_SURE_RUNS = 6
 
-_Chosen = tuple[Case | None, Kind]
+_Chosen = tuple[Case | None, Kind, int | None]  # with the point of the curve that it is for
 
 
 def compare(target: Target, listener: Listener) -> Timings:
     """Time the solvers on the same inputs. Unless the user named them, the reference too."""
-    if (reference := target.problem.reference) and not target.solvers_named:
+    problem, field = target.problem, target.options.get("vary")
+    if field is not None:
+        check_field(None if problem.generator else problem.inputs, field)
+    if (reference := problem.reference) and not target.solvers_named:
         others = (solver for solver in target.solvers if solver.name != reference.name)
         target = replace(target, solvers=(reference, *others))
     with open_stopwatch(target, listener) as watch:
+        comparison, interrupted = _Comparison(watch, target.search, field), False
         try:
-            _Comparison(watch, target.search).run()
+            comparison.run()
         except KeyboardInterrupt:
-            return watch.timings(interrupted=True)
-        return watch.timings(interrupted=False)
+            interrupted = True
+        axis, timings = comparison.axis, watch.timings(interrupted)
+        return replace(
+            timings,
+            size_unit=axis.unit,
+            full_size=comparison.full_size,
+            held=axis.held,
+            heat_map=comparison.heat_map,
+        )
 
 
 class _Comparison:
-    def __init__(self, watch: Stopwatch, options: SearchOptions) -> None:
-        self._watch, self._job, self._most = watch, watch.pool.job, options.cases or math.inf
-        self._seconds = options.seconds
-        self._format = None if self._job.programs.generator else self._job.problem.inputs
+    def __init__(self, watch: Stopwatch, options: SearchOptions, field: str | None) -> None:
+        self._watch, self._job, self._field = watch, watch.pool.job, field
+        self._seconds, self._most = options.seconds, options.cases or math.inf
+        self._cut = max(_LEAST_CUT, _CUT_SHARE * self._seconds)
+        self._saved = [(known.case, Kind.SAVED) for known in self._job.known if known.entry]
+        self._saved += [(case, Kind.SLOWEST) for case in watch.saved_slowest()]
+        self._surveys: dict[BuiltSolver, Survey] = {}
+        self.axis = self._whole_axis()
+        self.heat_map: HeatMap | None = None
+
+    @property
+    def full_size(self) -> int:
+        """As planned, or as measured if some solver got that far."""
+        top = self.axis.sizes()[-1]
+        return max((item.size for item in self._watch.texts if item.step == top), default=top)
 
     def run(self) -> None:
-        watch = self._watch
-        for case, kind in self._inputs():
-            watch.add(case, kind)
+        watch, whole = self._watch, self.axis
+        self._search()
+        first_surveys = self._surveys
+        if isinstance(whole, FormatAxis):
+            self._choose_axis(whole)
+        for case, kind, step in self._inputs():
+            if case is not None:
+                watch.add(case, kind, self.axis.size(case), step)
             if len(watch.texts) >= self._most:
                 break
         if not watch.texts:
+            raise all_rejected(self._job, len(self.axis.sizes()))
+        for lane in watch.lanes:
+            watch.repeat_hosted(lane, lane.runs)
+        self._time_curves()
+        if isinstance(whole, Values):
+            self._map_heat(whole, first_surveys)
+        watch.profile(_PROFILE_SHARE * self._seconds)
+        self._repeat()
+
+    def _whole_axis(self) -> SizeAxis:
+        job, fmt = self._job, self._job.problem.inputs
+        if fmt is None or job.programs.generator:
+            return Generated(self._generated(), fmt)
+        if fmt.dimensions:
+            return Lengths(fmt, job.seed, job.constants)
+        known = dict.fromkeys(
+            [*(case for case, _ in self._saved[::-1]), *(k.case for k in job.known[::-1])]
+        )
+        return Values(fmt, job.seed, job.constants, known=tuple(known)[:_KNOWN_RECIPES])
+
+    def _generated(self) -> tuple[Case, ...]:
+        cases: list[Case] = []
+        index, enough = 0, _SEARCH_SHARE * self._seconds
+        while index < _GENERATED and not (cases and self._watch.elapsed > enough):
+            drawn = self._watch.pool.call(draw_new, index, _GENERATED - index)
+            index, cases = index + drawn.walked, cases + [case.compact() for case in drawn.cases]
+        if not cases:
             raise all_rejected(self._job, _GENERATED)
-        # Growth rests on the smallest input and the ladder, so they are repeated first.
-        steps = [item for item in watch.texts if item.kind in (Kind.SMALLEST, Kind.LADDER)]
-        watch.repeat(next(iter(watch.texts)))
-        self._repeat(_LADDER_ROUNDS * steps, _ROUNDS_SHARE)
-        self._repeat_slowest()
-        for _ in range(_MOST_ROUNDS if self._seconds < math.inf else 1):
-            self._repeat(list(watch.texts)[::-1], share=1)
-            self._repeat_slowest(at_least_once=False)
+        return tuple(sorted(dict.fromkeys(cases), key=size_of))
 
-    def _repeat(self, items: Sequence[Input], share: float) -> None:
-        for item in items:
-            if self._watch.elapsed < share * self._seconds:
-                self._watch.repeat(item)
+    def _search(self) -> None:
+        pool, solvers = self._watch.pool, self._job.programs.solvers
+        self._watch.show("searching for slow inputs")
+        share = _SEARCH_SHARE * self._seconds * min(1, pool.size / len(solvers))
+        calls = [(solver, self.axis, max(_LEAST_SEARCH, share), self._cut) for solver in solvers]
+        self._surveys = dict(zip(solvers, pool.map(survey, calls), strict=True))
 
-    def _repeat_slowest(self, at_least_once: bool = True) -> None:
-        """An input that only seemed the slowest loses its place, until one has kept it."""
-        watch = self._watch
-        for turn in count(not at_least_once):
-            slowest = ((lane, watch.figures(lane).slowest) for lane in watch.lanes)
-            unsure = [
-                (lane, item)
-                for lane, item in slowest
-                if item and item.size < lane.stopped_at and len(lane.runs[item]) < _SURE_RUNS
-            ]
-            if not unsure or (turn and watch.elapsed > self._seconds):
-                return
-            for lane, item in unsure:
-                watch.repeat(item, lane)
+    def _choose_axis(self, whole: FormatAxis) -> None:
+        lanes = self._watch.lanes
+        if len(fields_of(whole.format)) > 1:
+            calls = [(solver, whole, found, self._cut) for solver, found in self._surveys.items()]
+            for lane, own in zip(
+                lanes, self._watch.pool.map(drivers.drivers_of, calls), strict=True
+            ):
+                lane.drivers = own
+        strongest = drivers.by_strength(lane.drivers for lane in lanes)
+        field = self._field or drivers.better_field(whole, strongest)
+        if field and (along := drivers.slow_axis(field, whole, self._surveys)):
+            self.axis = along
+            self._search()
+
+    def _map_heat(self, whole: Values, surveys: dict[BuiltSolver, Survey]) -> None:
+        lanes = self._watch.lanes
+        fields = [*drivers.by_strength(lane.drivers for lane in lanes), *fields_of(whole.format)]
+        fields = list(dict.fromkeys([*filter(None, [self._field]), *fields]))
+        if base := whole.case(whole.recipes(whole.top)[0], whole.top) or whole.smallest():
+            self._watch.show("timing a grid of inputs")
+            seconds = max(_LEAST_SEARCH, _HEAT_SHARE * self._seconds)
+            self.heat_map = heat_map(self._watch.pool, base, fields, surveys, seconds)
 
     def _inputs(self) -> Iterator[_Chosen]:
-        """Smallest first, so that a limit is met once. Then shapes, while there is time."""
-        job, watch, fmt = self._job, self._watch, self._format
-        saved = [(known.case, Kind.SAVED) for known in job.known if known.entry]
-        saved += [(case, Kind.SLOWEST) for case in watch.saved_slowest()]
-        samples = [(known.case, Kind.SAMPLE) for known in job.known if known.source == SAMPLE]
-        shapes: Iterator[_Chosen] = iter(())
-        if fmt is None:
-            yield from self._generated()
-            yield from sorted(saved, key=lambda chosen: size_of(chosen[0]))
-        else:
-            ladder = SizeSeries(fmt, job.seed)
-            yield next(small_cases(fmt), None) or ladder.case(1), Kind.SMALLEST
-            waiting = sorted(saved, key=lambda chosen: -size_of(chosen[0]))
-            for size in ladder.sizes():
-                while waiting and size_of(waiting[-1][0]) < size:
-                    yield waiting.pop()
-                if any(size <= lane.stopped_at for lane in watch.lanes):
-                    yield ladder.case(size), Kind.LADDER
-            yield from reversed(waiting)
-            yield from ((ladder.case(size), Kind.LADDER) for size in self._sizes_below_stops())
-            drawn = islice(extremes(fmt, job.seed, job.constants), _MOST_SHAPES)
-            shapes = ((case, Kind.SHAPE) for case in drawn)
-        for turn, pair in enumerate(zip_longest(shapes, samples)):
-            yield from filter(None, pair)
-            if turn + 1 >= _LEAST_SHAPES and watch.elapsed > _NEW_SHARE * self._seconds:
-                return
+        """The curve from its smallest size, so that a limit is met once. Then the rest."""
+        axis, watch, sizes = self.axis, self._watch, self._sizes()
+        yield axis.smallest(), Kind.SMALLEST, 0
+        for size in sizes:
+            slow = self._slow_cases(size)
+            for case in slow:
+                yield case, Kind.WORST, size
+            if not slow and self._is_run_at(size):
+                yield axis.case(TYPICAL[0], size), Kind.LADDER, size
+        crashes = [(found.crashed, Kind.SHAPE) for found in self._surveys.values() if found.crashed]
+        yield from (self._placed(*pair) for pair in [*crashes, *self._saved])
+        samples = [known.case for known in self._job.known if known.source == SAMPLE]
+        for recipe in TYPICAL:
+            for size in filter(self._is_run_at, reversed(sizes)):
+                yield axis.case(recipe, size), Kind.LADDER, size
+                if watch.elapsed > _NEW_SHARE * self._seconds:
+                    return
+            while samples and watch.elapsed < _NEW_SHARE * self._seconds:
+                yield self._placed(samples.pop(), Kind.SAMPLE)
 
-    def _sizes_below_stops(self) -> list[int]:
-        """A solver that stops early needs more steps where it is slow, for its growth to show."""
-        have = [item.size for item in self._watch.texts if item.kind is Kind.LADDER]
-        wanted: list[int] = []
+    def _is_run_at(self, size: int) -> bool:
+        return any(size <= lane.stopped_at for lane in self._watch.lanes)
+
+    def _sizes(self) -> list[int]:
+        """Those of the axis, and those that a search added where a solver's cost is steep."""
+        sizes = self.axis.sizes()
+        for found in self._surveys.values():
+            for size, step in found.steps.items():
+                if step.cpu < math.inf and all(abs(size - s) > _NEAR * size for s in sizes):
+                    sizes.append(size)
+        return sorted(sizes)
+
+    def _slow_cases(self, size: int) -> list[Case]:
+        """For each solver whose work shows at this size, an input about as slow as any found."""
+        chosen: dict[Case, Recipe | None] = {}
         for lane in self._watch.lanes:
-            finished = [size for size in have if size < lane.stopped_at]
-            if lane.stopped_at < math.inf and finished and not lane.built.expect:
-                for size in (int(part * max(finished)) for part in _BELOW_A_STOP):
-                    if all(abs(size - other) > 0.12 * size for other in (*have, *wanted)):
-                        wanted.append(size)
-        return sorted(wanted)
+            found = self._surveys[lane.built]
+            step = found.nearest(size)
+            if size > lane.stopped_at or step.case is None or step.cpu < found.floor:
+                continue
+            enough = found.base + _AS_SLOW * (step.cpu - found.base)
+            if any(recipe and step.costs.get(recipe, 0) >= enough for recipe in chosen.values()):
+                continue
+            recipe = next((r for r in step.leaders if step.costs[r] >= enough), None)
+            case = step.case if size in found.steps else self.axis.adapted(step.case, size)
+            if recipe or case is None:
+                recipe = recipe or next(iter(step.leaders), TYPICAL[0])
+                case = self.axis.case(recipe, size)
+            if case and lane.built.takes(case):
+                chosen[case] = recipe
+        return list(chosen)
 
-    def _generated(self) -> Iterator[_Chosen]:
-        cases: list[Case] = []
-        index = 0
-        while index < _GENERATED:
-            drawn = self._watch.pool.call(draw_new, index, _GENERATED - index)
-            index, cases = index + drawn.walked, cases + drawn.cases
-            if cases and self._watch.elapsed > _NEW_SHARE * self._seconds:
-                break
-        for place, case in enumerate(sorted(cases, key=size_of)):
-            yield case, Kind.LADDER if place else Kind.SMALLEST
+    def _placed(self, case: Case, kind: Kind) -> _Chosen:
+        """An input from elsewhere competes for the next point of the curve, if it is near it."""
+        if not self.axis.holds(case):
+            return None if self._field else case, kind, None
+        size = self.axis.size(case)
+        near = (i.step for i in self._watch.texts if 0.9 * i.size <= size <= 1.1 * i.size)
+        return case, kind, next(near, None)
+
+    def _repeat(self) -> None:
+        """Share what time is left among three kinds of round. Each runs at least once."""
+        watch, fresh = self._watch, cycle(self._on_curves())
+        rounds: dict[Callable[[], None], float] = {
+            self._time_slowest: 3,
+            self._time_curves: 2,
+            lambda: watch.repeat(next(fresh)): 2,
+        }
+        spent, counts = dict.fromkeys(rounds, 0.0), dict.fromkeys(rounds, 0)
+        while due := [
+            one
+            for one, count in counts.items()
+            if not count
+            or (count < _MOST_ROUNDS and watch.elapsed + spent[one] / count < self._seconds)
+        ]:
+            chosen, began = min(due, key=lambda one: spent[one] / rounds[one]), watch.elapsed
+            chosen()
+            spent[chosen] += watch.elapsed - began
+            counts[chosen] += 1
+
+    def _on_curves(self) -> list[Input]:
+        """From the largest."""
+        watch = self._watch
+        items = {item for lane in watch.lanes for item in watch.figures(lane).curve}
+        return sorted(items or watch.texts, key=lambda item: -item.size)
+
+    def _time_slowest(self) -> None:
+        """One more pair of runs for each ratio, and for the start-up."""
+        watch = self._watch
+        lanes = [(lane, watch.figures(lane)) for lane in watch.in_turn()]
+        for lane, figures in lanes:
+            if figures.slowest:
+                watch.repeat(figures.slowest, lane)
+        for lane, figures in lanes:
+            watch.repeat_hosted(lane, filter(None, [figures.slowest]))
+        for lane, figures in lanes:
+            if (item := figures.smallest) and not (
+                lane.hosted and len(lane.runs[item]) >= _SURE_RUNS
+            ):
+                watch.repeat(item, lane)
+
+    def _time_curves(self) -> None:
+        """Time the own work at all sizes in one go, so that a drift in speed hits them alike."""
+        for lane in self._watch.in_turn():
+            figures = self._watch.figures(lane)
+            most = {item.step: figures.work(item) for item in figures.finished}
+            most[None] = max(most.values(), default=0)
+            close = [
+                item
+                for item in lane.runs
+                if item.step in most and figures.work(item) >= _CONTENDING * most[item.step]
+            ]
+            items = dict.fromkeys(filter(None, [figures.smallest, *close]))
+            self._watch.repeat_hosted(lane, sorted(items, key=lambda item: item.size))

@@ -1,75 +1,122 @@
-"""What the raw runs allow us to say: how cost grows, who is faster, and whether to believe it."""
+"""What the raw runs allow us to say: who is faster, from what size, and whether to believe it."""
 
 import math
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
 from stress.judge import Verdict
-from stress.text import listed
-from stress.timing.figures import Figures, Input, Kind, Run, median_cpu
+from stress.timing.figures import Figures, Input
 
-_VISIBLE, _CLEAR = 0.002, 0.008  # seconds over start-up: for a point, and for the largest one
-_STARTUP_NOISE = (1, 0.5, 0.15)  # of the start-up cost
-_LEAST_POINTS, _LEAST_SPAN, _DECADE = 3, 1.5, 10.5
-_LEAST_RISE = 6  # times the scatter about the fitted line
 _NOISY = 0.15  # the typical relative spread of one case's runs
 _CROWDED = 1.6  # wall time over CPU time
-_SIGMAS, _LEAST_GAP = 3, 0.05
+_LEAST_RUNS, _FEW_RUNS_GAP = 6, 2  # with fewer pairs of runs, only so large a ratio is believed
+# Two copies of one program differ by a little, however often they run.
+_LEAST_GAP, _LEAST_WORK_GAP, _LEAST_MEMORY_GAP = 1.05, 1.1, 1.02
+_LEAST_WORK, _LEAST_MB = 0.0001, 0.5  # seconds and megabytes of difference
+_CROSSING_GAP, _CROSSING_SECONDS = 1.3, 0.0005
 
 
-def growth(runs: Mapping[Input, Sequence[Run]]) -> float | None:
-    """The exponent of time, net of start-up, against size, over the ladder's last decade."""
-    costs = {
-        case: _usual_cpu(own)
-        for case, own in runs.items()
-        if case.kind in (Kind.SMALLEST, Kind.LADDER) and not any(run.stopped for run in own)
-    }
-    smallest = (cpu for case, cpu in costs.items() if case.kind is Kind.SMALLEST)
-    startup, top = next(smallest, 0), max((case.size for case in costs), default=0)
-    decade = sorted(
-        (case.size, cpu - startup) for case, cpu in costs.items() if 0 < top <= case.size * _DECADE
-    )
-    # Near the start-up cost its noise bends the line, so those steps count only if they must.
-    for share in _STARTUP_NOISE:
-        floor = max(_VISIBLE, share * startup)
-        points = [(size, cpu) for size, cpu in decade if cpu >= floor]
-        if len(points) >= _LEAST_POINTS and points[-1][0] >= _LEAST_SPAN * points[0][0]:
-            return _slope(points) if points[-1][1] >= max(_CLEAR, startup / 2) else None
-    return None
+class Ratio(NamedTuple):
+    """Of one solver's cost to another's. With six pairs of runs or more, the true ratio lies
+    between `low` and `high` with a confidence of 95%. With fewer, those are just the extremes."""
+
+    value: float
+    low: float
+    high: float
+    pairs: int
+    differs: bool
 
 
-def _usual_cpu(runs: Sequence[Run]) -> float:
-    """The mean, less the slowest run. A median would jump where a machine has two speeds."""
-    times = sorted(run.cpu for run in runs)
-    return statistics.fmean(times[:-1] or times)
+class Contrast(NamedTuple):
+    """Two solvers, each on its slowest input among those that both ran."""
+
+    time: Ratio
+    work: Ratio | None
+    memory: Ratio
 
 
-def _slope(points: Sequence[tuple[int, float]]) -> float | None:
-    # Theil and Sen's median of slopes: one disturbed step does not move it.
-    slopes = [
-        math.log(later / earlier) / math.log(larger / smaller)
-        for i, (smaller, earlier) in enumerate(points)
-        for larger, later in points[i + 1 :]
-        if larger > 1.1 * smaller
-    ]
-    slope = statistics.median(slopes)
-    heights = [math.log(cpu) - slope * math.log(size) for size, cpu in points]
-    scatter = statistics.median(abs(height - statistics.median(heights)) for height in heights)
-    rise = slope * math.log(points[-1][0] / points[0][0])
-    return slope if rise > _LEAST_RISE * scatter else None  # else size is not what costs
+class Crossing(NamedTuple):
+    early: Figures  # the faster one up to the size `until`
+    late: Figures  # the faster one from the size `since`
+    until: int
+    since: int
 
 
-def ranked(solvers: Sequence[Figures], cases: Sequence[Input]) -> list[Figures]:
-    """Give a relative time to those that finished every case. Only a right one can be the best."""
-    whole = [f for f in solvers if not f.stopped and len(f.runs) == len(cases) > 0]
-    totals = {f.solver.name: _total(f) for f in whole if f.verdict in (Verdict.OK, Verdict.WA)}
-    right = [totals[f.solver.name] for f in whole if f.verdict is Verdict.OK]
-    best = min(right or totals.values(), default=0)
+def reach(solvers: Sequence[Figures]) -> int:
+    """The last point of the curves that any of them was run at."""
+    return max((item.step or 0 for figures in solvers for item in figures.runs), default=0)
+
+
+def contenders(solvers: Sequence[Figures]) -> list[Figures]:
+    """Those that were right and went all the way, from the fastest."""
+    whole = [f for f in solvers if f.runs and reach([f]) == reach(solvers) and not f.confined]
+    return sorted((f for f in whole if f.verdict is Verdict.OK), key=lambda f: f.worst)
+
+
+def ranked(solvers: Sequence[Figures]) -> list[Figures]:
+    """Give a relative time to those that never crashed and were never stopped."""
+    timed = [f for f in solvers if f.verdict in (Verdict.OK, Verdict.WA) and not f.stopped]
+    best = next(iter(contenders(solvers) or sorted(timed, key=lambda f: f.worst)), None)
     return [
-        replace(f, relative=totals[f.solver.name] / best) if best and f.solver.name in totals else f
+        replace(f, relative=found.time.value)
+        if best and f in timed and (found := contrast(f, best))
+        else f
         for f in solvers
     ]
+
+
+def contrast(one: Figures, other: Figures) -> Contrast | None:
+    shared = one.runs.keys() & other.runs.keys()
+    ours, theirs = (f.slowest_of(item for item in f.runs if item in shared) for f in (one, other))
+    if ours is None or theirs is None:
+        return None
+    runs = one.runs[ours], other.runs[theirs]
+    times = [[run.cpu for run in own] for own in runs]
+    peaks = [[run.peak_mb for run in own] for own in runs]
+    time = _ratio(times[0], times[1], _LEAST_GAP, 0)
+    memory = _ratio(peaks[0], peaks[1], _LEAST_MEMORY_GAP, _LEAST_MB)
+    work = None
+    if ours in one.hosted and theirs in other.hosted:
+        work = _ratio(one.hosted[ours], other.hosted[theirs], _LEAST_WORK_GAP, _LEAST_WORK)
+    return Contrast(time, work, memory)
+
+
+def _ratio(ours: Sequence[float], theirs: Sequence[float], gap: float, least: float) -> Ratio:
+    """Runs are paired from the last one back. The two of a pair ran in the same round, so a drift
+    in the machine's speed cancels. The interval is that of the sign test for their median."""
+    ours, theirs = ([max(x, 1e-6) for x in own] for own in (ours, theirs))
+    ratios = sorted(a / b for a, b in zip(reversed(ours), reversed(theirs), strict=False))
+    outside = max(0, math.floor(len(ratios) / 2 - 0.98 * math.sqrt(len(ratios)) - 0.5))
+    a, b = statistics.median(ours), statistics.median(theirs)
+    low, high = min(a / b, ratios[outside]), max(a / b, ratios[-1 - outside])
+    margin = 1 if len(ratios) >= _LEAST_RUNS else _FEW_RUNS_GAP
+    differs = (low > margin or high < 1 / margin) and max(a / b, b / a) > gap and abs(a - b) > least
+    return Ratio(a / b, low, high, len(ratios), differs)
+
+
+def crossings(one: Figures, other: Figures) -> Iterator[Crossing]:
+    """Where the clear lead passes from one to the other."""
+    theirs = {item.step: item for item in other.curve}
+    alike = one.solver.program.language == other.solver.program.language
+    leads = []
+    for item in (item for item in one.curve if item.step in theirs):
+        pair = (one, item), (other, theirs[item.step])
+        first, second = sorted(pair, key=lambda point: _cost(point[0], point[1], alike))
+        least = _cost(*first, alike)
+        clear = _cost(*second, alike) > max(_CROSSING_GAP * least, least + _CROSSING_SECONDS)
+        if clear and not first[0].was_stopped(first[1]):
+            leads.append((item.size, first[0]))
+    for (until, early), (since, late) in pairwise(leads):
+        if early is not late:
+            yield Crossing(early, late, until, since)
+
+
+def _cost(figures: Figures, item: Input, same_runtime: bool) -> float:
+    """Where two solvers have the same runtime, its start-up would only add noise."""
+    return figures.work(item) + (0 if same_runtime else figures.runtime)
 
 
 def doubts(solvers: Sequence[Figures]) -> Iterator[str]:
@@ -84,30 +131,8 @@ def doubts(solvers: Sequence[Figures]) -> Iterator[str]:
         yield f"the machine is noisy: runs on one input differ by {spread:.0%}. {remedy}"
     elif waits and min(waits) > _CROWDED:
         yield f"the machine is busy, so times are noisy: the solvers wait for a core. {remedy}"
-    waiting = sorted((f for f in solvers if f.relative and f.verdict is Verdict.OK), key=_total)
-    while waiting:
-        alike = [figures for figures in waiting if not _apart(waiting[0], figures)]
-        waiting = [figures for figures in waiting if figures not in alike]
-        if len(alike) > 1:
-            names = listed([figures.solver.name for figures in alike])
-            yield f"{names} cannot be told apart: they differ by less than the noise"
-
-
-def _total(figures: Figures) -> float:
-    return sum(map(median_cpu, figures.runs.values()))
 
 
 def _spreads(figures: Figures) -> list[float]:
     times = ([run.cpu for run in runs] for runs in figures.runs.values() if len(runs) > 1)
     return [statistics.stdev(own) / statistics.fmean(own) for own in times if min(own) > 0]
-
-
-def _variance(figures: Figures) -> float:
-    """Of the total. Cases that ran once are taken to vary as the others do."""
-    relative = statistics.fmean([spread**2 for spread in _spreads(figures)] or [_NOISY**2])
-    return sum(relative * median_cpu(runs) ** 2 / len(runs) for runs in figures.runs.values())
-
-
-def _apart(faster: Figures, slower: Figures) -> bool:
-    gap, error = _total(slower) - _total(faster), math.sqrt(_variance(faster) + _variance(slower))
-    return gap > max(_SIGMAS * error, _LEAST_GAP * _total(faster))

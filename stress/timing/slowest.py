@@ -149,6 +149,8 @@ def slowest(target: Target, listener: Listener) -> Timings:
         if not candidates and not interrupted:
             raise all_rejected(pool.job, progress.rejected)
         _decide(watch, candidates[: 1 if interrupted else None])
+        if not interrupted:
+            watch.profile(0)
         return watch.timings(interrupted, progress.tally.cases)
 
 

@@ -1,13 +1,14 @@
-"""Running solvers fresh and alone, in turn on each input, and keeping every run."""
+"""Running solvers alone, in turn on each input, and keeping every run."""
 
 import hashlib
 import math
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from stress.campaign import Listener, SearchOptions
 from stress.campaign.finding.tracker import FindingTracker
@@ -24,14 +25,19 @@ from stress.errors import StressError
 from stress.inputs import Case, read_text
 from stress.judge import Verdict
 from stress.programs import BuiltSolver
+from stress.run.profiler import Profile, profile
 from stress.target import Target
 from stress.text import counted
 from stress.timing import inference
-from stress.timing.figures import Figures, Input, Kind, Run, Timings
+from stress.timing.figures import SHORT_INPUT, Driver, Figures, Input, Kind, Run, Timings
 from stress.timing.sizes import size_of, size_unit
 
+_HOSTED_UP_TO = 0.4  # seconds of work, past which the noise of a start-up hardly matters
+_WORTH_PROFILING = 0.001  # seconds of work
+_LEAST_PROFILES = 4
 
-@dataclass
+
+@dataclass(eq=False)
 class Lane:
     """One solver, and its runs so far."""
 
@@ -39,9 +45,10 @@ class Lane:
     verdict: Verdict = Verdict.OK  # its first failure
     stopped_at: float = math.inf  # the size at which it exceeded a limit
     runs: dict[Input, list[Run]] = field(default_factory=dict)
-
-    def takes(self, case: Case) -> bool:
-        return bool(self.built.expect) or self.built.admits(case)
+    hosted: dict[Input, list[float]] = field(default_factory=dict)
+    skipped: int = 0
+    drivers: Sequence[Driver] = ()
+    profile: Profile | None = None
 
 
 @contextmanager
@@ -64,7 +71,7 @@ class Stopwatch:
         self.texts: dict[Input, bytes] = {}  # a case's values take many times the memory
         corpus = corpus_of(pool.job.problem, options.corpus)
         self._tracker = FindingTracker(pool, listener, options, corpus)
-        self._folder = corpus.within("slowest")
+        self._folder, self._long_inputs = corpus.within("slowest"), corpus.within("timed")
         self._seconds = options.seconds
         self._began = time.monotonic()
         self._compared = 0
@@ -85,36 +92,80 @@ class Stopwatch:
                 cases.append(self._job.problem.admit(read_text(path), str(path)))
         return list(filter(None, cases))
 
-    def add(self, case: Case | None, kind: Kind) -> Input | None:
+    def add(
+        self, case: Case, kind: Kind, size: int | None = None, step: int | None = None
+    ) -> Input | None:
         """Run every solver on a case and judge the outputs, unless it is invalid or a repeat."""
-        if case is None or case.text in self.texts.values():
+        if case.text in self.texts.values():
             return None
-        size = size_of(case)
-        lanes = [lane for lane in self._in_turn() if size < lane.stopped_at and lane.takes(case)]
+        size = size_of(case) if size is None else size
+        running = [lane for lane in self.in_turn() if size < lane.stopped_at]
+        lanes = [lane for lane in running if lane.built.takes(case)]
         valid, expected = consult(self._context, case, brief=True) if lanes else (False, None)
         if not valid:
             return None
         self._compared += expected is not None
-        item = Input(len(self.texts) + 1, kind, size)
+        item = Input(len(self.texts) + 1, kind, size, step)
         self.texts[item] = case.text
-        for lane in lanes:
-            self._run(lane, item, case, expected)
+        for lane in running:
+            if lane in lanes:
+                self._run(lane, item, case, expected)
+            else:
+                lane.skipped += 1
         return item
 
     def repeat(self, item: Input, only: Lane | None = None) -> None:
-        for lane in [only] if only else self._in_turn():
+        for lane in [only] if only else self.in_turn():
             if item in lane.runs and item.size < lane.stopped_at:
                 self._run(lane, item, Case.raw(self.texts[item]), None)
 
+    def repeat_hosted(self, lane: Lane, items: Iterable[Input]) -> None:
+        """Time a solver's own work on these inputs, if it has a host."""
+        built, figures = lane.built, self.figures(lane)
+        chosen = [
+            i for i in items if not figures.was_stopped(i) and figures.work(i) < _HOSTED_UP_TO
+        ]
+        if not chosen or not self._context.is_warm(built.program):
+            return
+        self.show(f"timing {built.name}")
+        # A host's first run pays for loading the program, so it does not count.
+        texts = [self.texts[item] for item in chosen]
+        warming = texts[:1] if not lane.hosted else []
+        with self._context.run(built.program, warming + texts, built.limits) as run:
+            outcomes = list(run)[len(warming) :]
+        for item, outcome in zip(chosen, outcomes, strict=True):
+            if not (outcome.exit or outcome.exceeded) and self._context.is_warm(built.program):
+                lane.hosted.setdefault(item, []).append(outcome.cpu)
+
+    def profile(self, seconds: float) -> None:
+        """Find the hottest lines of the solvers, the slowest first, while there is time."""
+        deadline, lanes = self.elapsed + seconds, list[Lane]()
+
+        def calls() -> Iterator[tuple[BuiltSolver, bytes, float]]:
+            every = [(lane, self.figures(lane)) for lane in self.lanes]
+            every.sort(key=lambda pair: (not pair[1].is_right, -pair[1].time_share))
+            for lane, figures in every:
+                work = figures.work(figures.slowest) if figures.slowest else 0
+                in_time = self.elapsed < deadline or len(lanes) < _LEAST_PROFILES
+                if figures.slowest and work >= _WORTH_PROFILING and in_time:
+                    lanes.append(lane)
+                    yield lane.built, self.texts[figures.slowest], figures.worst
+
+        self.show("profiling")
+        for number, found in enumerate(self.pool.map(_profile, calls())):
+            lanes[number].profile = found
+
     def figures(self, lane: Lane) -> Figures:
-        excused, growth = self._excused(lane, lane.verdict), inference.growth(lane.runs)
-        return Figures(lane.built, lane.verdict, excused, lane.runs, growth=growth)
+        """As they stand. They are not to be kept while runs are added."""
+        excused = self._excused(lane, lane.verdict)
+        measured = lane.runs, lane.hosted, lane.skipped, lane.drivers, lane.profile
+        return Figures(lane.built, lane.verdict, excused, *measured)
 
     def timings(self, interrupted: bool, cases: int | None = None) -> Timings:
-        """Sum up, and save each solver's slowest input."""
+        """Sum up, and save each solver's slowest input. `slowest` gives its count of cases."""
         problem = self._job.problem
         whole = [item for item in self.texts if any(item in lane.runs for lane in self.lanes)]
-        solvers = inference.ranked([self._save_slowest(lane) for lane in self.lanes], whole)
+        solvers = inference.ranked([self._save_slowest(lane) for lane in self.lanes])
         warnings = list(inference.doubts(solvers))
         if (unanswered := len(self.texts) - self._compared) and cases is None:
             lack = f"the reference could not answer {counted(unanswered, 'input')}, and there"
@@ -131,19 +182,22 @@ class Stopwatch:
             findings=tuple(self._tracker.findings),
             warnings=tuple(warnings),
             interrupted=interrupted,
+            texts={item: self.texts[item] for item in whole},
+            files=self._save_long(whole) if cases is None else {},
         )
 
-    def _in_turn(self) -> list[Lane]:
+    def in_turn(self) -> list[Lane]:
         """Each time another solver goes first, so that none always follows the same one."""
         self._turn = (self._turn + 1) % len(self.lanes)
         return self.lanes[self._turn :] + self.lanes[: self._turn]
 
+    def show(self, activity: str) -> None:
+        left = self._seconds - self.elapsed
+        self._listener.working(activity + (f", {left:.0f} s left" if 0 < left < math.inf else ""))
+
     def _run(self, lane: Lane, item: Input, case: Case, expected: bytes | None) -> None:
-        built, left = lane.built, self._seconds - self.elapsed
-        self._listener.working(
-            f"timing {built.name} at size {item.size:,}"
-            + (f", {left:.0f} s left" if 0 < left < math.inf else "")
-        )
+        built = lane.built
+        self.show(f"timing {built.name} at size {item.size:,}")
         began = time.monotonic()
         outcome, failed = judge_fresh(self._context, built.program, case, expected, built.limits)
         run = Run(outcome.cpu, outcome.peak_mb, time.monotonic() - began, bool(outcome.exceeded))
@@ -177,6 +231,21 @@ class Stopwatch:
             except StressError as error:
                 self._listener.note(f"{error.cause}. {error.remedy}")
         return replace(figures, slowest_file=path)
+
+    def _save_long(self, items: Iterable[Input]) -> dict[Input, Path]:
+        """The inputs that are too long to show. They replace those of the last report."""
+        files, folder = {}, self._long_inputs
+        with suppress(StressError):  # saving the slowest inputs has named the cause
+            for item in (item for item in items if len(self.texts[item]) > SHORT_INPUT):
+                name = hashlib.sha256(self.texts[item]).hexdigest()[:12]
+                files[item] = folder.keep(f"{name}.in", self.texts[item])
+            for path in set(folder.folder.glob("[0-9a-f]" * 12 + ".in")) - set(files.values()):
+                folder.release(path)
+        return files
+
+
+def _profile(_: WorkerContext, built: BuiltSolver, text: bytes, cpu: float) -> Profile | None:
+    return profile(built.program, text, cpu, built.limits)
 
 
 def _file_name(built: BuiltSolver) -> str:

@@ -19,8 +19,10 @@ PROBE = """
 const all = (selector) => [...document.querySelectorAll(selector)];
 parent.document.title = JSON.stringify({
   overflow: document.documentElement.scrollWidth - innerWidth,
-  plots: all("figure svg").map((e) => e.getBoundingClientRect()).map((b) => [b.top, b.width]),
+  plots: all(".curves svg").map((e) => e.getBoundingClientRect()).map((b) => [b.top, b.width]),
   names: all("tbody th").map((e) => e.textContent.trim().slice(2)),
+  links: all("svg a").map((e) => !!document.querySelector(e.getAttribute("xlink:href"))),
+  maps: all(".maps svg").length,
   images: document.images.length,
   fetched: performance.getEntriesByType("resource").length,
   text: all("svg text").map((e) => e.textContent).join("|"),
@@ -33,9 +35,9 @@ parent.document.title = JSON.stringify({
 def folder(tmp_path_factory):
     shell = Shell(tmp_path_factory.mktemp("report"))
     for name in (NAME, "plain_name.py"):
-        shell.write(name, "print(input())")
+        shell.write(name, "print(sum(range(int(input().split()[0]))))  # <img src=x> `*`")
     outs = " ".join(f"--out out/r.{kind}" for kind in ("md", "csv", "json", "html", "svg"))
-    run = shell(f"report {shlex.quote(NAME)} plain_name.py --input n:1..1e6 --time 0 {outs}")
+    run = shell(f"report {shlex.quote(NAME)} plain_name.py --input n,k:1..3e5 --time 0 {outs}")
     assert run.status == 0, run.err
     return shell.folder / "out"
 
@@ -44,6 +46,7 @@ def test_names_stay_text_in_a_spreadsheet(folder):
     rows = list(csv.DictReader((folder / "r.csv").read_text("utf-8").splitlines()))
     assert [row["name"] for row in rows] == [f"'{NAME}", "plain_name.py"]
     assert float(rows[0]["cpu_ms_max"]) > 0
+    assert list(rows[0])[12:15] == ["growth", "slowest_input_file", "problem"]  # as released
 
 
 def test_names_stay_text_in_markdown(folder):
@@ -78,10 +81,11 @@ def test_the_page_works_offline_wide_and_narrow(folder, tmp_path, width, side_by
     command = [browser, *flags, f"--user-data-dir={tmp_path}", "--dump-dom", frame.as_uri()]
     dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
     seen = json.loads(unescape(re.search("<title>(.*?)</title>", dom)[1]))
-    (top, first), (other_top, _) = seen["plots"]
+    (top, first), (other_top, _), _ = seen["plots"]
     assert (top == other_top, first > 280) == (side_by_side, True)
     assert (seen["names"], seen["images"], seen["fetched"]) == ([NAME, "plain_name.py"], 0, 0)
     assert seen["overflow"] <= 0
+    assert (seen["maps"], set(seen["links"])) == (3, {True})
     assert "limit 2,000 ms" in seen["text"]
     assert "limit 512 MB" in seen["text"]
 

@@ -236,7 +236,9 @@ def _link(job: _Compilation, host: list[str], target: str) -> None:
     # The counters come first, where a write past the end of a global array does not land.
     own = [*job.recorder, str(job.draft / _OBJECT)]
     objects = [*host, *own] if system.LINKS_HOST_FIRST else [*own, *host]
-    job.run(*objects, *job.flags, "-o", str(job.draft / target))
+    # A static link leaves out the index by which a profiler unwinds the stack.
+    index = ["-Wl,--eh-frame-hdr"] if system.USES_ELF and target == FRESH else []
+    job.run(*objects, *job.flags, *index, "-o", str(job.draft / target))
 
 
 def _link_host(job: _Compilation, host: Future[list[str]]) -> None:

@@ -1,0 +1,2 @@
+n, k = map(int, input().split())
+print(sum(x % 7 for x in range(n, k)))

@@ -1,0 +1,168 @@
+"""A short search for a solver's slowest input at each size. It runs in a worker, in a host."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count, islice, pairwise
+from random import Random
+
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.validation import validate
+from stress.edit import refilled
+from stress.inputs import Case
+from stress.programs import BuiltSolver
+from stress.timing.axis import FormatAxis, Recipe, SizeAxis
+
+_VISIBLE, _VISIBLE_SHARE = 0.0002, 0.15  # seconds over the smallest input's, or this share of it
+_LEADERS = 3  # the slowest recipes of one size go first at the next
+_BLIND = 8  # recipes that are tried at a size where no work shows
+_CHANGES = 24  # of the slowest input, at one size
+_RUNS_PER_SIZE = 6  # where every run is dear, the smaller sizes are left out to afford this many
+_ENOUGH, _WIDE, _REFINEMENTS = 5, 4, 6  # points in a decade; a gap's ratio of costs; added sizes
+
+
+@dataclass
+class Step:
+    """What the search has seen at one size. A run that was cut off costs infinitely much."""
+
+    case: Case | None = None  # the slowest
+    cpu: float = 0
+    costs: dict[Recipe, float] = field(default_factory=dict)
+
+    @property
+    def leaders(self) -> list[Recipe]:
+        return sorted(self.costs, key=self.costs.__getitem__, reverse=True)[:_LEADERS]
+
+
+@dataclass
+class Survey:
+    base: float = 0  # the cost of the smallest input
+    steps: dict[int, Step] = field(default_factory=dict)
+    crashed: Case | None = None
+
+    @property
+    def floor(self) -> float:
+        """The least cost that is more than noise."""
+        return self.base + max(_VISIBLE, _VISIBLE_SHARE * self.base)
+
+    @property
+    def last(self) -> Step:
+        return self.steps[max(self.steps)] if self.steps else Step()
+
+    def nearest(self, size: int) -> Step:
+        """The step at this size, or else the next one above, or else the last."""
+        return next((self.steps[own] for own in sorted(self.steps) if own >= size), self.last)
+
+
+@dataclass
+class Timer:
+    """Times single runs of one solver, and cuts them off after `cut` seconds."""
+
+    context: WorkerContext
+    solver: BuiltSolver
+    cut: float
+    crashed: Case | None = None
+
+    def cpu(self, case: Case | None) -> float | None:
+        """None if the case is not for this solver, or makes it crash."""
+        solver = self.solver
+        if case is None or not (solver.takes(case) and validate(self.context, [case])[0]):
+            return None
+        limits = replace(solver.limits, seconds=min(solver.limits.seconds, self.cut))
+        outcome = self.context.run_once(solver.program, case, limits)
+        if outcome.exceeded:
+            return math.inf
+        if outcome.exit:
+            self.crashed = self.crashed or case.compact()
+            return None
+        return outcome.cpu
+
+    def steady_cpu(self, case: Case | None) -> float | None:
+        """The quicker of two runs, as noise only adds time."""
+        first = self.cpu(case)
+        if first is None or first == math.inf:
+            return first
+        return min(first, self.cpu(case) or first)
+
+
+def survey(
+    context: WorkerContext, solver: BuiltSolver, axis: SizeAxis, seconds: float, cut: float
+) -> Survey:
+    """Go up the sizes until a run takes `cut` seconds more than the smallest input does."""
+    timer = Timer(context, solver, math.inf)
+    found = Survey(timer.steady_cpu(axis.smallest()) or 0)
+    if found.base == math.inf:
+        return Survey()
+    timer.cut, deadline = 2 * found.base + cut, time.monotonic() + seconds
+    sizes = axis.sizes()[-max(1, int(seconds / _RUNS_PER_SIZE / max(found.base, 1e-6))) :]
+    for done, size in enumerate(sizes):
+        share = (deadline - time.monotonic()) / (len(sizes) - done)
+        step = _search(timer, axis, found, size, share)
+        if step.case is not None:
+            found.steps[size] = step
+        if step.cpu == math.inf:
+            break
+    for size in islice(_gaps(found), _REFINEMENTS):
+        found.steps[size] = _search(timer, axis, found, size, 0)
+    found.crashed = timer.crashed
+    return found
+
+
+def _search(timer: Timer, axis: SizeAxis, so_far: Survey, size: int, seconds: float) -> Step:
+    before, step, tried = so_far.nearest(size), Step(), dict[bytes, float | None]()
+    deadline = time.monotonic() + seconds
+    for number, (recipe, case) in enumerate(_candidates(axis, before, step, size, so_far.floor)):
+        if case is not None and case.text not in tried:
+            cpu = timer.cpu(case)
+            if cpu is not None and max(step.cpu, so_far.floor) < cpu < math.inf and step.case:
+                cpu = min(cpu, timer.cpu(case) or cpu)
+            if cpu is not None and cpu >= step.cpu:
+                step.case, step.cpu = case, cpu
+            tried[case.text] = cpu
+        if case is not None and recipe is not None and (cpu := tried[case.text]) is not None:
+            step.costs[recipe] = cpu
+        blind = number + 1 >= _BLIND and step.cpu < so_far.floor and size < axis.top
+        # The first few run in any case, unless an earlier size has shown which is the slowest.
+        due = number + 1 < _BLIND // 2 and before.cpu < so_far.floor and step.cpu < timer.cut / 10
+        if step.case and (blind or (time.monotonic() + step.cpu > deadline and not due)):
+            break
+    return replace(step, case=step.case and step.case.compact())
+
+
+def _candidates(
+    axis: SizeAxis, before: Step, step: Step, size: int, floor: float
+) -> Iterator[tuple[Recipe | None, Case | None]]:
+    """What was slow at the last size, then every recipe, then changes to the slowest in `step`."""
+    leaders = before.leaders if before.cpu >= floor else []
+    if leaders and before.case and before.cpu > 1.2 * before.costs[leaders[0]]:
+        yield None, axis.adapted(before.case, size)
+    recipes = axis.recipes(size)
+    for recipe in dict.fromkeys([*(r for r in leaders if r in recipes), *recipes]):
+        yield recipe, axis.case(recipe, size)
+    if isinstance(axis, FormatAxis) and len(recipes) > 1:
+        source = Random(f"{axis.seed} {size}")
+        for _ in range(_CHANGES if step.case and step.cpu >= floor else 0):
+            assert step.case is not None
+            changed = refilled(axis.format, step.case, source, axis.constants.numbers)
+            yield None, changed and axis.adapted(changed, size)
+
+
+def _gaps(found: Survey) -> Iterator[int]:
+    """Sizes to add, where cost rises too steeply between two for its growth to show."""
+
+    def rise(gap: tuple[int, int]) -> float:
+        low, high = (max(found.floor, found.steps[size].cpu) - found.base for size in gap)
+        return high / low if low < math.inf else 0
+
+    for _ in count():
+        seen = sorted(s for s, step in found.steps.items() if found.floor <= step.cpu < math.inf)
+        if seen and sum(10 * size >= seen[-1] for size in seen) >= _ENOUGH:
+            return
+        gaps = [(a, b) for a, b in pairwise(sorted(found.steps)) if b > max(a + 1, 1.3 * a)]
+        # A run that is cut off is dear, so a gap that ends in one comes last.
+        finite = [gap for gap in gaps if _WIDE < rise(gap) < math.inf and 10 * gap[0] >= seen[-1]]
+        if not (chosen := finite or [gap for gap in gaps if rise(gap) == math.inf]):
+            return
+        low, high = max(chosen, key=rise)
+        yield min(high - 1, max(low + 1, math.isqrt(low * high)))

@@ -1,0 +1,82 @@
+import math
+import random
+
+import pytest
+
+from stress.timing.growth import Lack, Point, fit_growth
+from stress.timing.sizes import sizes_up_to
+
+TOP = 100_000
+
+
+def fitted(cost, sizes=None, noise=0.03, seed=0, base=0.0002, resolution=0.00007):
+    source = random.Random(seed)
+
+    def point(size):
+        return Point(size, (base + cost(size)) * source.lognormvariate(0, noise))
+
+    return fit_growth(point(1), list(map(point, sizes or sizes_up_to(TOP))), resolution)
+
+
+@pytest.mark.parametrize("exponent", [0.5, 1, 2, 3, 4])
+@pytest.mark.parametrize("base", [0.0001, 0.06])
+def test_growth_is_the_exponent_net_of_the_fixed_cost(exponent, base):
+    growth = fitted(lambda n: 0.9 * (n / TOP) ** exponent, base=base)
+    assert (growth.exponent, growth.note) == (pytest.approx(exponent, abs=0.15), None)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize(
+    ("name", "cost"),
+    [
+        ("log n", lambda n: 0.01 * math.log(n)),
+        ("n", lambda n: n / 1e5),
+        ("n log n", lambda n: n * math.log(n) / 1e6),
+        ("n²", lambda n: n / 1e7 + n**2 / 1e10),
+        ("n³", lambda n: n**3 / 1e15),
+    ],
+)
+def test_clean_data_name_their_class(name, cost, seed):
+    assert fitted(cost, seed=seed).classes == (name,)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_decade_cannot_tell_n_from_n_log_n(seed):
+    assert fitted(lambda n: n / 1e5, sizes_up_to(TOP)[-6:], seed=seed).classes == ("n", "n log n")
+
+
+@pytest.mark.parametrize("exponent", [0.5, 1.5, 2.5, 4])
+def test_a_power_between_the_classes_gets_no_name(exponent):
+    assert fitted(lambda n: (n / TOP) ** exponent).classes == ()
+
+
+def test_exponential_growth_is_named_and_projected():
+    growth = fitted(lambda n: 2**n / 1e6, [4, 7, 10, 12, 14, 16, 18])
+    assert (growth.exponent, growth.classes) == (None, ("2ⁿ",))
+    assert growth.work_at(24) == pytest.approx(2**24 / 1e6, rel=0.2)
+    assert growth.size_at(2**21 / 1e6) == pytest.approx(21, abs=0.3)
+    assert growth.work_at(10**18) == math.inf
+
+
+def test_a_cost_that_levels_off_is_not_called_logarithmic():
+    growth = fitted(lambda n: min(n, 2000) / 2e4)
+    assert (growth.classes, growth.level_from) == ((), 2682)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_noise_alone_has_no_growth(seed):
+    growth = fitted(lambda n: 0, noise=0.1, seed=seed, base=0.02)
+    assert (growth.exponent, growth.classes, bool(growth.note)) == (None, (), True)
+
+
+@pytest.mark.parametrize(
+    ("lack", "growth"),
+    [
+        (Lack.TOO_FAST, lambda: fitted(lambda n: n / 1e10)),
+        (Lack.FEW_SIZES, lambda: fitted(lambda n: n / 10, [5, 9])),
+        (Lack.FALLS, lambda: fitted(lambda n: 0.1 * (1 - n / TOP))),
+        (Lack.UNEVEN, lambda: fitted(lambda n: 0.5 if n in (10_000, 33_000, 70_000) else 0.01)),
+    ],
+)
+def test_each_lack_of_growth_has_its_reason(lack, growth):
+    assert (growth().exponent, growth().lack) == (None, lack)
