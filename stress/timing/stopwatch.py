@@ -33,7 +33,7 @@ from stress.timing.figures import SHORT_INPUT, Driver, Figures, Input, Kind, Run
 from stress.timing.sizes import size_of, size_unit
 
 _HOSTED_UP_TO = 0.4  # seconds of work, past which the noise of a start-up hardly matters
-_WORTH_PROFILING = 0.001  # seconds of work
+_WORTH_PROFILING = 0.0003  # seconds of work
 _LEAST_PROFILES = 4
 
 
