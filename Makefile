@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PROBLEMS := $(notdir $(wildcard solvers/*))
-REPORT := $(BIN)/stress report --seed 1 --time 40
+REPORT := $(BIN)/stress report --seed 1 --time 40 --corpus reports/data
+into = --out reports/$(1).md --out reports/$(1).svg
 SWEEP := $(BIN)/stress sweep --corpus reports/data
 
 .PHONY: demo test test-all lint tools reports sweeps pictures
@@ -23,13 +23,17 @@ lint: .venv/installed
 tools:
 	.ci/tools
 
+# A solver that is named runs beyond its `only` rule until it exceeds a limit, which exits with 1.
 reports: .venv/installed
 	rm -rf reports/data/*/slowest reports/data/java_queues
-	for problem in $(PROBLEMS); do \
-	  $(REPORT) $$problem --corpus reports/data --out reports/$$problem.md --out reports/$$problem.svg || exit; \
-	done
+	$(REPORT) 1697 naive.py level_bfs.py parity_bfs.py halving.py $(call into,hide_and_seek) || [ $$? = 1 ]
+	$(REPORT) 12851 $(call into,hide_and_seek_2)
+	$(REPORT) 13549 $(call into,hide_and_seek_3)
+	$(REPORT) 13913 $(call into,hide_and_seek_4)
+	$(REPORT) 17071 naive.py level_bfs.py parity_bfs.py $(call into,hide_and_seek_5) || [ $$? = 1 ]
 	$(REPORT) 1697 linked_list_bfs.java array_deque_bfs.java pair_bfs.java \
-	  --corpus reports/data/java_queues --out reports/java_queues.md
+	  $(call into,java_queues) --corpus reports/data/java_queues
+	rm -f reports/data/*/*.in reports/data/*/*.out reports/data/*/*.json
 
 sweeps: .venv/installed
 	rm -rf reports/data/*/sweeps

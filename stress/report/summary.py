@@ -12,6 +12,7 @@ from stress.timing.inference import Contrast, Ratio, contenders, contrast, cross
 from stress.timing.sizes import ITEMS, LARGEST_VALUE
 
 _ALL_PAIRS = 4  # with more solvers, only the curves that cross the fastest one's are named
+_RISEN = 2
 _YEAR = 365 * 86400
 _FAULTS = {
     Verdict.WA: "gives a wrong answer",
@@ -27,7 +28,7 @@ def sentences(timings: Timings) -> list[str]:
         *(line for figures in solvers for line in _trouble(timings, figures)),
         *_crossings(timings, solvers),
         *_grouped(solvers, lambda figures: _growth(timings, figures), "{names}: {words}."),
-        *_grouped(solvers, _drivers, "The cost of {names} {words}."),
+        *_grouped(solvers, _drivers, "On a slow input, the cost of {names} {words}."),
     ]
 
 
@@ -45,15 +46,16 @@ def _ranking(timings: Timings, ranking: Sequence[Figures]) -> Iterator[str]:
         return
     first = ranking[0]
     tied = [f for f in ranking if f is first or not ((c := contrast(f, first)) and c.time.differs)]
-    best = min(tied, key=lambda figures: figures.worst_work or 0)
+    least = min(tied, key=lambda figures: figures.worst_work or 0)
+    rivals = [contrast(figures, least) for figures in tied if figures is not least]
+    leads = all(found and found.work and found.work.differs for found in rivals)
+    best = least if leads else first
     cost = f"{duration(best.worst)} at worst, {share(best.time_share)} of its limit"
     if best.hosted and best.worst_work is not None and best.worst_work < 0.8 * best.worst:
         cost += f"; its own work is {duration(best.worst_work)} of that"
     others = [(f, found) for f in ranking if f is not best and (found := contrast(f, best))]
-    rivals = [found.work for figures, found in others if figures in tied]
     if len(tied) > 1:
         yield f"By a judge's clock, {listed(list(map(_name, tied)))} cannot be told apart."
-        leads = all(work and work.differs for work in rivals)
         yield f"{_name(best)} {'does the least work, and ' * leads}takes {cost}."
     elif others:
         yield f"{_name(best)} is the fastest: {cost}."
@@ -66,15 +68,17 @@ def _ranking(timings: Timings, ranking: Sequence[Figures]) -> Iterator[str]:
 
 def _against(figures: Figures, best: Figures, found: Contrast) -> str:
     text = f"{_name(figures)} takes {_times(found.time, 'as long')}"
-    text += "" if found.time.differs else ", which is within the noise"
+    text += "" if found.time.differs else ", too close to call"
     if (work := found.work) and work.differs and not 0.8 < work.value / found.time.value < 1.25:
         text += f". It does {_times(work, 'the work')}"
     elif work and not found.time.differs:
-        clear = "" if work.differs else ", also within the noise"
+        clear = "" if work.differs else ", also too close to call"
         text += f". It does {_times(work, 'the work')}{clear}"
     if figures.solver.program.language == best.solver.program.language:
-        memory = found.memory
-        text += f". It needs {_times(memory, 'the memory')}" if memory.differs else ""
+        if found.memory.differs:
+            text += f". It needs {_times(found.memory, 'the memory')}"
+        elif not found.time.differs:
+            text += ". It needs the same memory"
     return f"{text}."
 
 
@@ -155,6 +159,9 @@ def _growth(timings: Timings, figures: Figures) -> str:
         return f"the worst case grows like {' or '.join(names)}"
     if growth.level_from is not None:
         return f"the worst case levels off from {_size(timings, growth.level_from)}"
+    if growth.rise and growth.rise[1].cpu > _RISEN * growth.rise[0].cpu:
+        low, high = (f"{duration(cpu)} at {_size(timings, size)}" for size, cpu in growth.rise)
+        return f"the worst case rises unevenly, from {low} to {high}"
     if growth.exponent is None:
         return ""
     return f"the worst case grows like {variable} to the power {growth.exponent:.1f}"

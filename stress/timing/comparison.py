@@ -51,7 +51,8 @@ def compare(target: Target, listener: Listener) -> Timings:
     if (reference := problem.reference) and not target.solvers_named:
         others = (solver for solver in target.solvers if solver.name != reference.name)
         target = replace(target, solvers=(reference, *others))
-    with open_stopwatch(target, listener) as watch:
+    # The curves show how far a slow solver is from its limit, so no run is spent on saying so.
+    with open_stopwatch(target, listener, hurried=True) as watch:
         comparison, interrupted = _Comparison(watch, target.search, field), False
         try:
             comparison.run()
@@ -248,10 +249,11 @@ class _Comparison:
         watch = self._watch
         lanes = [(lane, watch.figures(lane)) for lane in watch.in_turn()]
         for lane, figures in lanes:
-            if figures.slowest:
-                watch.repeat(figures.slowest, lane)
+            for extreme in dict.fromkeys(filter(None, [figures.slowest, figures.heaviest])):
+                watch.repeat(extreme, lane)
+        slowest = dict.fromkeys(figures.slowest for _, figures in lanes if figures.slowest)
         for lane, figures in lanes:
-            watch.repeat_hosted(lane, filter(None, [figures.slowest]))
+            watch.repeat_hosted(lane, filter(figures.is_about_slowest, slowest))
         for lane, figures in lanes:
             if (item := figures.smallest) and not (
                 lane.hosted and len(lane.runs[item]) >= _SURE_RUNS

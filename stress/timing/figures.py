@@ -16,7 +16,7 @@ from stress.timing.growth import Growth, Lack, Point, fit_growth
 
 SHORT_INPUT = 1000  # bytes; a longer input is shown in part, and saved as a file
 
-_ALIKE = 0.9  # of the greatest cost
+_ABOUT, _ALIKE, _ALIKE_MEMORY = 0.75, 0.9, 0.98  # of the greatest cost
 _HOST_RESOLUTION, _FRESH_RESOLUTION = 0.00007, 0.002  # seconds
 _CLEAR_WIN, _CLEAR_GAP = 1.2, 0.0001  # in one cell of a heat map: a ratio, and seconds
 
@@ -119,6 +119,21 @@ class Figures:
     @cached_property
     def slowest(self) -> Input | None:
         return self.slowest_of(self.runs)
+
+    def is_about_slowest(self, item: Input) -> bool:
+        """Two similar solvers are best compared on one input that is slow for both."""
+        top = self.work(self.slowest) if self.slowest else 0
+        return item in self.runs and self.work(item) >= _ABOUT * top
+
+    def heaviest_of(self, items: Iterable[Input]) -> Input | None:
+        """Of those that take about the most memory, the one that has been measured best."""
+        peaks = {item: statistics.median(run.peak_mb for run in self.runs[item]) for item in items}
+        alike = [item for item in peaks if peaks[item] >= _ALIKE_MEMORY * max(peaks.values())]
+        return max(alike, key=lambda item: (len(self.runs[item]), peaks[item]), default=None)
+
+    @cached_property
+    def heaviest(self) -> Input | None:
+        return self.heaviest_of(self.runs)
 
     @cached_property
     def curve(self) -> list[Input]:

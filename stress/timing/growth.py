@@ -22,7 +22,7 @@ _LEAST_POINTS, _LEAST_SPAN, _DECADE = 3, 1.3, 10.5
 _PAST_SMALLEST = 4  # times its size: nearer to it, taking its cost off would bend the line
 _WORST_ERROR = 0.15  # of the exponent, or this share of it
 _TOLERANCE = 0.2  # between the exponent and that of a class: caches alone move it by half of this
-_LEVEL, _STEEP = 0.25, 2.5  # exponents
+_LEVEL, _STEEP, _NO_POWER = 0.25, 2.5, 6  # exponents; hardly any program's is above the last
 
 
 class Point(NamedTuple):
@@ -56,6 +56,7 @@ class Growth:
     classes: tuple[str, ...] = ()  # all that fit, since the data may not tell them apart
     rate: float | None = None  # if exponential: the logarithm of the factor for each unit of size
     level_from: int | None = None  # the size from which it hardly grows
+    rise: tuple[Point, Point] | None = None  # if uneven: the first point that shows, and the top
     last: Point | None = None  # the largest that was fitted, net of the smallest input's cost
 
     @property
@@ -102,21 +103,26 @@ def fit_growth(smallest: Point, curve: Sequence[Point], resolution: float) -> Gr
             window = visible[-_LEAST_POINTS:]
         if len(window) >= _LEAST_POINTS and window[-1].size >= _LEAST_SPAN * window[0].size:
             # A larger size that took no time at all speaks against the others, so it counts too.
-            rest = [Point(size, max(cpu, resolution)) for size, cpu in net if size >= window[0].size]
-            return _fitted(rest, visible)
+            floored = [Point(size, max(cpu, resolution)) for size, cpu in net]
+            growth = _fitted([p for p in floored if p.size >= window[0].size], visible)
+            # Bumps that hide the trend of one decade may be small beside that of two.
+            wider = [p for p in visible if window[0].size <= p.size * _DECADE]
+            if growth.lack is Lack.UNEVEN and wider[-1] is net[-1]:
+                return _fitted(wider, visible)
+            return growth
     return Growth(lack=Lack.FEW_SIZES)
 
 
 def _fitted(window: Sequence[Point], visible: Sequence[Point]) -> Growth:
     exponent, misfit = _line(window, math.log)
-    if exponent > _STEEP and len(window) > _LEAST_POINTS and window[-1].size < 10**6:
+    if exponent > _STEEP and window[-1].size < 10**6:
         rate, straight = _line(window, float)
-        if straight < misfit / 2 - 0.03:
+        if exponent > _NO_POWER or (len(window) > _LEAST_POINTS and straight < misfit / 2 - 0.03):
             return Growth(None, Lack.EXPONENTIAL, (EXPONENTIAL,), rate, last=window[-1])
     spread = statistics.pstdev([math.log(point.size) for point in window])
     error = misfit / spread / math.sqrt(len(window) - 2)
     if error > _WORST_ERROR * max(1, exponent):
-        return Growth(lack=Lack.UNEVEN)
+        return Growth(lack=Lack.UNEVEN, rise=(visible[0], max(visible, key=lambda p: p.cpu)))
     classes = _classes(window, visible, exponent, error)
     level_from = None
     if abs(exponent) < _LEVEL and not classes:

@@ -31,7 +31,7 @@ class Ratio(NamedTuple):
 
 
 class Contrast(NamedTuple):
-    """Two solvers, each on its slowest input among those that both ran."""
+    """Two solvers, each on its slowest or its heaviest input among those that both ran."""
 
     time: Ratio
     work: Ratio | None
@@ -73,12 +73,13 @@ def contrast(one: Figures, other: Figures) -> Contrast | None:
     ours, theirs = (f.slowest_of(item for item in f.runs if item in shared) for f in (one, other))
     if ours is None or theirs is None:
         return None
-    runs = one.runs[ours], other.runs[theirs]
-    times = [[run.cpu for run in own] for own in runs]
-    peaks = [[run.peak_mb for run in own] for own in runs]
+    times = [[run.cpu for run in own] for own in (one.runs[ours], other.runs[theirs])]
+    heaviest = (f.runs[f.heaviest_of(shared) or item] for f, item in ((one, ours), (other, theirs)))
+    peaks = [[run.peak_mb for run in own] for own in heaviest]
     time = _ratio(times[0], times[1], _LEAST_GAP, 0)
     memory = _ratio(peaks[0], peaks[1], _LEAST_MEMORY_GAP, _LEAST_MB)
     work = None
+    ours = theirs if one.is_about_slowest(theirs) and theirs in one.hosted else ours
     if ours in one.hosted and theirs in other.hosted:
         work = _ratio(one.hosted[ours], other.hosted[theirs], _LEAST_WORK_GAP, _LEAST_WORK)
     return Contrast(time, work, memory)
@@ -91,10 +92,11 @@ def _ratio(ours: Sequence[float], theirs: Sequence[float], gap: float, least: fl
     ratios = sorted(a / b for a, b in zip(reversed(ours), reversed(theirs), strict=False))
     outside = max(0, math.floor(len(ratios) / 2 - 0.98 * math.sqrt(len(ratios)) - 0.5))
     a, b = statistics.median(ours), statistics.median(theirs)
-    low, high = min(a / b, ratios[outside]), max(a / b, ratios[-1 - outside])
-    margin = 1 if len(ratios) >= _LEAST_RUNS else _FEW_RUNS_GAP
-    differs = (low > margin or high < 1 / margin) and max(a / b, b / a) > gap and abs(a - b) > least
-    return Ratio(a / b, low, high, len(ratios), differs)
+    many = len(ratios) >= _LEAST_RUNS
+    value, margin = (statistics.median(ratios), 1) if many else (a / b, _FEW_RUNS_GAP)
+    low, high = min(value, ratios[outside]), max(value, ratios[-1 - outside])
+    clear = (low > margin or high < 1 / margin) and max(value, 1 / value) > gap
+    return Ratio(value, low, high, len(ratios), clear and abs(a - b) > least)
 
 
 def crossings(one: Figures, other: Figures) -> Iterator[Crossing]:

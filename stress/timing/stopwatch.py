@@ -52,25 +52,30 @@ class Lane:
 
 
 @contextmanager
-def open_stopwatch(target: Target, listener: Listener) -> Iterator["Stopwatch"]:
+def open_stopwatch(
+    target: Target, listener: Listener, hurried: bool = False
+) -> Iterator["Stopwatch"]:
     with open_pool(target, listener) as pool:
         check_generable(pool.job, listener.note)
         probe(pool, listener)
-        with closing(Stopwatch(pool, replace(target.search, shrink_time=0), listener)) as watch:
+        options = replace(target.search, shrink_time=0)
+        with closing(Stopwatch(pool, options, listener, hurried)) as watch:
             yield watch
 
 
 class Stopwatch:
     """The timed runs start from this process, while the pool is idle."""
 
-    def __init__(self, pool: WorkerPool, options: SearchOptions, listener: Listener) -> None:
+    def __init__(
+        self, pool: WorkerPool, options: SearchOptions, listener: Listener, hurried: bool
+    ) -> None:
         self.pool, self._job, self._listener = pool, pool.job, listener
         self._context = WorkerContext(pool.job, calibration=pool.calibration)
         self.close = self._context.close
         self.lanes = [Lane(solver) for solver in pool.job.programs.solvers]
         self.texts: dict[Input, bytes] = {}  # a case's values take many times the memory
         corpus = corpus_of(pool.job.problem, options.corpus)
-        self._tracker = FindingTracker(pool, listener, options, corpus)
+        self._tracker = FindingTracker(pool, listener, options, corpus, hurried)
         self._folder, self._long_inputs = corpus.within("slowest"), corpus.within("timed")
         self._seconds = options.seconds
         self._began = time.monotonic()

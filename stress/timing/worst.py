@@ -125,6 +125,8 @@ def _search(timer: Timer, axis: SizeAxis, so_far: Survey, size: int, seconds: fl
         blind = number + 1 >= _BLIND and step.cpu < so_far.floor and size < axis.top
         # The first few run in any case, unless an earlier size has shown which is the slowest.
         due = number + 1 < _BLIND // 2 and before.cpu < so_far.floor and step.cpu < timer.cut / 10
+        # A size that seems far cheaper than the last has probably met a special case.
+        due |= number + 1 < _BLIND and step.cpu < before.cpu / _WIDE < math.inf
         if step.case and (blind or (time.monotonic() + step.cpu > deadline and not due)):
             break
     return replace(step, case=step.case and step.case.compact())
@@ -138,7 +140,11 @@ def _candidates(
     if leaders and before.case and before.cpu > 1.2 * before.costs[leaders[0]]:
         yield None, axis.adapted(before.case, size)
     recipes = axis.recipes(size)
-    for recipe in dict.fromkeys([*(r for r in leaders if r in recipes), *recipes]):
+    for recipe in (recipe for recipe in leaders if recipe in recipes):
+        yield recipe, axis.case(recipe, size)
+    if leaders and before.case and step.cpu < before.cpu / _WIDE and size == axis.top:
+        yield None, axis.adapted(before.case, size * 19 // 20)  # a bound itself may be a shortcut
+    for recipe in (recipe for recipe in recipes if recipe not in leaders):
         yield recipe, axis.case(recipe, size)
     if isinstance(axis, FormatAxis) and len(recipes) > 1:
         source = Random(f"{axis.seed} {size}")

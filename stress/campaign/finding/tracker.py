@@ -30,11 +30,17 @@ _LIMITS = {Verdict.TLE: "time", Verdict.MLE: "memory"}
 
 
 class FindingTracker:
-    """Without a `corpus`, nothing is saved."""
+    """Without a `corpus`, nothing is saved. If `hurried`, no run is spent on a finding's notes."""
 
     def __init__(
-        self, pool: WorkerPool, listener: Listener, options: SearchOptions, corpus: Corpus | None
+        self,
+        pool: WorkerPool,
+        listener: Listener,
+        options: SearchOptions,
+        corpus: Corpus | None,
+        hurried: bool = False,
     ) -> None:
+        self._hurried = hurried
         self.findings: list[Finding] = []
         self.contestants = {
             solver: Contestant(solver, solver.limits, confined=not solver.expect)
@@ -140,7 +146,7 @@ class FindingTracker:
     ) -> None:
         suspect, solver = minimizer.suspect, minimizer.suspect.solver
         if confirmed and (solver, confirmed.run.failure) not in self._reported:
-            finding = describe(self._pool, suspect, confirmed, hurried)
+            finding = describe(self._pool, suspect, confirmed, hurried or self._hurried)
             other = minimizer.other_failure
             if other and not (solver.expect or self._options.keep_going):
                 how = other.kind or other.verdict
