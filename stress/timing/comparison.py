@@ -29,7 +29,7 @@ from stress.timing.sizes import size_of
 from stress.timing.stopwatch import Stopwatch, open_stopwatch
 from stress.timing.worst import Survey, survey
 
-_SEARCH_SHARE, _HEAT_SHARE, _PROFILE_SHARE = 0.15, 0.1, 0.08  # of the time
+_SEARCH_SHARE, _HEAT_SHARE, _PROFILE_SHARE, _BAND_SHARE = 0.15, 0.1, 0.08, 0.05  # of the time
 _NEW_SHARE = 0.45  # after which no more samples and typical inputs are added
 _LEAST_SEARCH = 0.4  # seconds for each solver
 _LEAST_CUT, _CUT_SHARE = 0.3, 0.015  # seconds, or this share of the time, for a run in the search
@@ -37,6 +37,7 @@ _AS_SLOW = 0.8  # of its slowest input's cost: another solver's choice then serv
 _NEAR = 0.1  # sizes that differ by less than this share are taken as one
 _CONTENDING = 0.6  # of the cost of the slowest input of its size: it may yet prove the slowest
 _GENERATED, _KNOWN_RECIPES = 64, 16
+_CURVES_SHARE, _FEW_SOLVERS = 0.1, 4  # with more solvers, a round that costs more is not run twice
 _MOST_ROUNDS = 150
 _SURE_RUNS = 6
 
@@ -98,13 +99,16 @@ class _Comparison:
                 break
         if not watch.texts:
             raise all_rejected(self._job, len(self.axis.sizes()))
+        began = watch.elapsed
         for lane in watch.lanes:
             watch.repeat_hosted(lane, lane.runs)
-        self._time_curves()
+        curves = watch.elapsed - began
+        if curves < _CURVES_SHARE * self._seconds or len(watch.lanes) <= _FEW_SOLVERS:
+            self._time_curves()
         if isinstance(whole, Values):
             self._map_heat(whole, first_surveys)
         watch.profile(_PROFILE_SHARE * self._seconds)
-        self._repeat()
+        self._repeat(curves)
 
     def _whole_axis(self) -> SizeAxis:
         job, fmt = self._job, self._job.problem.inputs
@@ -170,12 +174,14 @@ class _Comparison:
         crashes = [(found.crashed, Kind.SHAPE) for found in self._surveys.values() if found.crashed]
         yield from (self._placed(*pair) for pair in [*crashes, *self._saved])
         samples = [known.case for known in self._job.known if known.source == SAMPLE]
+        # Runs that met a limit may have taken the whole share, and the band still needs inputs.
+        until = max(_NEW_SHARE * self._seconds, watch.elapsed + _BAND_SHARE * self._seconds)
         for recipe in TYPICAL:
             for size in filter(self._is_run_at, reversed(sizes)):
                 yield axis.case(recipe, size), Kind.LADDER, size
-                if watch.elapsed > _NEW_SHARE * self._seconds:
+                if watch.elapsed > until:
                     return
-            while samples and watch.elapsed < _NEW_SHARE * self._seconds:
+            while samples and watch.elapsed < until:
                 yield self._placed(samples.pop(), Kind.SAMPLE)
 
     def _is_run_at(self, size: int) -> bool:
@@ -218,8 +224,11 @@ class _Comparison:
         near = (i.step for i in self._watch.texts if 0.9 * i.size <= size <= 1.1 * i.size)
         return case, kind, next(near, None)
 
-    def _repeat(self) -> None:
-        """Share what time is left among three kinds of round. Each runs at least once."""
+    def _repeat(self, curves: float) -> None:
+        """Share what time is left among three kinds of round. Each runs at least once.
+
+        The curves have had a round already, which took `curves` seconds.
+        """
         watch, fresh = self._watch, cycle(self._on_curves())
         rounds: dict[Callable[[], None], float] = {
             self._time_slowest: 3,
@@ -227,6 +236,7 @@ class _Comparison:
             lambda: watch.repeat(next(fresh)): 2,
         }
         spent, counts = dict.fromkeys(rounds, 0.0), dict.fromkeys(rounds, 0)
+        spent[self._time_curves], counts[self._time_curves] = curves, 1
         while due := [
             one
             for one, count in counts.items()

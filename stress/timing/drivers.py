@@ -36,7 +36,11 @@ def drivers_of(
         if moved is None or along.size(moved) == along.size(step.case):
             continue
         cpu = timer.steady_cpu(moved)
-        if cpu is not None and (saved := 1 - (cpu - found.base) / work) > _SAVED:
+        if cpu is None or cpu - found.base > (1 - _SAVED) * work:
+            continue
+        # A runtime that compiles as it goes may have got quicker on every input meanwhile.
+        work = min(work, (timer.cpu(step.case) or 0) - found.base)
+        if work > 0 and (saved := 1 - (cpu - found.base) / work) > _SAVED:
             drivers.append(Driver(field, rises, min(1, saved)))
     return drivers
 

@@ -25,6 +25,17 @@ def test_growth_is_the_exponent_net_of_the_fixed_cost(exponent, base):
     assert (growth.exponent, growth.note) == (pytest.approx(exponent, abs=0.15), None)
 
 
+def test_three_sizes_suffice_to_call_a_very_steep_curve_exponential():
+    assert fitted(lambda n: 3**n / 2e7, [8, 10, 13]).lack is Lack.EXPONENTIAL
+
+
+def test_bumps_in_the_last_decade_do_not_hide_that_it_levels_off():
+    costs = {500: 45, 2000: 94, 10_000: 109, 50_000: 77, 100_000: 93, 165_000: 98}
+    costs |= {250_000: 172, 350_000: 158, 475_000: 79}
+    growth = fitted(lambda n: costs.get(n, 0) / 1000, list(costs), noise=0)
+    assert (growth.lack, growth.level_from) == (None, 2000)
+
+
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize(
     ("name", "cost"),

@@ -69,7 +69,7 @@ def test_vary_grows_one_field_and_holds_the_others_where_they_cost_most(shell):
     (solver,) = run.json["solvers"]
     assert run.json["size_unit"] == "k"
     assert int(held := run.json["held"]["n"]) < 10_000
-    assert all(sample["input"] == f"0 {sample['size']}\n" for sample in solver["samples"])
+    assert all(sample["input"] == f"{held} {sample['size']}\n" for sample in solver["samples"])
     assert solver["growth"] == pytest.approx(1, abs=0.3)
 
 
