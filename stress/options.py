@@ -44,8 +44,10 @@ class Kind(NamedTuple):
         try:
             if self.type is str:
                 value = os.fspath(value)
-            elif self.type is list and isinstance(value, str):
-                value = [value]
+            elif self.type is list:
+                value = list(
+                    map(os.fspath, [value] if isinstance(value, str | os.PathLike) else value)
+                )
             elif self.type not in (int, float) or isinstance(value, str):
                 value = self.type(value)
             if self.accepts(value):
@@ -83,6 +85,7 @@ _AND_GEN = (*_JUDGING, "gen")
 _AND_INIT = (*_AND_GEN, "init")
 _SHRINKING = ("fuzz", "sweep", "minimize")
 _GENERATING = ("fuzz", "sweep", "report", "slowest")
+_GEN_HELP = "Gets a seed, and prints an input. May have arguments, and be repeated."
 
 
 class Flag(NamedTuple):
@@ -107,8 +110,8 @@ class ProblemOptions(TypedDict, total=False):
         str | Sequence[str], Flag(TEXTS, "RULE", "One more rule, such as 'n <= 100'.", _AND_GEN)
     ]
     gen: Annotated[
-        File,
-        Flag(FILE, "FILE", "Gets a seed, and prints an input.", _AND_GEN, "generator", saved=True),
+        File | Sequence[File],
+        Flag(TEXTS, "FILE", _GEN_HELP, _AND_GEN, "generator", saved=True),
     ]
     validator: Annotated[
         File,

@@ -9,7 +9,7 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.generate import Constants, constants_in, hints_of
 from stress.inputs import Case, Condition
-from stress.problem import Problem, Solver
+from stress.problem import SEED, Generator, Problem, Solver
 from stress.run import (
     LANGUAGES,
     BuildSettings,
@@ -59,18 +59,31 @@ class BuiltSolver:
 
 
 @dataclass(frozen=True)
+class BuiltGenerator:
+    program: Program
+    arguments: tuple[str, ...]
+
+    def arguments_for(self, seed: int) -> tuple[str, ...]:
+        return tuple(word.replace(SEED, str(seed)) for word in self.arguments)
+
+    def command(self, seed: int) -> str:
+        return " ".join([self.program.name, *self.arguments_for(seed)])
+
+
+@dataclass(frozen=True)
 class BuiltPrograms:
     solvers: tuple[BuiltSolver, ...]
     reference: BuiltSolver | None
     checker: Program | None
     validator: Program | None
-    generator: Program | None
     explain: Program | None
+    generators: tuple[BuiltGenerator, ...]
 
     @property
     def all(self) -> list[Program]:
         solvers = [solver.program for solver in (*self.solvers, self.reference) if solver]
-        helpers = (self.checker, self.validator, self.generator, self.explain)
+        generators = dict.fromkeys(generator.program for generator in self.generators)
+        helpers = (self.checker, self.validator, *generators, self.explain)
         return solvers + [program for program in helpers if program]
 
     @property
@@ -85,10 +98,12 @@ class BuiltPrograms:
     @property
     def generator_hash(self) -> str | None:
         """Of its source files, but not its tool: a committed corpus must count on every machine."""
-        if self.generator is None:
-            return None
-        contents = self.generator.digest, sorted(self.generator.snapshot.contents())
-        return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
+        digest = hashlib.sha256()
+        for generator in self.generators:
+            contents = generator.program.digest, sorted(generator.program.snapshot.contents())
+            own = "" if generator.arguments == (SEED,) else repr(generator.arguments)
+            digest.update((repr(contents) + own).encode(errors="replace"))
+        return digest.hexdigest()[:16] if self.generators else None
 
 
 def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...]:
@@ -105,11 +120,12 @@ def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...
 def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms:
     """Build everything side by side."""
     wanted = [*solvers, problem.reference] if problem.reference else solvers
-    helpers = (problem.checker, problem.validator, problem.generator, problem.explain)
+    helpers = (problem.checker, problem.validator, problem.explain)
     sources = [(solver.name, solver.path) for solver in wanted]
     sources += [(path.name, path) for path in helpers if path]
     settings = _settings(problem)
     programs = dict(zip(sources, build_all(sources, settings), strict=True))
+    generators = _generators(problem.generators, settings)
 
     def with_limits(solver: Solver, io: tuple[str, str] | None) -> BuiltSolver:
         program = replace(programs[solver.name, solver.path], io=io)
@@ -128,9 +144,38 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
         text = programs[trusted.name, trusted.path].text
         named = problem.io and _names_file(text, problem.io[0])
         reference = with_limits(trusted, problem.io if named else None)
-    for program in programs.values():
+    for program in (*programs.values(), *(generator.program for generator in generators)):
         check_start(program, _limits(problem, program))
-    return BuiltPrograms(tuple(built), reference, *map(helper, helpers))
+    return BuiltPrograms(
+        tuple(built),
+        reference,
+        helper(helpers[0]),
+        helper(helpers[1]),
+        helper(helpers[2]),
+        generators,
+    )
+
+
+def _generators(wanted: Sequence[Generator], settings: BuildSettings) -> tuple[BuiltGenerator, ...]:
+    """Built so that their draws can be steered, or failing that as they are."""
+    sources = list(dict.fromkeys((_name_of(g.path), g.path) for g in wanted))
+    try:
+        built = build_all(sources, replace(settings, steer=True))
+    except StressError:
+        built = build_all(sources, settings)
+    programs = {path: program for (_, path), program in zip(sources, built, strict=True)}
+    # It runs in a folder of its own, where a relative path would lead nowhere.
+    return tuple(
+        BuiltGenerator(programs[g.path], tuple(map(_absolute, g.arguments))) for g in wanted
+    )
+
+
+def _name_of(path: Path) -> str:
+    return path.name if os.path.lexists(path) else str(path)
+
+
+def _absolute(word: str) -> str:
+    return str(Path(word).absolute()) if "." in word and os.path.isfile(word) else word
 
 
 def sanitized_build(problem: Problem, program: Program) -> Program | None:
@@ -167,7 +212,7 @@ def instrumented_build(problem: Problem, program: Program) -> Program | None:
 def rebuild(problem: Problem, programs: Sequence[Program]) -> list[Program]:
     """The same programs, built on this machine from their snapshots."""
     settings = _settings(problem)
-    plain = rebuild_all(programs, settings)
+    plain = [rebuild_all([p], replace(settings, steer=p.steered))[0] for p in programs]
     pairs = list(zip(programs, plain, strict=True))
     checked = _with_sanitizers([new for old, new in pairs if old.plain], settings)
     return [checked[new] if old.plain else new for old, new in pairs]

@@ -6,12 +6,21 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from stress.errors import StressError
 from stress.inputs import Format
 from stress.options import FLAGS, Options, SearchOptions, search_options
-from stress.problem import FILE_NAME, Problem, Solver, catalogue, read_format, read_samples
+from stress.problem import (
+    FILE_NAME,
+    Generator,
+    Problem,
+    Solver,
+    catalogue,
+    read_format,
+    read_generator,
+    read_samples,
+)
 from stress.problem.toml import PLAIN_KEYS, can_name, dump_problem
 from stress.programs import runnable
 
@@ -119,6 +128,9 @@ def _with_options(problem: Problem, options: Options) -> Problem:
         cflags = shlex.split(options.get("cflags", ""))
     except ValueError:
         raise StressError("a quote in --cflags is not closed", "Close it.") from None
+    if "gen" in options:
+        lines = cast(list[str], options["gen"])
+        problem = replace(problem, generators=tuple(map(read_generator, lines)))
     samples = read_samples(Path(options["samples"])) if "samples" in options else ()
     return replace(
         problem,
@@ -153,10 +165,11 @@ def _need_format(problem: Problem, flag: str) -> Format:
 def _name(problem: Problem, corpus: Path) -> str:
     """A name for a problem given by flags. The same flags give the same name and corpus."""
     digest = hashlib.sha256(dump_problem(problem, corpus / "any").encode(errors="replace"))
-    path = problem.reference.path if problem.reference else problem.generator
-    if path and not can_name(path, corpus / "any"):
-        digest.update(os.fsencode(path))  # the problem.toml leaves it out
-    stem = "".join(filter(str.isalnum, path.stem))[:24] if path else ""
+    programs = [Generator(problem.reference.path)] if problem.reference else problem.generators
+    if not all(can_name(program.path, corpus / "any") for program in programs):
+        for program in programs:  # the problem.toml leaves them out
+            digest.update(os.fsencode(program.line(str(program.path))))
+    stem = "".join(filter(str.isalnum, programs[0].path.stem))[:24] if programs else ""
     return f"{stem or 'input'}-{digest.hexdigest()[:6]}"
 
 

@@ -13,7 +13,7 @@ from stress.campaign.search.batch import BatchResult
 from stress.campaign.search.by_cost import ByCost
 from stress.campaign.search.loop import Show
 from stress.campaign.search.schedulers import Scheduler, SearchProgress
-from stress.campaign.sources import check_generable
+from stress.campaign.sources import MOST_REJECTED, check_generable
 from stress.campaign.stages import MOST_FRESH, Stages
 from stress.campaign.start import open_pool
 from stress.campaign.warnings import remarks_on, warnings_about
@@ -148,6 +148,7 @@ class Campaign:
             tally=progress.tally,
             exhausted=progress.exhausted,
             interrupted=interrupted,
+            ran_out=bool(job.programs.generators) and progress.rejected >= MOST_REJECTED,
             unsettled=self._tracker.unsettled,
         )
         for remark in remarks_on(result):

@@ -66,7 +66,7 @@ def _draw_large(context: WorkerContext, number: int) -> Drawn:
 
 def _drawn(pool: WorkerPool) -> Iterator[tuple[str, Case]]:
     index, last_valid, job = 0, None, pool.job
-    fmt = None if job.programs.generator else job.problem.inputs
+    fmt = None if job.programs.generators else job.problem.inputs
     has_large = fmt and fmt.dimensions and not is_listable(fmt)
     while True:
         drawn = pool.call(draw_new, index, _BATCH)

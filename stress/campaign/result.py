@@ -38,6 +38,7 @@ class Finding:
     # Where solvers disagree and there is no reference: each one's output, by its name.
     answers: Mapping[str, str] = field(default_factory=dict)
     disputed: bool = False  # no answer has a majority, so any of those solvers may be the wrong one
+    original: str | None = None  # the generator's own input, if the shrunk one may be invalid
     leak: Leak | None = None  # where the solver contradicts itself, and no answer is expected
 
     @property
@@ -77,6 +78,7 @@ class Result:
     tally: CaseTally
     exhausted: bool  # every valid input was tried
     interrupted: bool
+    ran_out: bool = False  # the generators give no more cases
     unsettled: str | None = None  # a solver that had just failed, and was not yet confirmed
     sweep: SweepSummary | None = None
     unreached: Mapping[str, Unreached] = field(default_factory=dict)  # by the solver's name

@@ -3,25 +3,24 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import NamedTuple, Protocol
 
+from stress.campaign.generators import generated
 from stress.campaign.job import Job
 from stress.campaign.tally import GENERATOR, SWEEP
 from stress.campaign.workers.context import WorkerContext
-from stress.campaign.workers.validation import CONTRACT, HELPER_LIMITS, validate
+from stress.campaign.workers.validation import CONTRACT, validate
 from stress.errors import StressError
 from stress.generate import END, CostlyCases, Stream, rare_rule, small_cases, walks_between
 from stress.inputs import Case, Format
-from stress.run import Call, describe_crash
 
 MOST_REJECTED = 20_000  # positions in a row without a valid case, before we give up
 
 _MOST_BYTES = 4 << 20  # in one batch, past its first case
-_SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
 
 Position = tuple[int, ...]
 """Where a case stands in a search: a count of the cases before it from each source, or in a sweep
@@ -124,7 +123,7 @@ class Costly(NumberedSource):
 
 @dataclass(frozen=True)
 class FuzzCases(NumberedSource):
-    """The samples and saved cases, and then the format's or the user's generator's."""
+    """The samples and saved cases, and then the format's or the user's generators'."""
 
     only: tuple[int, ...] | None = None  # the indices of the known cases that are wanted
 
@@ -134,8 +133,8 @@ class FuzzCases(NumberedSource):
             known = job.known[index]
             yield known.source, known.case if self.only is None or index in self.only else None
         new = range(max(0, indices.start - len(job.known)), indices.stop - len(job.known))
-        if new and job.programs.generator is not None:
-            yield from generated(context, job.seed, new)
+        if new and job.programs.generators:
+            yield from ((GENERATOR, case) for case in generated(context, new))
         elif new:
             stream = context.kept(Stream, job.problem.inputs, job.seed, job.constants)
             yield from stream.cases(new.start, new.stop)
@@ -172,35 +171,10 @@ def draw_new(context: WorkerContext, first: int, count: int, seconds: float = 0.
     return FuzzCases().draw(context, Span((first,), (first + count,), seconds))
 
 
-def generated(context: WorkerContext, campaign_seed: int, indices: Iterable[int]) -> Slots:
-    """The cases of the user's generator. One that a `--where` rule excludes is None."""
-    generator = context.job.programs.generator
-    assert generator is not None
-    calls = [Call(b"", (str((campaign_seed * 1_000_003 + i) % _SEEDS + 1),)) for i in indices]
-    with context.run_trusted(generator, calls, HELPER_LIMITS) as run:
-        for call, outcome in zip(calls, run, strict=True):
-            command = f"{generator.name} {call.args[0]}"
-            if outcome.exceeded is not None:
-                how = f"exceeded its {outcome.exceeded.value} limit"
-            elif outcome.exit != 0:
-                how = f"failed ({describe_crash(generator, outcome).kind})"
-            elif not outcome.stdout.strip():
-                how = "printed nothing"
-            else:
-                text = outcome.stdout.decode(errors="replace")
-                yield GENERATOR, context.job.problem.admit(text, f"the output of `{command}`")
-                continue
-            raise StressError(
-                f"the generator `{command}` {how}",
-                "Mend it: it gets a seed as its argument, and must print one input.",
-                detail=outcome.stderr[-2000:].decode(errors="replace").rstrip(),
-            )
-
-
 def check_generable(job: Job, note: Callable[[str], None]) -> None:
     """Name a rule that random cases almost never meet. If no small case does either, give up."""
     fmt = job.problem.inputs
-    if fmt is None or job.programs.generator is not None or not (refusal := rare_rule(fmt)):
+    if fmt is None or job.programs.generators or not (refusal := rare_rule(fmt)):
         return
     remedy = "Build it into the ranges, or write a generator and give it with --gen."
     if not any(small_cases(fmt)) and not any(case for _, case in Stream(fmt, 0).cases(0, 300)):

@@ -93,13 +93,14 @@ class Stages:
                     scheduler.add_probed(learn_limits(pool, repeat(_SMALL_SIZES)))
             yield from self._new_alarms(loop, GUIDED_FROM, _BEFORE_FRESH_RUNS)
         yield from self._fresh_alarms(workers)
-        quick = pool.calibration.reference.startup < _TRACEABLE
+        starved = progress.tally.rejected.total() > progress.tally.cases - scheduler.required
+        quick = starved or pool.calibration.reference.startup < _TRACEABLE
         goes_on = self._left > 0 and loop.room > 0
         if isinstance(scheduler, ByCost) and scheduler.can_guide and quick and goes_on:
             self.listener.working("building to record coverage")
             traced = [*self.tracker.contestants, *filter(None, [pool.job.programs.reference])]
             list(pool.map(WorkerContext.instrumented, [(solver.program,) for solver in traced]))
-            scheduler.guide()
+            scheduler.guide(starved)
         yield from self._new_alarms(loop)
         none_valid = progress.tally.cases <= scheduler.required and progress.rejected > 0
         if scheduler.skips and none_valid:

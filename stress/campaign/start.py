@@ -93,7 +93,7 @@ def _brief(job: Job, entry: Entry) -> Entry:
     An input as first found is read only to vet a case of an unknown generator, and to save the
     record of a flaky or declared failure again.
     """
-    vetted = job.programs.generator is not None and entry.generator is None
+    vetted = bool(job.programs.generators) and entry.generator is None
 
     def brief(record: Record) -> Record:
         declared = any(record.verdict in solver.expect for solver in job.programs.solvers)

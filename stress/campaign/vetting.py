@@ -4,11 +4,12 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 
+from stress.campaign.generators import Origin, made, random_seed
 from stress.campaign.job import KnownCase
-from stress.campaign.sources import generated
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.validation import try_validator
 from stress.inputs import Case
+from stress.run.draws import Steering
 
 _DRAWS, _SECONDS = 500, 2.0  # spent on making a case again
 
@@ -34,7 +35,7 @@ def objections_to(context: WorkerContext, saved: Sequence[KnownCase]) -> list[st
 def _is_made(context: WorkerContext, known: KnownCase, generator_today: str | None) -> bool:
     """Whether today's generator made it. The user answers for a case of their own."""
     entry, programs = known.entry, context.job.programs
-    if entry is None or not entry.records or programs.generator is None:
+    if entry is None or not entry.records or not programs.generators:
         return True
     if entry.generator is not None:
         return entry.generator == generator_today
@@ -46,9 +47,9 @@ def _is_made(context: WorkerContext, known: KnownCase, generator_today: str | No
     wanted = _lines(known.case), _lines(Case.raw(record.first_input.encode()))
     deadline = time.monotonic() + _SECONDS
     spaced = False
-    with closing(generated(context, record.seed, range(20 if same_problem else _DRAWS))) as it:
-        for _, case in it:
-            assert case is not None  # without a format there is no subtask
+    seeds = (random_seed(record.seed, i) for i in range(20 if same_problem else _DRAWS))
+    with closing(made(context, (Origin(0, Steering(seed)) for seed in seeds))) as cases:
+        for case in filter(None, cases):
             lines = _lines(case)
             spaced |= any(line != b" ".join(line.split()) for line in lines)
             if lines in wanted:

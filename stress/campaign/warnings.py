@@ -16,7 +16,7 @@ from stress.generate import LARGE
 from stress.programs import BuiltSolver
 from stress.text import counted, listed, one_line_excerpt, printable
 
-_FEW = 20  # cases
+_FEW, _ENOUGH = 20, 1000  # cases
 _LONGEST_INPUT = 300  # characters that a warning shows in full
 _MOSTLY = 0.9  # of the cases
 _TRIALS, _TRIAL_SECONDS = 16, 1.0  # for the checker
@@ -53,7 +53,7 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
     if not result.clean or not tally.cases:
         return
     if searched and not result.exhausted:
-        yield from _of_the_cases(job, tally)
+        yield from _of_the_cases(job, result)
         if programs.validator and not tally.sources[SWEEP]:
             yield from _of_the_validator(programs.validator.name, tally)
     yield from _of_the_answers(job, result, searched)
@@ -79,13 +79,17 @@ def _in_one_line(text: str) -> str:
     return printable(whole) if len(whole) <= _LONGEST_INPUT else one_line_excerpt(text)
 
 
-def _of_the_cases(job: Job, tally: CaseTally) -> Iterator[str]:
+def _of_the_cases(job: Job, result: Result) -> Iterator[str]:
+    tally = result.tally
     known = tally.sources[SAMPLE] + tally.sources[SAVED]
     made, different = tally.sources[GENERATOR], len(tally.generated)
-    if tally.repeats >= made / 2 > 0 and different < max(100, made / 100):
-        assert job.programs.generator is not None
+    names = list(dict.fromkeys(generator.program.name for generator in job.programs.generators))
+    generators = f"the generator{'s' if len(names) > 1 else ''} {listed(names)}"
+    if result.ran_out and made < _ENOUGH:
+        yield f"{generators} gave only {counted(made, 'case')}, and no more for later seeds"
+    elif tally.repeats >= made / 2 > 0 and different < max(100, made / 100):
         yield (
-            f"the generator {job.programs.generator.name} made only "
+            f"{generators} made only "
             f"{counted(different, 'different input')} in {made:,} runs. Seed it from its first "
             "argument, not from the clock or a constant, or widen its ranges"
         )

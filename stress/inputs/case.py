@@ -20,10 +20,11 @@ class Case:
     """A valid input. It never changes, and equals any case with the same text.
 
     `values` follow `format.root`, as `tree/nodes.py` describes. Sizes are worked out when first
-    asked for, since most cases are only ever run.
+    asked for, since most cases are only ever run. `origin` is for the source that made the case,
+    if that can make it again in other ways.
     """
 
-    __slots__ = ("_order", "_sizes", "_values", "format", "text")
+    __slots__ = ("_order", "_sizes", "_values", "format", "origin", "text")
 
     def __init__(
         self,
@@ -31,8 +32,10 @@ class Case:
         values: Values | None,
         format: "Format | None",
         sizes: Sizes | None = None,
+        origin: object = None,
     ) -> None:
         self.text = text
+        self.origin = origin
         self.format = format
         self._values = values
         self._sizes = sizes
@@ -51,7 +54,7 @@ class Case:
         """
         if self.format is None:
             return self
-        return Case(self.text, None, self.format, self._sizes or self._measure())
+        return Case(self.text, None, self.format, self._sizes or self._measure(), self.origin)
 
     @property
     def values(self) -> Values:
@@ -114,7 +117,7 @@ class Case:
         return hash(self.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Case, (self.text, self._values, self.format, self._sizes)
+        return Case, (self.text, self._values, self.format, self._sizes, self.origin)
 
     def __repr__(self) -> str:
         return f"Case({self.text[:200]!r}{'…' * (len(self.text) > 200)})"

@@ -2,13 +2,15 @@
 
 from stress.options import CheckerStyle
 from stress.problem.catalogue import bundled_problems, number_in_path
-from stress.problem.files import read_format, read_samples
-from stress.problem.model import Problem, Recipe, Sample, Solver
+from stress.problem.files import read_format, read_generator, read_samples
+from stress.problem.model import SEED, Generator, Problem, Recipe, Sample, Solver
 from stress.problem.toml import FILE_NAME, dump_problem, load_problem, write_template
 
 __all__ = [
     "FILE_NAME",
+    "SEED",
     "CheckerStyle",
+    "Generator",
     "Problem",
     "Recipe",
     "Sample",
@@ -18,6 +20,7 @@ __all__ = [
     "load_problem",
     "number_in_path",
     "read_format",
+    "read_generator",
     "read_samples",
     "write_template",
 ]

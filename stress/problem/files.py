@@ -1,12 +1,13 @@
 """The parts of a problem that flags name by a path: its format and its samples."""
 
 import os
+import shlex
 from pathlib import Path
 
 from stress.errors import StressError
 from stress.inputs import Format, parse_format, read_text
 from stress.options import File
-from stress.problem.model import Sample
+from stress.problem.model import SEED, Generator, Sample
 
 _OUTPUT_SUFFIXES = (".out", ".ans")
 
@@ -36,3 +37,28 @@ def _output(path: Path) -> Path:
             return path.with_suffix(suffix)
     remedy = f"Put its expected output in {path.with_suffix('.out')}."
     raise StressError("this sample has no expected output", remedy, str(path))
+
+
+def read_generator(line: str, folder: Path = Path()) -> Generator:
+    """A file, a file with arguments, or a command. With no `{seed}`, the seed comes last."""
+    if os.path.lexists(folder / line):
+        return Generator(folder / line)
+    try:
+        words = shlex.split(line)
+    except ValueError:
+        words = []
+    seeded = [i for i, word in enumerate(words) if SEED in word]
+    if words and os.path.isfile(first := folder / words[0]):
+        # A file that the system can start by itself is a command, whose file arguments are copied.
+        if seeded or folder != Path() or not _starts_by_itself(first):
+            return Generator(first, (*words[1:], *[SEED] * (not seeded)))
+    elif seeded and seeded[0]:
+        return Generator(Path(shlex.join(words[: seeded[0]])), tuple(words[seeded[0] :]))
+    return Generator(folder / line)
+
+
+def _starts_by_itself(path: Path) -> bool:
+    if not (os.access(path, os.X_OK) and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return file.read(4).startswith((b"#!", b"\x7fELF"))

@@ -1,5 +1,6 @@
 """A problem as a value."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from stress.errors import StressError
 from stress.inputs import Case, Condition, Format
 from stress.inputs.text import plain
 from stress.options import CheckerStyle
+
+SEED = "{seed}"
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,18 @@ class Solver:
     path: Path
     only: Condition | None = None  # where it is compared
     expect: frozenset[str] = frozenset()  # the verdicts of its declared fault
+
+
+@dataclass(frozen=True)
+class Generator:
+    """A program that prints one input, with its arguments. One of them holds SEED."""
+
+    path: Path  # or a command
+    arguments: tuple[str, ...] = (SEED,)
+
+    def line(self, name: str) -> str:
+        """How it is written, with this name for its file."""
+        return name if self.arguments == (SEED,) else shlex.join([name, *self.arguments])
 
 
 @dataclass(frozen=True)
@@ -56,7 +71,7 @@ class Problem:
     float_tol: float | None = None
     ignore_case: bool = False
     exact: bool = False  # outputs are compared line by line
-    generator: Path | None = None
+    generators: tuple[Generator, ...] = ()
     validator: Path | None = None
     samples: tuple[Sample, ...] = ()
     solvers: tuple[Solver, ...] = ()

@@ -50,6 +50,15 @@ class TomlTable:
     def text(self, key: str) -> str | None:
         return self._get(key, (str,), "text", '"…", in quotes')
 
+    def texts(self, key: str) -> list[str]:
+        """One text or a list of them."""
+        value = self.values.get(key, [])
+        texts = value if isinstance(value, list) else [value]
+        if not all(isinstance(text, str) for text in texts):
+            remedy = f'Write it as {key} = "…", or {key} = ["…", "…"].'
+            raise self.error(key, f"`{key}` must be text, or a list of texts", remedy)
+        return texts
+
     def required(self, key: str) -> str:
         value = self.text(key)
         if value is None:
@@ -113,8 +122,9 @@ class TomlTable:
     def file(self, key: str) -> Path | None:
         """A file that exists, named relative to this one."""
         name = self.text(key)
-        if name is None:
-            return None
+        return None if name is None else self.file_named(key, name)
+
+    def file_named(self, key: str, name: str) -> Path:
         path = reduce(_as_on_disk, Path(name).parts, self.path.parent)
         if not os.path.isfile(path):
             remedy = f"Create it, or correct `{key}`. Paths start from the folder of this file."

@@ -3,13 +3,15 @@
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
 from stress.errors import StressError
 from stress.inputs import Condition, Format, parse_format, read_text
 from stress.inputs.text import plain
 from stress.options import FLAGS
-from stress.problem.model import Problem, Recipe, Sample, Solver
+from stress.problem.files import read_generator
+from stress.problem.model import Generator, Problem, Recipe, Sample, Solver
 from stress.problem.table import TomlTable
 
 FILE_NAME = "problem.toml"
@@ -18,7 +20,15 @@ _OPTIONS = {flag.key: name for name, flag in FLAGS.items() if flag.key}
 _KEYS = ("title", "judge", "number", *_OPTIONS, "explain", "samples", "solvers", "languages")
 # These options have code of their own here and in `stress.target`. The value of any other simply
 # becomes the attribute of `Problem` that is named like its key.
-_SPECIAL_KEYS = ("input", "reference", "ref_only", "time_limit", "memory_limit", "cflags")
+_SPECIAL_KEYS = (
+    "input",
+    "reference",
+    "ref_only",
+    "time_limit",
+    "memory_limit",
+    "cflags",
+    "generator",
+)
 PLAIN_KEYS = {key: name for key, name in _OPTIONS.items() if key not in _SPECIAL_KEYS}
 _FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
 _EXAMPLE = "n:1..2e5\na[n]:-1e9..1e9\n"
@@ -28,7 +38,8 @@ def load_problem(folder: Path) -> Problem:
     table = _read(folder / FILE_NAME)
     table.allow(_KEYS)
     options = {key: table.option(name) for key, name in PLAIN_KEYS.items()}
-    text = table.text("input") if options["generator"] else table.required("input")
+    generators = _generators(table)
+    text = table.text("input") if generators else table.required("input")
     fmt = None if text is None else parse_format(text, f"{table.place('input')}, input")
     return Problem(
         name=folder.resolve().name,
@@ -39,6 +50,7 @@ def load_problem(folder: Path) -> Problem:
         time_limit=table.option("time_limit") or Problem.time_limit,
         memory_limit=table.option("memory_limit") or Problem.memory_limit,
         reference=_reference(table, fmt),
+        generators=generators,
         explain=table.file("explain"),
         samples=tuple(_sample(item, n) for n, item in enumerate(table.tables("samples"), 1)),
         solvers=tuple(_solver(item, fmt) for item in table.tables("solvers")),
@@ -57,6 +69,7 @@ def dump_problem(problem: Problem, folder: Path) -> str:
     values = {
         "input": problem.format and problem.format.text,
         "reference": problem.reference and problem.reference.path,
+        "generator": _generator_lines(problem.generators, folder),
         **{key: getattr(problem, key) for key, name in PLAIN_KEYS.items() if FLAGS[name].saved},
     }
     given = {}
@@ -137,6 +150,24 @@ def _reference(table: TomlTable, fmt: Format | None) -> Solver | None:
     if path is None:
         return None
     return Solver(table.required("reference"), path, _condition(table, "ref_only", fmt))
+
+
+def _generators(table: TomlTable) -> tuple[Generator, ...]:
+    """Here each starts with a file: a problem that travels cannot count on a command."""
+    generators = []
+    for line in table.texts("generator"):
+        generator = read_generator(line, table.path.parent.absolute())
+        if not os.path.isfile(generator.path):
+            generator = Generator(table.file_named("generator", line))
+        generators.append(generator)
+    return tuple(generators)
+
+
+def _generator_lines(generators: Sequence[Generator], folder: Path) -> str | list[str] | None:
+    if not generators or not all(can_name(generator.path, folder) for generator in generators):
+        return None
+    lines = [generator.line(relative_path(generator.path, folder)) for generator in generators]
+    return lines if len(lines) > 1 else lines[0]
 
 
 def _recipe(name: str, table: TomlTable) -> Recipe:

@@ -54,9 +54,11 @@ def _with_saved_problem(
     unsaved = {
         name
         for name, value in options.items()
-        if value and FLAGS[name].metavar == "FILE" and not can_name(Path(str(value)), folder)
+        if value and FLAGS[name].kind.once and FLAGS[name].metavar == "FILE"
+        if not can_name(Path(str(value)), folder)
     }
-    if "gen" in unsaved or not os.path.exists(folder / FILE_NAME):
+    commands = (not can_name(generator.path, folder) for generator in target.problem.generators)
+    if any(commands) or not os.path.exists(folder / FILE_NAME):
         return None, options
     rest = [name for name in options if name in unsaved or not FLAGS[name].saved]
     return str(folder), {name: options[name] for name in rest}

@@ -129,6 +129,8 @@ def _answers(finding: Finding, tokens: TokenComparison) -> list[Row]:
 def _details(finding: Finding) -> list[Row]:
     rows: list[Row] = []
     notes = list(finding.notes)
+    if finding.original is not None:
+        rows.append(("original", text.head(finding.original), ""))
     if crash := finding.crash:
         if crash.line is not None:
             where = f"{finding.solver}:{crash.line}"

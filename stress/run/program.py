@@ -30,6 +30,7 @@ class BuildSettings:
     recipes: tuple[Recipe, ...] = ()
     cache: Path | None = None
     instrument: bool = False  # Python, C and C++ then record their coverage: see coverage.py
+    steer: bool = False  # and here they let their random draws be steered: see draws.py
 
     def recipe(self, language: str) -> Recipe:
         """The user's changes to a language; an empty recipe if there are none."""
@@ -101,6 +102,7 @@ class Program:
     sanitized: bool = False  # its time and memory say nothing about the judge's
     plain: "Program | None" = None  # of a sanitized program: the judge's build, for those two
     line_table: Path | None = None  # of an instrumented program: the blocks of each source line
+    steered: bool = False  # it reads how to make its random draws on stdin
     hint: str = ""  # a likely cause of any failure, unless `io` is set
     tracer: tuple[str, ...] = ()  # starts a run that says where it crashes
     idle: tuple[str, ...] = ()  # starts its runtime, which does nothing and ends

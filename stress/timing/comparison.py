@@ -7,7 +7,7 @@ from itertools import cycle
 
 from stress.campaign import Listener, SearchOptions
 from stress.campaign.job import SAMPLE
-from stress.campaign.sources import all_rejected, draw_new
+from stress.campaign.sources import all_rejected
 from stress.inputs import Case
 from stress.programs import BuiltSolver
 from stress.target import Target
@@ -26,6 +26,7 @@ from stress.timing.axis import (
 from stress.timing.figures import HeatMap, Input, Kind, Timings
 from stress.timing.heat import heat_map
 from stress.timing.sizes import size_of
+from stress.timing.slowest import draw_full_size
 from stress.timing.stopwatch import Stopwatch, open_stopwatch
 from stress.timing.worst import Survey, survey
 
@@ -48,7 +49,7 @@ def compare(target: Target, listener: Listener) -> Timings:
     """Time the solvers on the same inputs. Unless the user named them, the reference too."""
     problem, field = target.problem, target.options.get("vary")
     if field is not None:
-        check_field(None if problem.generator else problem.inputs, field)
+        check_field(None if problem.generators else problem.inputs, field)
     if (reference := problem.reference) and not target.solvers_named:
         others = (solver for solver in target.solvers if solver.name != reference.name)
         target = replace(target, solvers=(reference, *others))
@@ -112,7 +113,7 @@ class _Comparison:
 
     def _whole_axis(self) -> SizeAxis:
         job, fmt = self._job, self._job.problem.inputs
-        if fmt is None or job.programs.generator:
+        if fmt is None or job.programs.generators:
             return Generated(self._generated(), fmt)
         if fmt.dimensions:
             return Lengths(fmt, job.seed, job.constants)
@@ -125,7 +126,7 @@ class _Comparison:
         cases: list[Case] = []
         index, enough = 0, _SEARCH_SHARE * self._seconds
         while index < _GENERATED and not (cases and self._watch.elapsed > enough):
-            drawn = self._watch.pool.call(draw_new, index, _GENERATED - index)
+            drawn = self._watch.pool.call(draw_full_size, index, _GENERATED - index)
             index, cases = index + drawn.walked, cases + [case.compact() for case in drawn.cases]
         if not cases:
             raise all_rejected(self._job, _GENERATED)

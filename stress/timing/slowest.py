@@ -11,6 +11,7 @@ from itertools import islice
 from random import Random
 
 from stress.campaign import Listener, Progress, SearchOptions
+from stress.campaign.generators import generated
 from stress.campaign.job import SAVED, Job
 from stress.campaign.search.batch import BatchResult, Turn
 from stress.campaign.search.executor import Executor
@@ -19,14 +20,16 @@ from stress.campaign.search.loop import SearchLoop
 from stress.campaign.search.observation import Contestant
 from stress.campaign.search.schedulers import Scheduler, SearchProgress, room_at
 from stress.campaign.sources import (
+    Drawn,
     Listed,
     NumberedSource,
     Position,
     Slots,
     Source,
+    Span,
     all_rejected,
-    generated,
 )
+from stress.campaign.tally import GENERATOR
 from stress.campaign.workers.context import WorkerContext
 from stress.edit import refilled
 from stress.inputs import Case
@@ -52,11 +55,16 @@ class _FullSize(NumberedSource):
 
     def slots(self, context: WorkerContext, indices: range) -> Slots:
         job, numbers = context.job, range(indices.start - self.first, indices.stop - self.first)
-        if job.problem.inputs is None or job.programs.generator:
-            yield from generated(context, job.seed, numbers)
+        if job.problem.inputs is None or job.programs.generators:
+            yield from ((GENERATOR, case) for case in generated(context, numbers, large=True))
         else:
             cases = extremes(job.problem.inputs, job.seed, job.constants, numbers.start)
             yield from (("shape", case) for case in islice(cases, len(numbers)))
+
+
+def draw_full_size(context: WorkerContext, first: int, count: int) -> Drawn:
+    """So many of those cases, or as many as a moment allows."""
+    return _FullSize(0).draw(context, Span((first,), (first + count,), 0.3))
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,7 @@ class _SurveyThenClimb(Scheduler):
         self._handed_out: dict[Position, range] = {}  # those of each batch that is running
         self._seconds, self._cases = options.seconds, options.cases or math.inf
         # Only a validator can vouch for a change to what a generator has made.
-        vouched = job.programs.validator or not job.programs.generator
+        vouched = job.programs.validator or not job.programs.generators
         self._may_change = job.problem.inputs and vouched
 
     def pick(

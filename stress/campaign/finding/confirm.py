@@ -35,6 +35,7 @@ class Confirmed:
     failed_runs: int = 1
     total_runs: int = 1
     proven_smallest: bool = False
+    original: Case | None = None  # a generator's case, if nothing vouches for what it was shrunk to
 
     @property
     def verdict(self) -> Verdict:

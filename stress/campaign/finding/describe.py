@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from stress.campaign.finding.confirm import Confirmed
+from stress.campaign.generators import Origin
 from stress.campaign.job import SAMPLE
 from stress.campaign.reference.voting import by_answer, fresh_votes
 from stress.campaign.result import Finding
@@ -28,6 +29,7 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
     if verdict is Verdict.RE:
         crash = locate_crash(program, run.case.text, run.outcome, solver.limits)
     voted = pool.job.programs.reference is None and pool.job.given(run.case) is None
+    notes = _notes(pool, solver, run, None if hurried else suspect.run.case)
     finding = Finding(
         solver=solver.name,
         verdict=verdict,
@@ -46,7 +48,8 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
         proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
         explanation="" if declared.expect else _explanation(pool, run),
         leak=run.leak,
-        notes=tuple(filter(None, _notes(pool, solver, run, None if hurried else suspect.run.case))),
+        original=confirmed.original and as_text(confirmed.original.text),
+        notes=tuple(filter(None, [_doubt_of_input(pool, confirmed), *notes])),
     )
     disagreement = voted and verdict is Verdict.WA and run.expected is not None
     return _with_votes(pool, finding, run) if disagreement else finding
@@ -54,6 +57,19 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
 
 def as_text(data: bytes) -> str:
     return data.decode(errors="replace")
+
+
+def _doubt_of_input(pool: WorkerPool, confirmed: Confirmed) -> str | None:
+    origin, programs = confirmed.run.case.origin, pool.job.programs
+    if confirmed.original is not None:
+        return (
+            "this input may be invalid: it was shrunk within the format, which may allow more than "
+            "the generator does. The original is the generator's own. --validator FILE settles it"
+        )
+    if isinstance(origin, Origin) and origin.steering.style and programs.validator is None:
+        name = programs.generators[origin.generator].program.name
+        return f"{name} printed this with its random draws steered, as it could have by chance"
+    return None
 
 
 def _notes(

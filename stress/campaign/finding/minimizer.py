@@ -9,19 +9,23 @@ from itertools import count
 
 from stress.campaign.finding.confirm import Confirmed, confirm
 from stress.campaign.finding.oracle import Oracle, OutOfTimeError
+from stress.campaign.generators import Origin, remade
 from stress.campaign.listener import Listener
 from stress.campaign.search.observation import Contestant, Suspect
 from stress.campaign.sources import draw_new
 from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
+from stress.edit.draws import Tape
 from stress.inputs import Case
 from stress.judge import Failure, Verdict
 from stress.run import Limits, RunMode
-from stress.shrink import Hints, shrink, shrink_text
+from stress.run.draws import Steering, Style
+from stress.shrink import Hints, shrink, shrink_draws, shrink_text
 
 _MARGIN = 1.2  # a shrunk case exceeds a limit by this much, so that it does so on replay too
 _CUTOFF = 0.2  # CPU seconds after which a candidate is not waited for
 _SALVAGE_SECONDS = 0.5  # the longest run that somebody who pressed Ctrl-C is made to wait for
+_READABLE = 200  # tokens
 _RESEED_SHARE, _RESEED_SECONDS, _RESEED_BATCH = 0.3, 2.0, 64
 
 
@@ -37,6 +41,7 @@ class Minimizer:
         self._solver = suspect.solver
         self._confirmed: Confirmed | None = None
         self._oracle: Oracle | None = None
+        self._original: Case | None = None  # the last that was surely valid, if a format went on
 
     def confirm(self) -> Confirmed | None:
         """The failure as it was found, in a fresh process."""
@@ -74,7 +79,9 @@ class Minimizer:
             return confirmed
         brief = replace(limits, seconds=min(limits.seconds, 2 * _SALVAGE_SECONDS))
         again = self._confirm(self.best, brief)
-        return again if again and again.run.failure == self.best.failure else confirmed
+        return (
+            self._marked(again) if again and again.run.failure == self.best.failure else confirmed
+        )
 
     def _confirm(self, run: FailedRun, limits: Limits) -> Confirmed | None:
         suspect = self.suspect._replace(run=run, fresh=False)
@@ -137,23 +144,57 @@ class Minimizer:
             return None
         if oracle.other and oracle.other[0].rank < best.case.rank:
             self.other_failure = oracle.other[1]
-        return replace(confirmed, proven_smallest=proven)
+        return self._marked(replace(confirmed, proven_smallest=proven))
+
+    def _marked(self, confirmed: Confirmed) -> Confirmed:
+        changed = self._original not in (None, confirmed.run.case)
+        return replace(confirmed, original=self._original) if changed else confirmed
 
     def _search(self, oracle: Oracle) -> bool:
         """Returns whether every smaller valid case was tried."""
         job = self._pool.job
-        if job.problem.inputs is not None:
-            hints = Hints(oracle.mismatch, oracle.runs_left)
-            return shrink(job.problem.inputs, oracle.best.case, oracle.first_failing, hints).proven
-        for cases in self._reseeded():
-            smaller = [case for case in cases if case.rank < oracle.best.case.rank]
-            oracle.first_failing(sorted(smaller, key=lambda case: case.rank))
-        if job.programs.validator is not None:
-            shrink_text(oracle.best.case, oracle.first_failing)
-        return False
+        fmt, vouched = job.problem.inputs, job.programs.validator or not job.programs.generators
+        by_draws = bool(job.programs.generators) and self._shrink_draws(oracle)
+        if not by_draws and not (fmt and vouched):
+            steered = any(generator.program.steered for generator in job.programs.generators)
+            for cases in self._reseeded() if steered or fmt is None else ():
+                smaller = [case for case in cases if case.rank < oracle.best.case.rank]
+                if oracle.first_failing(sorted(smaller, key=lambda c: c.rank)) is not None:
+                    if by_draws := self._shrink_draws(oracle):
+                        break
+        if fmt is None:
+            if vouched:
+                shrink_text(oracle.best.case, oracle.first_failing)
+            return False
+        # A script with a fixed count cannot print a short case. Only then is a doubtful one better.
+        if not vouched and by_draws and oracle.best.case.tokens <= _READABLE:
+            return False
+        self._original = None if vouched else self._original or oracle.best.case
+        hints = Hints(oracle.mismatch, oracle.runs_left)
+        return shrink(fmt, oracle.best.case, oracle.first_failing, hints).proven and bool(vouched)
+
+    def _shrink_draws(self, oracle: Oracle) -> bool:
+        """False if the case is not one that a generator can be made to print again."""
+        case, pool = oracle.best.case, self._pool
+        if not isinstance(origin := case.origin, Origin):
+            return False
+        if not origin.draws:
+            again = pool.call(remade, origin)
+            if again != case or not isinstance(origin := again and again.origin, Origin):
+                return False
+        generator, most = origin.generator, 500 + 2 * len(origin.draws)
+        steering = Steering(origin.steering.seed, Style.SIMPLEST, most=most)
+
+        def remake(tape: Tape) -> tuple[Case, Tape] | None:
+            oracle.check_time()
+            made = pool.call(remade, Origin(generator, steering._replace(tape=tape)))
+            return (made, made.origin.draws) if made and isinstance(made.origin, Origin) else None
+
+        shrink_draws(case, origin.draws, remake, oracle.first_failing)
+        return True
 
     def _reseeded(self) -> Iterator[list[Case]]:
-        """Without a format, more seeds are the one sure way to a smaller valid case."""
+        """Where its draws are not ours to change, more seeds are the sure way to a smaller case."""
         deadline = time.monotonic() + min(_RESEED_SECONDS, _RESEED_SHARE * self._seconds)
         firsts = count(0, _RESEED_BATCH)
         while time.monotonic() <= deadline:

@@ -109,6 +109,10 @@ class Oracle:
         seconds = self._quickest + self._pool.calibration.reference.startup
         return (self._deadline - time.monotonic()) / max(seconds, 1e-6)
 
+    def check_time(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise OutOfTimeError
+
     def mismatch(self) -> Mismatch | None:
         """Where the output of the latest failure goes wrong, or breaks off in a crash."""
         job, run = self._pool.job, self._latest

@@ -71,7 +71,7 @@ def learn_limits(pool: WorkerPool, up_to: Iterable[int] | None = None) -> list[C
     """
     job, limits, fmt = pool.job, pool.calibration.reference, pool.job.problem.inputs
     # A generator's user has told us that the format alone does not make valid cases.
-    if fmt is None or job.programs.generator is not None or job.programs.reference is None:
+    if fmt is None or job.programs.generators or job.programs.reference is None:
         return []
     lengths, magnitude = largest(fmt)
     full = (*lengths, math.prod(lengths) if len(lengths) > 1 else 0, magnitude)
@@ -132,7 +132,7 @@ def _run_smallest(context: WorkerContext, reference: Program) -> tuple[float, bo
             finished.append(outcome)
             limits = replace(limits, startup=outcome.cpu)
             check_accepted(context, case, outcome.stdout)
-        elif outcome.exceeded is None and context.job.programs.generator is None:
+        elif outcome.exceeded is None and not context.job.programs.generators:
             raise _broken(reference, case, outcome)
         else:  # a generator's cases may be large, so one failure is not enough
             failure = failure or _broken(reference, case, outcome)
@@ -149,7 +149,7 @@ def _run_smallest(context: WorkerContext, reference: Program) -> tuple[float, bo
 
 def _smallest(context: WorkerContext) -> list[Case]:
     fmt, refusal = context.job.problem.inputs, context.calibration.reference.refusal
-    if fmt is None or context.job.programs.generator is not None:
+    if fmt is None or context.job.programs.generators:
         cases = sorted(
             draw_new(context, 0, _FIRST, _GENERATOR_SECONDS).cases, key=lambda case: case.tokens
         )

@@ -28,12 +28,21 @@ _SHORT = 100  # tokens: the stream has every size up to this
 _TOKENS_PER_CASE = 100  # a large case is worth so many of its tokens for each cheap case
 _SLOW = 0.0015  # CPU seconds for an average case of the stream, from which a search is slow
 _FIXED_WORK = 0.02  # CPU seconds for a case of the smallest size
+_STARVED_RATE = 4  # mutations for each case of the stream
 _LEEWAY = 1.5  # times its share that a lane may have had
 _ADVANCE, _QUICK_ADVANCE = 0.2, 0.6  # and seconds more, in a slow search and in a quick one
 _WASTE = 2  # a batch whose cases were all put off is charged so many times more
 _DEAR, _MEASURABLE = 0.6, 0.015  # CPU seconds at full size, and those that let us foresee them
 _LATE, _LATEST = 0.6, 6  # when such cases begin: this share of the time, or so many seconds
 _TINY = 1000  # as the sum of a case's values and tokens: if that is slow, it may loop for ever
+
+
+def _guided(job: Job) -> Lane:
+    return Guided(CasePool(job.seed), _GUIDED, rate=1 / 32, early=300, share=0.5, behind=4 * PAGE)
+
+
+def _retried() -> Lane:
+    return Queue(PUT_OFF, share=0.8, after=0, patience=Patience.LONG)
 
 
 def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]:
@@ -54,9 +63,7 @@ def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]
             bonus=0.4,
             after=soon,
         ),
-        _GUIDED: Guided(
-            CasePool(job.seed), _GUIDED, rate=1 / 32, early=300, share=0.5, behind=4 * PAGE
-        ),
+        _GUIDED: _guided(job),
         _LARGE: Series(
             Costly(LARGE),
             begin=16 * PAGE if long else 4 * PAGE,
@@ -65,7 +72,7 @@ def _lanes_for(fmt: Format, job: Job, options: SearchOptions) -> dict[int, Lane]
             after=later,
             patience=Patience.LONG if long else Patience.USUAL,
         ),
-        _RETRIED: Queue(PUT_OFF, share=0.8, after=0, patience=Patience.LONG),
+        _RETRIED: _retried(),
     }
     if not costly.can_pack:
         del lanes[_PACKED]
@@ -92,7 +99,9 @@ class ByCost(Scheduler):
         self._urgent = False  # a tiny case is waiting to be run again
         fmt = job.problem.inputs
         # A generator makes what its author wants, and a short list is run to its end.
-        if fmt and searches and not job.programs.generator and not is_listable(fmt):
+        if searches and any(generator.program.steered for generator in job.programs.generators):
+            self._lanes = {_GUIDED: _guided(job), _RETRIED: _retried()}
+        elif fmt and searches and not job.programs.generators and not is_listable(fmt):
             self._lanes = _lanes_for(fmt, job, options)
             self._longest = max(largest(fmt)[0], default=0)
 
@@ -100,9 +109,12 @@ class ByCost(Scheduler):
     def can_guide(self) -> bool:
         return _GUIDED in self._lanes
 
-    def guide(self) -> None:
-        """The instrumented builds are ready."""
-        self._lanes[_GUIDED].begin, self._lanes[_GUIDED].after = GUIDED_FROM, 0
+    def guide(self, starved: bool) -> None:
+        """The instrumented builds are ready. If `starved` of valid cases, mutation takes over."""
+        lane = self._lanes[_GUIDED]
+        lane.begin, lane.after = GUIDED_FROM, 0
+        if starved and isinstance(lane, Guided):
+            lane.starved, lane.rate, lane.share = True, _STARVED_RATE, _STARVED_RATE
 
     def add_probed(self, cases: list[Case]) -> None:
         """The reference's limits were learnt on these, and the solvers are to meet them too."""
@@ -201,7 +213,7 @@ class ByCost(Scheduler):
         A single dear case may take half of a short search, so those come late, and may run over.
         Where no case is cheap, there is nothing to wait for.
         """
-        costliest = spent[_LARGE] + spent[_RETRIED]
+        costliest = spent.get(_LARGE, 0) + spent[_RETRIED]
         elapsed = self._seconds - progress.seconds_left
         early = self._dear and elapsed < min(_LATE * self._seconds, _LATEST)
         early &= progress.tally.cases < _LATE * self._most_cases and not self._fixed_work

@@ -13,14 +13,18 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+from stress.campaign.generators import Origin, habits_of, made, random_seed, varied
 from stress.campaign.search.feedback import Kept
 from stress.campaign.search.observation import Observation
 from stress.campaign.sources import NumberedSource, Slots
 from stress.campaign.workers.context import WorkerContext
 from stress.edit import Mutator, Parent
-from stress.generate import PAGE, Sources, ordinary_case
+from stress.edit.draws import mutated_tape
+from stress.generate import PAGE, Sources, Stream, ordinary_case
+from stress.run.draws import Steering
 
 MUTATION = "mutation"
+_SIZES = " sizes"  # stands for a program, beside "" for the output
 
 _ROUNDS = list(accumulate(range(300), lambda n, _: n + PAGE * (1 + n // PAGE // 8), initial=0))
 _PARENTS = 32  # in one round
@@ -95,8 +99,31 @@ class Mutants(NumberedSource):
     """Changes to the parents and to the samples, and some new cases that may join the pool."""
 
     parents: tuple[Kept, ...]
+    starved: bool = False  # the validator rejects most new cases, so these have to grow instead
 
     def slots(self, context: WorkerContext, indices: range) -> Slots:
+        if context.job.programs.generators:
+            origins = (self._origin(context, number) for number in indices)
+            yield from ((MUTATION, case) for case in made(context, origins))
+        else:
+            yield from self._by_structure(context, indices)
+
+    def _origin(self, context: WorkerContext, number: int) -> Origin:
+        dice = Random(abs(context.job.seed) << 48 | number)
+        if number % _NEW and self.parents:
+            kept, other = sorted(dice.choices(self.parents, k=2), key=lambda k: len(k.case.text))
+            parent, donor = kept.case.origin, other.case.origin
+            if isinstance(parent, Origin) and isinstance(donor, Origin) and parent.draws:
+                habits = habits_of(context, parent.generator)
+                tape = mutated_tape(dice, parent.draws, donor.draws, habits.counts, kept.operands)
+                steering = varied(habits, dice)._replace(seed=parent.steering.seed, tape=tape)
+                return Origin(parent.generator, steering._replace(records=True))
+        generator = dice.randrange(len(context.job.programs.generators))
+        if not (habits := habits_of(context, generator)).steerable:
+            return Origin(generator, Steering(random_seed(~context.job.seed, number)))
+        return Origin(generator, varied(habits, dice)._replace(records=True))
+
+    def _by_structure(self, context: WorkerContext, indices: range) -> Slots:
         job, fmt = context.job, context.job.problem.inputs
         assert fmt is not None
         sources = context.kept(Sources, fmt, job.constants)
@@ -106,12 +133,17 @@ class Mutants(NumberedSource):
         parents += [Parent(fmt, k.case) for k in known if len(k.case.text) <= _LONGEST]
         for number in indices:
             dice.source.seed(abs(job.seed) << 48 | number)
-            if number % _NEW == 0 or not self.parents:
+            if self.starved and (number % _NEW == 0 or not parents):
+                # The smallest cases are the likeliest to be valid, so the pool starts from those.
+                stream = context.kept(Stream, fmt, job.seed, job.constants)
+                yield next(stream.cases(number, number + 1), ("", None))
+                continue
+            if number % _NEW == 0 or not (self.parents or self.starved):
                 yield ordinary_case(sources)
                 continue
             one, other = dice.one_of(parents), dice.one_of(parents)
             # Short cases are quicker to run, and a change to one is likelier to matter.
-            if len(other.case.text) < len(one.case.text):
+            if len(other.case.text) < len(one.case.text) and not self.starved:
                 one, other = other, one
             yield MUTATION, mutator.mutant(one, other)
 
@@ -127,6 +159,7 @@ class NewBehaviour:
     features: Mapping[str, frozenset[int]]  # those that the pool has already
     place: int  # of a case's number in its position
     dry: bool
+    starved: bool = False  # then a case of a new length is worth keeping too
 
     def __call__(self, seen: Observation) -> list[Kept]:
         features, kept = dict(self.features), []
@@ -156,6 +189,15 @@ class NewBehaviour:
         for i in short:
             if output := seen.expected.get(i) or (i in runs and runs[i].stdout):
                 yield i, "", _kind_of(output), ()
+            if self.starved:
+                sizes = enumerate((*cases[i].lengths, cases[i].magnitude.bit_length()))
+                yield i, _SIZES, frozenset(_rounded(size) << 8 | axis for axis, size in sizes), ()
+
+
+def _rounded(size: int) -> int:
+    """To its three highest bits."""
+    dropped = max(0, size.bit_length() - 3)
+    return size >> dropped << dropped
 
 
 def _kind_of(output: bytes) -> frozenset[int]:

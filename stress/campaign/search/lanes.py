@@ -103,10 +103,11 @@ class Queue(Lane):
 class Guided(Lane):
     pool: CasePool
     place: int  # of its counter in a position
+    starved: bool = False
 
     def offer(self, numbers: range, counted: int) -> Offer | None:
         if (current := self.pool.round_of(numbers.start, counted)) is None:
             return None
         stop = min(numbers.stop, rounds_around(numbers.start)[1])
-        feedback = NewBehaviour(self.pool.features, self.place, current.dry)
-        return Offer(Mutants(current.parents), stop, feedback)
+        feedback = NewBehaviour(self.pool.features, self.place, current.dry, self.starved)
+        return Offer(Mutants(current.parents, self.starved), stop, feedback)

@@ -12,7 +12,7 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.run import system
 from stress.run.languages import Language, native
-from stress.run.languages.native import FRESH, HOSTED, c_headers, instrument, sanitizers
+from stress.run.languages.native import FRESH, HOSTED, c_headers, instrument, sanitizers, steering
 from stress.run.languages.native.c_crash import read_crash as read_crash
 from stress.run.languages.native.includes import cached_with_includes, prerequisites
 from stress.run.languages.toolchain import run_compiler, tool_identity
@@ -39,8 +39,9 @@ class _Compilation:
     environment: dict[str, str | None]
     draft: Path  # where the results go
     libraries: tuple[Path, ...] = ()  # folders near the source that hold headers which it needs
-    recorder: tuple[str, ...] = ()  # of an instrumented build: the objects that record coverage
+    recorder: tuple[str, ...] = ()  # the objects that record coverage, or steer the draws
     instrumenting: tuple[str, ...] = ()  # and the flags that leave assembly in place of the object
+    replaced: tuple[Path, ...] = ()  # the user's headers of which an edited copy is compiled
 
     @property
     def copy(self) -> Path:
@@ -60,7 +61,9 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
     workplace, environment = origin.copy_of(origin.folder), c_headers.search_environment(origin)
     replaced_flags = settings.recipe(language.name).flags
     has_own_paths = bool(settings.cflags or replaced_flags or any(environment.values()))
+    steered = settings.steer and system.USES_ELF and steering.may_draw(source.text)
     key = (
+        steered and Path(steering.__file__).read_bytes(),
         settings.instrument and Path(instrument.__file__).read_bytes(),
         (tool_identity(compiler), compiler, language.name, located, environment),
         (source.path.name, source.content),
@@ -77,7 +80,8 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
         job = _Compilation(source, dialect, compiler, located, workplace, environment, draft)
         if settings.instrument:
             job = _with_recorder(job, settings)
-        return _make(job, may_be_later, settings)
+        job.copy.parent.mkdir()
+        return _make(_with_steering(job, settings) if steered else job, may_be_later, settings)
 
     folder, included = cached_with_includes(settings, key, make)
     sanitized = _sanitizes(flags)
@@ -86,6 +90,7 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
         language.program(source, included, settings, tool_identity(compiler), language.name, flags),
         environment=sanitizers.ENVIRONMENT if sanitized else (),
         sanitized=sanitized,
+        steered=steered,
         hint=native.local_file_hint(source, folder / _OBJECT),
         line_table=folder / instrument.LINE_TABLE if settings.instrument else None,
     )
@@ -116,7 +121,6 @@ def _without_static(flags: tuple[str, ...]) -> tuple[str, ...]:
 
 def _make(job: _Compilation, may_be_later: bool, settings: BuildSettings) -> list[Path]:
     """Compile and link. Return the user's files that were read."""
-    job.copy.parent.mkdir()
     text = instrument.prepared(job.source.text) if job.instrumenting else job.source.text
     job.copy.write_bytes(text.encode())
     (job.draft / HOSTED).parent.mkdir()
@@ -137,6 +141,10 @@ def _make(job: _Compilation, may_be_later: bool, settings: BuildSettings) -> lis
     if "-static" in job.flags:
         (job.draft / _STATIC_MARK).touch()
     read = [*prerequisites(job.draft / "included.d", job.folder), *_other_inputs(job)]
+    read = [
+        *(path for path in read if path.parent != job.copy.parent or path == job.copy),
+        *job.replaced,
+    ]
     return c_headers.own_files(read, (job.compiler, "-x", job.language), job.flags, settings)
 
 
@@ -145,6 +153,18 @@ def _with_recorder(job: _Compilation, settings: BuildSettings) -> _Compilation:
     recorder = native.host_objects(job.compiler, settings, native.HOST_SOURCES / "coverage")
     flags = instrument.flags(job.language, b"clang" in version)
     return replace(job, recorder=tuple(recorder), instrumenting=flags)
+
+
+def _with_steering(job: _Compilation, settings: BuildSettings) -> _Compilation:
+    runtime = native.host_objects(job.compiler, settings, native.HOST_SOURCES / "draws")
+    job = replace(job, recorder=tuple(runtime), flags=(*job.flags, steering.LINKER_FLAG))
+    folder = c_headers.folder_holding(steering.HEADER, job.source)
+    if folder is None or steering.HEADER not in job.source.text:
+        return job
+    header = folder / steering.HEADER
+    edited = steering.steered_testlib(header.read_text("latin-1"))
+    (job.copy.parent / steering.HEADER).write_text(edited, "latin-1")
+    return replace(job, replaced=(header,), flags=(f"-I{job.copy.parent}", *job.flags))
 
 
 def _instrument(job: _Compilation) -> None:

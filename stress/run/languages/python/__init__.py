@@ -22,6 +22,7 @@ from stress.run.program import BuildSettings, Program, RunMode, Snapshot, Source
 from stress.run.snapshot import link_neighbours
 
 _KEPT_VARIABLES = ("PYTHONPATH", "PYTHONHOME", "PYTHONHASHSEED", "PYTHONUSERBASE")
+_DRAWS = "_stress_draws"
 _FRAME = r'(?m)^  File "(?P<file>.*)", line (?P<line>\d+)'
 _EXCEPTION = r"(?m)^(?:[\w<>]+\.)*(?P<kind>\w+)(?:: (?P<message>.*))?$"
 _HINTS = {
@@ -62,6 +63,12 @@ def build(_language: Language, source: SourceFile, settings: BuildSettings) -> P
     search_path = [_redirection(snapshot, settings)] if local.edits_path else []
     if line_table:
         search_path.append(line_table.parent)  # the runtime lies beside it
+    command: tuple[str, ...] = (interpreter, "-B", script)
+    if steered := settings.steer and any(b"random" in text for text in files.values()):
+        search_path.append(_steering(settings))
+        command = (interpreter, "-B", "-c", f"import {_DRAWS}; {_DRAWS}.main()", script)
+        preload = (_DRAWS, *preload)
+        environment["PYTHONHASHSEED"] = "0"  # so that the same draws give the same case
     for folder in python_path(snapshot):
         search_path += snapshot.copy_of(folder), folder
     environment["PYTHONPATH"] = os.pathsep.join(map(str, search_path)) or None
@@ -72,7 +79,8 @@ def build(_language: Language, source: SourceFile, settings: BuildSettings) -> P
         modes = (RunMode.FRESH,)
     return replace(
         program,
-        command=(interpreter, "-B", script),
+        command=command,
+        steered=steered,
         modes=modes,
         host=(interpreter, "-c", entry_code("python_host"), *host_args),
         environment=tuple(environment.items()),
@@ -87,6 +95,12 @@ def _redirection(snapshot: Snapshot, settings: BuildSettings) -> Path:
     code = Path(FOLDER, "python_site.py").read_text(encoding="utf-8")
     code += f"redirect({str(snapshot.root)!a}, {bases!a}, {copied!a})\n"
     return cached(settings, [code], lambda at: (at / "sitecustomize.py").write_text(code))
+
+
+def _steering(settings: BuildSettings) -> Path:
+    """A folder for PYTHONPATH, with the module that takes over `random`."""
+    code = Path(FOLDER, "python_draws.py").read_bytes()
+    return cached(settings, [code], lambda at: (at / f"{_DRAWS}.py").write_bytes(code))
 
 
 def _decodable(content: bytes) -> bytes:

@@ -1,0 +1,94 @@
+import contextlib
+import io
+import subprocess
+import sys
+
+import pytest
+
+from tests.generators.styles import ARRAY, SEEDED, STYLES, TESTLIB
+
+matrix = pytest.mark.matrix
+
+
+def write_style(shell, style):
+    suffix = (
+        "py" if "#include" not in style.generator else "cpp" if "rnd" in style.generator else "c"
+    )
+    shell.write("testlib.h", TESTLIB)
+    shell.write(f"gen.{suffix}", style.generator)
+    shell.write("ref.py", f"{style.reading}print({style.right})")
+    shell.write("mine.py", f"{style.reading}print({style.wrong})")
+    return f"mine.py --ref ref.py --gen gen.{suffix}"
+
+
+def is_valid(style, text, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(text))
+    with contextlib.suppress(ValueError):
+        exec(style.reading, names := {})
+        return eval(style.valid, names)
+    return False
+
+
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=matrix) for seed in (2, 3, 4))])
+@pytest.mark.parametrize("name", STYLES)
+def test_a_generators_case_shrinks_to_the_smallest_that_it_can_print(
+    shell, name, seed, monkeypatch
+):
+    style = STYLES[name]
+    flags = f"--seed {seed} --cases 5000 --shrink-time 120 -j 1 --json"
+    finding = shell(f"fuzz {write_style(shell, style)} {flags}").finding
+    assert is_valid(style, finding["input"], monkeypatch)
+    assert len(finding["input"].split()) == style.tokens
+    assert finding["input"] == (style.smallest or finding["input"])
+    assert (finding["original"], finding["proven_smallest"]) == (None, False)
+
+
+def test_a_loose_format_does_not_lead_the_shrinker_to_an_invalid_input(shell):
+    style = STYLES["stateful queries"]
+    loose = "q:1..50; repeat q either { op:1 x:1..50; op:2 x:1..50; op:3 }"
+    finding = shell(f"fuzz {write_style(shell, style)} --input '{loose}' --seed 5 --json").finding
+    assert (finding["input"], finding["original"]) == (style.smallest, None)
+
+
+def test_what_only_a_format_has_shrunk_is_said_to_be_doubtful(shell):
+    shell.write("gen.py", "print(3)\nprint(10, 20, 30)")
+    shell.write("ref.py", ARRAY + "print(sum(a))")
+    shell.write("mine.py", ARRAY + "print(a[0])")
+    line = "fuzz mine.py --ref ref.py --gen gen.py --input 'n:1..9; a[n]:1..99'"
+    finding = shell(f"{line} --json --corpus one").finding
+    assert (finding["input"], finding["original"]) == ("2\n1 1\n", "3\n10 20 30\n")
+    assert not finding["proven_smallest"]
+    out = shell(line).out
+    assert ("may be invalid" in out, "10 20 30" in out, "smallest" in out) == (True, True, False)
+
+
+def test_a_seed_gives_the_case_that_the_script_prints_by_itself(shell):
+    script = shell.write(
+        "gen.py",
+        SEEDED
+        + "from random import *\n"
+        + "a = [randint(-5, 10**20), randrange(7), randrange(3, 99, 4), getrandbits(70)]\n"
+        + "a += sample(range(10**6), 3) + sample(a, 3) + choices(a, k=2) + choices(a, range(1, 5))\n"
+        + "shuffle(a)\n"
+        + "print(*a, choice(a), random(), uniform(1, 2), gauss(0, 1), Random(sys.argv[1]).random())",
+    )
+    inputs = shell("gen --gen gen.py --cases 200 --json").json["inputs"]
+    for seed in "012":
+        assert subprocess.check_output([sys.executable, script, seed], text=True) in inputs
+
+
+def test_a_script_that_fails_only_when_steered_is_not_called_broken(shell):
+    waits = "while random.randint(1, 10**9) == 1: pass\n"
+    shell.write("gen.py", SEEDED + waits + "x = random.randint(0, 10**9)\nprint(1 // x + x)")
+    shell.write("ref.py", "print(input())")
+    run = shell("fuzz ref.py --ref ref.py --gen gen.py --cases 500 --json")
+    assert (run.status, run.json["cases"], run.json["warnings"]) == (0, 500, [])
+
+
+def test_feedback_leads_the_draws_to_a_deep_branch(shell):
+    shell.write("gen.py", SEEDED + "print(*(random.randint(0, 10**6) for _ in range(3)))")
+    reading = "a, b, c = map(int, input().split())\nkey = int('x1y', 36)\n"
+    shell.write("ref.py", reading + "print(0)")
+    shell.write("mine.py", reading + "print(int(a == key and b == 2 * key and c == 3 * key))")
+    run = shell("fuzz mine.py --ref ref.py --gen gen.py --cases 60000 --seed 1 --json")
+    assert (run.finding["input"], run.finding["source"]) == ("42838 85676 128514\n", "mutation")
