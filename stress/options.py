@@ -45,9 +45,8 @@ class Kind(NamedTuple):
             if self.type is str:
                 value = os.fspath(value)
             elif self.type is list:
-                value = list(
-                    map(os.fspath, [value] if isinstance(value, str | os.PathLike) else value)
-                )
+                several = [value] if isinstance(value, str | os.PathLike) else value
+                value = [os.fspath(item) for item in several]
             elif self.type not in (int, float) or isinstance(value, str):
                 value = self.type(value)
             if self.accepts(value):

@@ -29,7 +29,7 @@ def simulated(text, costs, **options):
         seed=1,
         constants=Constants(),
         problem=SimpleNamespace(inputs=parse_format(text)),
-        programs=SimpleNamespace(solvers=[solver], generator=None),
+        programs=SimpleNamespace(solvers=[solver], generators=()),
     )
     scheduler, turns = ByCost(job, SearchOptions(**options)), []
     progress = SearchProgress(scheduler.start)

@@ -43,7 +43,8 @@ def run(forgets):
     bag, out = [], []
     for op, *x in rows:
         if op == 1: bag += x
-        elif op == 2: bag.remove(x[0]); bag = [y for y in bag if y != x[0] or not forgets]
+        elif op == 2 and forgets: bag = [y for y in bag if y != x[0]]
+        elif op == 2: bag.remove(x[0])
         else: out.append(max(bag) if not forgets else max(bag, default=0))
     return out
 """,

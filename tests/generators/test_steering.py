@@ -68,9 +68,9 @@ def test_a_seed_gives_the_case_that_the_script_prints_by_itself(shell):
         SEEDED
         + "from random import *\n"
         + "a = [randint(-5, 10**20), randrange(7), randrange(3, 99, 4), getrandbits(70)]\n"
-        + "a += sample(range(10**6), 3) + sample(a, 3) + choices(a, k=2) + choices(a, range(1, 5))\n"
-        + "shuffle(a)\n"
-        + "print(*a, choice(a), random(), uniform(1, 2), gauss(0, 1), Random(sys.argv[1]).random())",
+        + "a += sample(range(10**6), 3) + sample(a, 3) + choices(a, k=2)\n"
+        + "a += choices(a, range(12))\nshuffle(a)\n"
+        + "print(*a, choice(a), random(), uniform(1, 2), gauss(), Random(sys.argv[1]).random())",
     )
     inputs = shell("gen --gen gen.py --cases 200 --json").json["inputs"]
     for seed in "012":

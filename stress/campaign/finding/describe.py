@@ -48,7 +48,7 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
         proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
         explanation="" if declared.expect else _explanation(pool, run),
         leak=run.leak,
-        original=confirmed.original and as_text(confirmed.original.text),
+        original=as_text(confirmed.original.text) if confirmed.original else None,
         notes=tuple(filter(None, [_doubt_of_input(pool, confirmed), *notes])),
     )
     disagreement = voted and verdict is Verdict.WA and run.expected is not None

@@ -159,9 +159,9 @@ class Minimizer:
             steered = any(generator.program.steered for generator in job.programs.generators)
             for cases in self._reseeded() if steered or fmt is None else ():
                 smaller = [case for case in cases if case.rank < oracle.best.case.rank]
-                if oracle.first_failing(sorted(smaller, key=lambda c: c.rank)) is not None:
-                    if by_draws := self._shrink_draws(oracle):
-                        break
+                found = oracle.first_failing(sorted(smaller, key=lambda case: case.rank))
+                if by_draws := found is not None and self._shrink_draws(oracle):
+                    break
         if fmt is None:
             if vouched:
                 shrink_text(oracle.best.case, oracle.first_failing)

@@ -210,7 +210,7 @@ class _Steered:
     """These replace the methods of `random.Random`. All its others are built on them."""
 
     def seed(self: Any, a: Any = None, version: int = 2) -> None:
-        """Any seed but the script's argument, such as the clock or a constant, gives way to ours."""
+        """Any seed but the script's argument, such as the clock, gives way to ours."""
         run = _current()
         self.gauss_next = None
         if run.natural:
