@@ -2,21 +2,24 @@
 
 import pytest
 
-FORMAT = "n:1..1000; a[n]:1..1e9"
-# Neighbours differ by one, and never go up three times in a row.
-VALID = """
-    steps = [y - x for x, y in zip(a, a[1:])]
-    assert set(steps) <= {1, -1} and (1, 1, 1) not in zip(steps, steps[1:], steps[2:])
+FORMAT = "q:1..1000; repeat q either { op:1 x:1..1e9; op:2 x:1..1e9 }"
+ROWS = "rows = [tuple(map(int, input().split())) for _ in range(int(input()))]\n"
+ONLY_WHAT_IS_PRESENT_IS_REMOVED = """
+bag = []
+for op, x in rows:
+    assert op == 1 or x in bag
+    bag.append(x) if op == 1 else bag.remove(x)
 """
+REMOVED = "len({x for op, x in rows if op == 2})"
 
 
-@pytest.mark.parametrize("sample", [True, False])
+@pytest.mark.parametrize("sample", [False, pytest.param(True, marks=pytest.mark.matrix)])
 def test_accepted_cases_grow_until_the_fault_shows(shell, sample):
-    shell.array_solver("valid.py", VALID)
-    shell.array_solver("ref.py", "print(len(set(a)))")
-    shell.array_solver("mine.py", "print(len(set(a)) - (n > len('x' * 5) * 5 and len(set(a)) > 2))")
-    shell.write("test/1.in", "5\n7 8 9 8 7\n")
-    shell.write("test/1.out", "3\n")
-    flags = f"--input '{FORMAT}' --validator valid.py --cases 6000 --shrink-time 0 --seed 1 --json"
+    shell.write("valid.py", ROWS + ONLY_WHAT_IS_PRESENT_IS_REMOVED)
+    shell.write("ref.py", f"{ROWS}print({REMOVED})")
+    shell.write("mine.py", f"{ROWS}print(min(len('abcde'), {REMOVED}))")
+    shell.write("test/1.in", "4\n1 5\n1 7\n2 5\n2 7\n")
+    shell.write("test/1.out", "2\n")
+    flags = f"--input '{FORMAT}' --validator valid.py --cases 9000 --shrink-time 0 --seed 1 --json"
     finding = shell(f"fuzz mine.py --ref ref.py {flags}" + " --samples test" * sample).finding
-    assert (finding["source"], int(finding["input"].split()[0]) > 25) == ("mutation", True)
+    assert (finding["source"], finding["actual"]) == ("mutation", "5\n")

@@ -19,6 +19,7 @@ from stress.campaign.search.observation import Observation
 from stress.campaign.sources import NumberedSource, Slots
 from stress.campaign.workers.context import WorkerContext
 from stress.edit import Mutator, Parent
+from stress.edit.doubling import doubled
 from stress.edit.draws import mutated_tape
 from stress.generate import PAGE, Sources, Stream, ordinary_case
 from stress.run.draws import Steering
@@ -143,9 +144,10 @@ class Mutants(NumberedSource):
                 continue
             one, other = dice.one_of(parents), dice.one_of(parents)
             # Short cases are quicker to run, and a change to one is likelier to matter.
-            if len(other.case.text) < len(one.case.text) and not self.starved:
+            if len(other.case.text) < len(one.case.text):
                 one, other = other, one
-            yield MUTATION, mutator.mutant(one, other)
+            doubles = self.starved and number % _NEW == 1
+            yield MUTATION, doubled(fmt, one, dice) if doubles else mutator.mutant(one, other)
 
 
 @dataclass(frozen=True)
