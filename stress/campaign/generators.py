@@ -19,6 +19,7 @@ from stress.run.draws import Draw, Steering, Style, split_record
 _SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
 _IN_ORDER = 32  # seeds from 0 on, before every other one is random
 _TRIAL_SEEDS, _HEAVY = 4, 20_000  # and the bytes after which one trial is enough
+_LEARNING = 0.5  # CPU seconds for each kind of trial, which only a slow generator uses up
 _LATER_SEEDS = 8  # that must be refused as well, before a generator is said to have run out
 _MOST_SITES, _MOST_CONSTANTS = 32, 24
 _CHUNK_SECONDS, _LARGEST_CHUNK = 0.02, 512
@@ -36,7 +37,7 @@ class Origin(NamedTuple):
 
 @dataclass
 class Habits:
-    """What a few trial runs have shown of one generator. All but `cpu` are the same everywhere."""
+    """What trial runs showed of a generator. Unless it is slow, workers differ only in `cpu`."""
 
     size: int = 0  # bytes of a natural case
     cpu: float = 0
@@ -76,7 +77,7 @@ def _learn(context: WorkerContext, generator: int) -> Habits:
             habits.cpu = max(habits.cpu, outcome.cpu)
         elif seed and not habits.size:  # some generators count their seeds from 1
             raise _broken(context, Origin(generator, Steering(seed)), outcome)
-        if habits.size > _HEAVY:
+        if habits.size > _HEAVY or (habits.size and (seed + 1) * habits.cpu > _LEARNING):
             break
     if program.steered:
         own = constants_in([(program.source.name, program.text)]).numbers
@@ -92,9 +93,12 @@ def _learn(context: WorkerContext, generator: int) -> Habits:
 def _find_counts(context: WorkerContext, generator: int, habits: Habits) -> None:
     """A site is a count if one more there changes how much is drawn or printed."""
 
+    costs: list[float] = []
+
     def run(steerings: Iterable[Steering]) -> list[tuple[bytes, tuple[Draw, ...]]]:
         origins = [Origin(generator, steering) for steering in steerings]
         outcomes = _run(context, origins, _limits(habits))
+        costs.extend(outcome.cpu for outcome in outcomes)
         return [(b"", ()) if o.exit or o.exceeded else split_record(o.stdout) for o in outcomes]
 
     def length(text: bytes, draws: Sequence[Draw]) -> tuple[int, int, int]:
@@ -106,6 +110,8 @@ def _find_counts(context: WorkerContext, generator: int, habits: Habits) -> None
     ]
     counts: dict[int, None] = {}
     for steering in tries:
+        if sum(costs) > _LEARNING:
+            break
         (text, draws), again = run([steering, steering])
         if not draws or (text, draws) != again:  # it has some other source of chance
             continue
@@ -113,7 +119,8 @@ def _find_counts(context: WorkerContext, generator: int, habits: Habits) -> None
         firsts = {
             draw.site: i for i, draw in reversed(list(enumerate(draws))) if draw.value < draw.high
         }
-        places = sorted(i for site, i in firsts.items() if site not in counts)[:_MOST_SITES]
+        places = sorted(i for site, i in firsts.items() if site not in counts)
+        places = places[: min(_MOST_SITES, 1 + int(_LEARNING / max(costs[-1], 1e-6)))]
         tapes = (
             (*draws[:i], draws[i]._replace(value=draws[i].value + 1), *draws[i + 1 :])
             for i in places

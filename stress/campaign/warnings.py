@@ -88,10 +88,11 @@ def _of_the_cases(job: Job, result: Result) -> Iterator[str]:
     if result.ran_out and made < _ENOUGH:
         yield f"{generators} gave only {counted(made, 'case')}, and no more for later seeds"
     elif tally.repeats >= made / 2 > 0 and different < max(100, made / 100):
+        steered = all(generator.program.steered for generator in job.programs.generators)
+        seeding = "Seed it from its first argument, not from the clock or a constant, or widen"
         yield (
-            f"{generators} made only "
-            f"{counted(different, 'different input')} in {made:,} runs. Seed it from its first "
-            "argument, not from the clock or a constant, or widen its ranges"
+            f"{generators} made only {counted(different, 'different input')} in {made:,} runs. "
+            f"{'Widen' if steered else seeding} its ranges"
         )
     elif tally.cases < _FEW:
         yield f"only {counted(tally.cases, 'case')} ran: raise --time or --cases"

@@ -20,11 +20,11 @@ CHECKERS = {
     "kattis": ("sys.stdin", "print('not the largest'); sys.exit(42 if right else 43)", ""),
 }
 GENERATOR = """
-    import random, sys
-    random.seed(sys.argv[1])
-    n = random.randint(2, 12)
+    import sys
+    seed = int(sys.argv[1])
+    n = 12 - seed % 11
     print(n)
-    print(*(random.randrange(2, 100, 2) for _ in range(n)))
+    print(*(2 * pow(3, seed + i, 47) for i in range(n)))
 """
 EVEN = """
     n, *a = map(int, open(0).read().split())
@@ -93,24 +93,23 @@ def test_a_validator_that_rejects_everything_is_an_error(sums):
 
 
 @pytest.mark.parametrize(
-    ("flags", "smallest"),
-    [("--input 'n:1..20; a[n]:1..100'", "2\n1 1\n"), ("--validator even.py", "2\n2 2\n")],
+    "flags", ["--input 'n:1..20; a[n]:1..100' --validator even.py", "--validator even.py"]
 )
-def test_a_generators_cases_shrink_where_something_vouches_for_them(shell, flags, smallest):
-    shell.write("gen.py", GENERATOR)
+def test_a_generators_cases_shrink_where_something_vouches_for_them(shell, flags):
+    shell.write("gen.py", "print(4)\nprint(10, 8, 10, 6)")
     shell.write("even.py", EVEN)
     shell.array_solver("ref.py", "print(sum(a))")
     shell.array_solver("mine.py", "print(sum(set(a)))")
     finding = shell(f"fuzz mine.py --ref ref.py --gen gen.py {flags} --json").finding
-    assert (finding["input"], finding["source"]) == (smallest, "generator")
+    assert (finding["input"], finding["source"]) == ("2\n2 2\n", "generator")
     assert shell(finding["replay"]).status == 1
 
 
-def test_with_only_a_generator_the_smallest_of_many_seeds_is_reported(shell):
+def test_with_only_a_generator_that_is_not_steered_the_smallest_of_many_seeds_is_reported(shell):
     shell.write("gen.py", GENERATOR)
     shell.array_solver("ref.py", "print(sum(a))")
     shell.array_solver("mine.py", "print(sum(a[:2]))")
-    finding = shell("fuzz mine.py --ref ref.py --gen gen.py --shrink-time 4 --json").finding
+    finding = shell("fuzz mine.py --ref ref.py --gen gen.py --shrink-time 1 --json").finding
     n, *a = map(int, finding["input"].split())
     assert n == len(a) == 3
     assert all(x > 0 and x % 2 == 0 for x in a)

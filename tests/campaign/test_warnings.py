@@ -38,12 +38,17 @@ def test_a_reference_that_answered_nothing_is_named(adding):
     assert "values of 0" not in adding(line).out
 
 
-@pytest.mark.parametrize("seed", ["1", "int(sys.argv[1]) % 3"])
-def test_a_generator_that_repeats_itself_is_named(adding, seed):
-    source = f"import random, sys\nrandom.seed({seed})\nprint(random.randint(8, 999), 1)"
+@pytest.mark.parametrize(
+    ("source", "remedy"),
+    [
+        ("import sys\nprint(8 + int(sys.argv[1]) % 3, 1)", "Seed it"),
+        ("import random\nprint(random.randint(8, 10), 1)", "runs. Widen its ranges"),
+    ],
+)
+def test_a_generator_that_repeats_itself_is_named(adding, source, remedy):
     adding.write("gen.py", source)
     text = warning(adding, "fuzz bad.py --ref ref.py --gen gen.py --cases 100")
-    assert f"gen.py made only {1 if seed == '1' else 3} different input" in text
+    assert ("gen.py made only 3 different inputs" in text, remedy in text) == (True, True)
 
 
 @pytest.mark.parametrize(

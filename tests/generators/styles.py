@@ -213,6 +213,25 @@ print(s)
         1,
         "((()))\n",
     ),
+    "one of several modes": Style(
+        SEEDED
+        + """
+if random.randint(1, 4) > 1:
+    n = random.randint(40, 50)
+    a = [random.randint(0, 1000) for _ in range(n)]
+else:
+    n = random.randint(1, 5)
+    a = [random.randint(0, 9) for _ in range(n)]
+print(n)
+print(*a)
+""",
+        ARRAY,
+        "len(a) == n and not 5 < n < 40",
+        "len(set(a))",
+        "min(2, len(set(a)))",
+        4,
+        "3\n0 1 2\n",
+    ),
     "large by default": Style(
         SEEDED + "n = random.randint(1, 200000)\nprint(n)\n"
         "print(*sorted(random.randint(1, 10**9) for _ in range(n)))",

@@ -92,3 +92,27 @@ def test_feedback_leads_the_draws_to_a_deep_branch(shell):
     shell.write("mine.py", reading + "print(int(a == key and b == 2 * key and c == 3 * key))")
     run = shell("fuzz mine.py --ref ref.py --gen gen.py --cases 60000 --seed 1 --json")
     assert (run.finding["input"], run.finding["source"]) == ("42838 85676 128514\n", "mutation")
+
+
+def test_running_state_is_kept_by_a_short_generator(shell):
+    """Each query appends a number, or asks for the k-th from the end, which must exist."""
+    generator = """
+        import random
+        q, length = random.randint(1, 100), 0
+        print(q)
+        for _ in range(q):
+            asks = length and random.random() < 0.5
+            print(*((2, random.randint(1, length)) if asks else (1, random.randint(1, 10**9))))
+            length += not asks
+    """
+    solver = """
+        a = []
+        for _ in range(int(input())):
+            op, x = map(int, input().split())
+            a.append(x) if op == 1 else print(a[-x])
+    """
+    shell.write("gen.py", generator)
+    shell.write("ref.py", solver)
+    shell.write("mine.py", solver.replace("a[-x]", "a[x - 1]"))
+    finding = shell("fuzz mine.py --ref ref.py --gen gen.py --seed 1 --json").finding
+    assert finding["input"] == "3\n1 1\n1 2\n2 1\n"

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 from stress.campaign.finding.confirm import Confirmed, confirm
 from stress.campaign.finding.oracle import Oracle, OutOfTimeError
@@ -27,6 +27,7 @@ _CUTOFF = 0.2  # CPU seconds after which a candidate is not waited for
 _SALVAGE_SECONDS = 0.5  # the longest run that somebody who pressed Ctrl-C is made to wait for
 _READABLE = 200  # tokens
 _RESEED_SHARE, _RESEED_SECONDS, _RESEED_BATCH = 0.3, 2.0, 64
+_FEW_BATCHES = 4
 
 
 class Minimizer:
@@ -154,14 +155,14 @@ class Minimizer:
         """Returns whether every smaller valid case was tried."""
         job = self._pool.job
         fmt, vouched = job.problem.inputs, job.programs.validator or not job.programs.generators
-        by_draws = bool(job.programs.generators) and self._shrink_draws(oracle)
-        if not by_draws and not (fmt and vouched):
-            steered = any(generator.program.steered for generator in job.programs.generators)
-            for cases in self._reseeded() if steered or fmt is None else ():
+        by_draws = self._shrink_draws(oracle)
+        steered = any(generator.program.steered for generator in job.programs.generators)
+        if fmt is None or (steered and not vouched):
+            # After the draws this still helps a script that first chooses among several modes.
+            for cases in islice(self._reseeded(), _FEW_BATCHES if by_draws else None):
                 smaller = [case for case in cases if case.rank < oracle.best.case.rank]
-                found = oracle.first_failing(sorted(smaller, key=lambda case: case.rank))
-                if by_draws := found is not None and self._shrink_draws(oracle):
-                    break
+                if oracle.first_failing(sorted(smaller, key=lambda case: case.rank)) is not None:
+                    by_draws = self._shrink_draws(oracle)
         if fmt is None:
             if vouched:
                 shrink_text(oracle.best.case, oracle.first_failing)
@@ -194,7 +195,7 @@ class Minimizer:
         return True
 
     def _reseeded(self) -> Iterator[list[Case]]:
-        """Where its draws are not ours to change, more seeds are the sure way to a smaller case."""
+        """More cases of the generators, for a while. A smaller one may fail too."""
         deadline = time.monotonic() + min(_RESEED_SECONDS, _RESEED_SHARE * self._seconds)
         firsts = count(0, _RESEED_BATCH)
         while time.monotonic() <= deadline:
