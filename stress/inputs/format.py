@@ -48,7 +48,8 @@ class Format:
 
     `root` is its tree of nodes, and `slots` the length of an `Env` for it. By the slot of a number,
     `bounds` give its narrowed bounds, `ranges` the least and the most that it can ever be, and
-    `counts` its index in `dimensions` if it counts items.
+    `counts` its index in `dimensions` if it counts items. By the slot of an array, `goals` are the
+    conditions on its sum, its maximum and the like.
     """
 
     def __init__(self, sources: tuple[FormatText, ...], caps: tuple[Cap, ...] = ()) -> None:
@@ -57,7 +58,9 @@ class Format:
         self.text = "\n".join(source.text for source in sources)
         self.root = builder.root
         self.slots = builder.slots
-        self.bounds, self.ranges = narrow(self.root, capped(self.root, builder.ranges, caps))
+        declared = capped(self.root, builder.ranges, caps)
+        self.bounds, self.ranges, self.goals = narrow(self.root, declared)
+        self.positions = {p.position.slot: p.position for p in self.root.all_parts if p.position}
         self.dimensions, self.counts = _dimensions(self.root)
         _check_open_ends(self.root, self.ranges)
         if extent(self.root, self.ranges, LEAST).bytes > MAX_CASE_BYTES:
@@ -160,6 +163,7 @@ def _dimensions(root: Block) -> tuple[tuple[str, ...], dict[int, int]]:
     lengths = [node.length for node in root.all_nodes]
     lengths += [p.graph.nodes for p in root.all_parts if isinstance(p, Repeat) and p.graph]
     counting = {index for length in lengths for index in length.slots}
+    counting |= {term.value for length in lengths for term in length.terms() if term.op == "column"}
     numbers = {
         number.slot: number.name
         for part in root.all_parts

@@ -6,12 +6,13 @@ from itertools import accumulate
 from math import factorial, isqrt
 from operator import mul
 
+from stress.inputs.tree.primes import is_prime
+
 WORD_LIMITS = (2**31, 2**32, 2**53, 2**63, 2**64, 2**24, 2**15, 2**16, 2**7, 2**8)
 
 BUCKET_COUNTS = (541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351061, 712697, 1447153)
 """Sizes that the hash tables of GCC's library grow through. Their multiples share a bucket."""
 
-_WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 _LARGEST_PRIME = 10**24
 
 
@@ -24,7 +25,7 @@ def _landmarks() -> list[int]:
 
 def _hard_numbers() -> list[int]:
     numbers = {factorial(n) for n in range(3, 22)} | {720_720, 735_134_400, 963_761_198_400}
-    numbers.update(accumulate((*_WITNESSES, 41, 43, 47), mul))
+    numbers.update(accumulate(filter(is_prime, range(48)), mul))
     a, b = 1, 2
     while a < 2**64:
         numbers.add(a)
@@ -46,20 +47,7 @@ hard_numbers = partial(_between, _hard_numbers())
 @lru_cache(maxsize=4096)
 def prime_up_to(most: int) -> int:
     candidates = range(min(most, _LARGEST_PRIME), 2, -1)
-    return next(filter(_is_prime, candidates), 2)
-
-
-def _is_prime(number: int) -> bool:
-    """Miller and Rabin's test."""
-    for prime in _WITNESSES:
-        if number % prime == 0:
-            return number == prime
-    twos = ((number - 1) & (1 - number)).bit_length() - 1
-    for witness in _WITNESSES[: 4 if number < 3 * 10**9 else None]:
-        power = pow(witness, number >> twos, number)
-        if power != 1 and all(pow(power, 1 << i, number) != number - 1 for i in range(twos)):
-            return False
-    return True
+    return next(filter(is_prime, candidates), 2)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from stress.inputs.analysis.narrow import isolate
+from stress.inputs.analysis.narrow import isolate, position_range
 from stress.inputs.tree import Array, Block, Part, Repeat
 from stress.inputs.tree.expressions import Expr, apply
 from stress.inputs.tree.intervals import Bounds, Interval, Ranges, interval
@@ -69,6 +69,8 @@ def ranges_at(
                 if total.carrier == part.slot and total.high:
                     shares = shares | {total.slot: interval(total.high, result)[1]}
             is_array = isinstance(part, Array)
+            if part.position:
+                result[part.position.slot] = position_range(part.position, result)
             for number in part.numbers:
                 least, most = ranges[number.slot]
                 low, high = bounds[number.slot].widest(result)

@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from stress.inputs.tree import Array, Block, Graph, Number, Part, Repeat, Scalar
-from stress.inputs.tree.expressions import HUGE, Expr, apply, constant
-from stress.inputs.tree.intervals import Bounds, Interval, Ranges, interval
+from stress.inputs.tree.expressions import HUGE, Expr, apply, constant, slot
+from stress.inputs.tree.intervals import ANYTHING, Bounds, Interval, Ranges, interval
 from stress.inputs.tree.rules import Addend, Total, Unique, Where
 from stress.inputs.tree.spans import Span
 
 ALWAYS = -1
+
+
+def presence(array: Array) -> int:
+    """Stands in a fact's `given` for an array, which may be there and yet have no item."""
+    return ALWAYS - 1 - array.slot
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,8 @@ def facts_of(
     block: Block, outer: frozenset[int], ranges: Ranges, givens: dict[int, frozenset[int]]
 ) -> Iterator[Fact]:
     """The facts of a block. `givens` is filled with the `given` of each number's own range."""
-    given = outer | {number.slot for number in block.numbers}
     arrays = [part for part in block.parts if isinstance(part, Array)]
+    given = outer | {number.slot for number in block.numbers} | set(map(presence, arrays))
 
     def itemwise(array: Array) -> frozenset[int]:
         items = {n.slot for a in arrays if a.length == array.length for n in a.numbers}
@@ -50,18 +55,33 @@ def facts_of(
             yield from _budget(rule, block, carrier, given, ranges)
         elif isinstance(rule, Where):
             yield Fact(rule.test, itemwise(rule.arrays[0]) if rule.arrays else given, rule.span)
+            yield from (Fact(test, given, rule.span) for test in _needed(rule, block, ranges))
     for key_set in block.key_sets:
         yield from _room_for_keys(key_set, block, given, ranges)
 
 
 def _implied(part: Part, ranges: Ranges) -> Iterator[Expr]:
     yield apply("<=", 0, part.length)
-    if isinstance(part, Array) and part.distinct and not part.perm:
+    if isinstance(part, Array) and part.distinct and not part.perm and not part.position:
         room = _choices(part.item, ranges)
         sure = interval(room, ranges)[0] >= 0 or interval(part.length, ranges)[0] > 0
         yield apply("<=", part.length, room if sure else apply("max", room, 0))
     if isinstance(part, Repeat) and part.graph and not part.graph.tree:
         yield from _edge_counts(part.graph, part.length)
+
+
+def _needed(rule: Where, block: Block, ranges: Ranges) -> Iterator[Expr]:
+    """What `each` and `slice of` ask of the lengths."""
+    test = rule.test
+    if test.op not in ("each", "slice") or rule.arrays:
+        return
+    parts = {slot(part.slot): part for part in block.parts}
+    part, other = map(parts.get, test.args)
+    if test.op == "slice" and part and other:
+        yield apply("<=", part.length, other.length)
+    if test.op == "each" and isinstance(part, Array) and not part.position:
+        room = apply("*", _choices(part.item, ranges), test.args[1])
+        yield apply("<=", part.length, apply("max", room, 0))
 
 
 def _edge_counts(graph: Graph, edges: Expr) -> Iterator[Expr]:
@@ -106,7 +126,12 @@ def _room_for_keys(
             room = constant(1)
             for key in rule.keys:
                 choices = _choices(fields[key.value], ranges)
-                if max(choices.slots, default=-1) >= part.slot:
+                varying = {index for index in choices.slots if index >= part.slot}
+                if not varying <= {other.value for other in rule.keys}:
+                    # Rows may differ in the bounds of a key, and so share none of its values.
+                    low, high = ranges.get(key.value, ANYTHING)
+                    choices = constant(high - low + 1)
+                elif varying:
                     choices = constant(interval(choices, ranges)[1])
                 room = apply("*", room, choices)
             if interval(room, ranges)[0] < 0 and interval(part.length, ranges)[0] < 1:
@@ -163,11 +188,11 @@ def share_of(part: Part, total: int, block: Block, ranges: Ranges) -> Interval:
     """The least and the most that one row or item of a part of `block` adds to a running total."""
     if not isinstance(part, Repeat):
         return _term_range(_addends(block, total)[0], block, ranges)
-    shares = [_block_share(body, total, ranges) for body in part.bodies]
+    shares = [block_share(body, total, ranges) for body in part.bodies]
     return min(least for least, _ in shares), max(most for _, most in shares)
 
 
-def _block_share(block: Block, total: int, ranges: Ranges) -> Interval:
+def block_share(block: Block, total: int, ranges: Ranges) -> Interval:
     shares = [(part.length, share_of(part, total, block, ranges)) for part in block.repeats]
     shares += [
         (rule.arrays[0].length if rule.arrays else constant(1), _term_range(rule, block, ranges))

@@ -7,21 +7,29 @@ never excludes a valid case, which the claim that a sweep tried every input reli
 
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from stress.errors import StressError
-from stress.inputs.analysis.facts import ALWAYS, Fact, facts_of
+from stress.inputs.analysis.aggregates import aggregates_in, consequences
+from stress.inputs.analysis.facts import ALWAYS, Fact, facts_of, presence
 from stress.inputs.tree import Array, Block, Number
-from stress.inputs.tree.expressions import Expr, apply, constant
+from stress.inputs.tree.expressions import Expr, apply, constant, slot
 from stress.inputs.tree.intervals import Bounds, Interval, Ranges, interval
 from stress.inputs.tree.spans import Span
 
 _MAX_BOUNDS = 6
 _MAX_DEGREE = 8
 _MAX_OPERATIONS = 150
+_UNKNOWN = 10**9  # a slot that no field has
 
 
-def narrow(root: Block, declared: Ranges) -> tuple[dict[int, Bounds], dict[int, Interval]]:
-    """The bounds of each number, and the range that it has over all cases."""
+class Narrowed(NamedTuple):
+    bounds: dict[int, Bounds]  # of each number
+    ranges: dict[int, Interval]  # that each number has over all cases
+    goals: dict[int, list[Expr]]  # by array: what its sum and the like must satisfy
+
+
+def narrow(root: Block, declared: Ranges) -> Narrowed:
     owners = {number.slot: (number, part) for part in root.all_parts for number in part.numbers}
     items = {index for index, (_, part) in owners.items() if isinstance(part, Array)}
     ranges = dict(declared)
@@ -46,9 +54,26 @@ def narrow(root: Block, declared: Ranges) -> tuple[dict[int, Bounds], dict[int, 
     for fact in list(facts_of(root, frozenset((ALWAYS,)), declared, givens)):
         learn(fact)
 
+    goals: dict[int, list[Expr]] = {}
+
+    def learn_goals(array: Array) -> None:
+        for fact in pending[array.slot]:
+            aggregates = aggregates_in(fact.test, array)
+            if not aggregates or presence(array) not in fact.given or fact.test.slots & items:
+                continue
+            goals.setdefault(array.slot, []).append(fact.test)
+            for aggregate in aggregates:
+                for upper, bound in isolate_term(fact.test, aggregate, ranges):
+                    if array.slot not in bound.slots:
+                        for test in consequences(aggregate, upper, bound, array, ranges):
+                            own = givens[array.item.slot] if test.slots & items else fact.given
+                            learn(Fact(test, own, fact.span))
+
     bounds = {}
     for index in sorted(owners, reverse=True):
         number, part = owners[index]
+        if isinstance(part, Array):
+            learn_goals(part)
         # Only the item of a plain array can have a bound that differs from item to item.
         plain = isinstance(part, Array) and not part.distinct and not part.sorted
         lows, highs = {number.low: number.span}, {number.high: number.span}
@@ -66,11 +91,20 @@ def narrow(root: Block, declared: Ranges) -> tuple[dict[int, Bounds], dict[int, 
                 learn(Fact(apply("<=", low, high), givens[index], span))
         bounds[index] = list(lows), list(highs)
 
-    settled = {
-        index: _settle(owners[index][0], *bounds[index], ranges, ALWAYS in givens[index])
-        for index in sorted(owners)
-    }
-    return settled, ranges
+    positions = {part.position.slot: part.position for part in root.all_parts if part.position}
+    settled = {}
+    for index in sorted([*owners, *positions]):
+        if index in positions:
+            ranges[index] = position_range(positions[index], ranges)
+        else:
+            always = ALWAYS in givens[index]
+            settled[index] = _settle(owners[index][0], *bounds[index], ranges, always)
+    return Narrowed(settled, ranges, goals)
+
+
+def position_range(position: Number, ranges: Ranges) -> Interval:
+    first, last = Bounds(position.low, position.high).widest(ranges)
+    return first, max(first, last)
 
 
 def _settle(
@@ -146,6 +180,12 @@ def isolate(test: Expr, index: int, ranges: Ranges) -> Iterator[tuple[bool, Expr
             yield from _solve(left, True, right, index, ranges)
         elif index not in left.slots:
             yield from _solve(right, False, left, index, ranges)
+
+
+def isolate_term(test: Expr, term: Expr, ranges: Ranges) -> Iterator[tuple[bool, Expr]]:
+    """The same for a part of `test`, such as `sum(a)`."""
+    for conjunct in _conjuncts(test.replacing(term, slot(_UNKNOWN))):
+        yield from isolate(conjunct, _UNKNOWN, {**ranges, _UNKNOWN: interval(term, ranges)})
 
 
 def _solve(

@@ -46,7 +46,12 @@ def repetition_of(fmt: Format) -> Repetition | None:
     outer = {number.slot for number in root.numbers}
     for repeat in reversed(root.repeats):
         count = next((n for n in root.numbers if repeat.length == slot(n.slot)), None)
-        if count is None or repeat.graph or count not in (repeat.free, *root.parts):
+        if (
+            count is None
+            or repeat.graph
+            or repeat.position
+            or count not in (repeat.free, *root.parts)
+        ):
             continue
         inner = [node for body in repeat.bodies for node in body.all_nodes]
         uses = [node.length for node in root.all_nodes if node is not repeat]

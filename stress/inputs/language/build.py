@@ -1,12 +1,13 @@
 """From the syntax tree of a format to its nodes."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from lark import Token
 
+from stress.inputs.language.classes import alphabet_of, words_of
 from stress.inputs.language.grammar import Syntax, branches, parse_syntax, span_of, tokens
+from stress.inputs.language.qualities import Qualities
 from stress.inputs.language.rules import RULES, add_rule, forbid_closing_line
 from stress.inputs.language.scopes import Scope
 from stress.inputs.language.translate import Translator, too_large
@@ -16,7 +17,6 @@ from stress.inputs.tree.intervals import Bounds, Interval, interval
 from stress.inputs.tree.spans import FormatText, Span
 
 MAX_NESTING = 16
-_MAX_ALPHABET = 20_000
 _ROWS = "repetitions"  # what messages and --max call the rows of a `repeat`
 
 
@@ -65,9 +65,18 @@ class Builder:
         line = []
         for field in fields:
             *targets, domain = branches(field)
-            line += [self._define(self._field(t, domain, scope), scope) for t in targets]
+            for target in targets:
+                span = replace(self._span(domain), start=self._span(target).start)
+                qualities = Qualities(span, domain, scope)
+                line.append(
+                    self._define(self._field(target, span, domain, scope, qualities), scope)
+                )
+                qualities.add_rules(line[-1])
         for part in line:
             item = part.item
+            if isinstance(item, Letters) and " " in item.alphabet and item is not line[-1]:
+                cause = f"`{item.name}` may hold spaces, so nothing tells where it ends"
+                raise item.span.error(cause, "Let it end its line. For several, use `repeat`.")
             followed = item is not line[-1] and (item.free or item is not part)
             if followed and interval(item.length, self.ranges)[0] < 1:
                 cause = f"an empty `{item.name}` could not be told from a missing one"
@@ -80,17 +89,24 @@ class Builder:
         scope.parts.append(field)
         return field
 
-    def _field(self, target: Syntax, domain: Syntax, scope: Scope) -> Scalar | Array:
+    def _field(
+        self, target: Syntax, span: Span, domain: Syntax, scope: Scope, qualities: Qualities
+    ) -> Scalar | Array:
         name = str(tokens(target)[0])
-        span = replace(self._span(domain), start=self._span(target).start)
         flags = {str(token) for token in tokens(domain) if token.type == "FLAG"}
         if not branches(target):
             if misplaced := sorted(flags - {"odd", "even"} | {str(domain.data)} & {"perm"}):
                 cause = f"`{misplaced[0]}` describes an array"
                 remedy = f"Write {name}[n] for an array, or a rule: distinct({name}), where x < y."
                 raise span.error(cause, remedy)
-            return self._scalar(name, span, domain, scope)
-        length = Translator(self.source, scope).whole(branches(target)[0])
+            return self._scalar(name, span, domain, scope, qualities)
+        (size,), position = branches(target), None
+        if size.data == "position":
+            length, ends = self._positions(size, scope)
+            position = self._position(size, ends)
+            scope = Scope(scope, {position.name: position})
+        else:
+            length = Translator(self.source, scope).whole(size)
         perm = domain.data == "perm"
         item: Scalar
         if perm:
@@ -99,24 +115,29 @@ class Builder:
             last = apply("+", length if positive else apply("max", length, 1), first - 1)
             item = self._register(Number(name, self._new_slot(), span, constant(first), last))
         else:
-            item = self._scalar(name, span, domain, scope)
+            item = self._scalar(name, span, domain, scope, qualities)
         distinct = perm or bool(flags & {"distinct", "increasing"})
         ordered = bool(flags & {"sorted", "increasing"})
         array = Array(name, self._new_slot(), span, item, distinct, ordered, perm, length=length)
+        array = replace(array, position=position)
         if isinstance(item, Number):
             self.ranges[array.slot] = self.ranges[item.slot]
         return array
 
-    def _scalar(self, name: str, span: Span, domain: Syntax, scope: Scope) -> Scalar:
+    def _scalar(
+        self, name: str, span: Span, domain: Syntax, scope: Scope, qualities: Qualities
+    ) -> Scalar:
         if domain.data == "words":
-            return Words(name, self._new_slot(), span, _words(self._span(tokens(domain)[0])))
+            return Words(name, self._new_slot(), span, words_of(self._span(tokens(domain)[0])))
         if domain.data == "letters":
-            alphabet = _alphabet(self._span(tokens(domain)[0]))
+            alphabet = alphabet_of(self._span(tokens(domain)[0]))
             length, free = constant(1), None
-            if branches(domain):
-                length, free = self._length(f"len({name})", branches(domain)[0], scope)
-            return Letters(name, self._new_slot(), span, alphabet, length=length, free=free)
-        translator = Translator(self.source, scope)
+            if branches(domain) and (size := branches(domain)[0]).data == "range":
+                parity = 0 if "balanced" in qualities else None
+                length, free = self._length(f"len({name})", size, scope, parity)
+            letters = Letters(name, self._new_slot(), span, alphabet, length=length, free=free)
+            return qualities.with_diagonal(letters)
+        translator = Translator(self.source, scope, in_bound=True)
         ends = [translator.expect(end, "a number") for end in branches(branches(domain)[0])]
         places = max(end.places for end in ends)
         parities = {int(flag == "odd") for flag in tokens(domain) if flag in ("odd", "even")}
@@ -125,7 +146,9 @@ class Builder:
             raise span.error(f"`{name}` cannot have this parity", remedy)
         low, high = ends[0].scaled(places), ends[-1].scaled(places)
         parity = min(parities, default=None)
-        return self._register(Number(name, self._new_slot(), span, low, high, places, parity))
+        number = self._register(Number(name, self._new_slot(), span, low, high, places, parity))
+        widened = qualities.with_diagonal(number)
+        return self._register(widened) if isinstance(widened, Number) else widened
 
     def _register(self, number: Number) -> Number:
         low, high = Bounds(number.low, number.high).widest(self.ranges)
@@ -139,13 +162,30 @@ class Builder:
         self.ranges[number.slot] = low, high
         return number
 
-    def _length(self, name: str, syntax: Syntax, scope: Scope) -> tuple[Expr, Number | None]:
+    def _length(
+        self, name: str, syntax: Syntax, scope: Scope, parity: int | None = None
+    ) -> tuple[Expr, Number | None]:
         ends = [Translator(self.source, scope).whole(end) for end in branches(syntax)]
         if len(ends) == 1:
             return ends[0], None
         low = ends[0] if interval(ends[0], self.ranges)[0] >= 0 else apply("max", ends[0], 0)
-        free = self._register(Number(name, self._new_slot(), self._span(syntax), low, ends[1]))
-        return slot(free.slot), free
+        free = Number(name, self._new_slot(), self._span(syntax), low, ends[1], parity=parity)
+        return slot(free.slot), self._register(free)
+
+    def _positions(self, syntax: Syntax, scope: Scope) -> tuple[Expr, Bounds]:
+        """The number of positions in `i in 2..n`, as one would write it, and their ends."""
+        first, last = (Translator(self.source, scope).whole(end) for end in branches(syntax))
+        ends = Bounds(first, last)
+        if first.op != "constant":
+            return apply("+", apply("-", last, first), 1), ends
+        more = 1 - first.value
+        if last.op in ("+", "-") and last.args[1].op == "constant":
+            last, more = last.args[0], more + last.args[1].value * (1 if last.op == "+" else -1)
+        return apply("+" if more > 0 else "-", last, abs(more)), ends
+
+    def _position(self, syntax: Syntax, ends: Bounds) -> Number:
+        name, span = str(tokens(syntax)[0]), self._span(syntax)
+        return self._register(Number(name, self._new_slot(), span, ends.low, ends.high))
 
     def _open(self, span: Span, scope: Scope, **traits: Any) -> list[Scope]:
         """Adds a repetition to the scope. Returns the list of its bodies, to be filled."""
@@ -158,16 +198,24 @@ class Builder:
     def _repeat(self, syntax: Syntax, scope: Scope) -> None:
         count, *until, inner = branches(syntax)
         span = replace(self._span(syntax), stop=self._span([count, *until][-1]).stop)
-        length, free = self._length(_ROWS, count, scope)
+        if count.data == "position":
+            (length, ends), free = self._positions(count, scope), None
+        else:
+            (length, free), ends = self._length(_ROWS, count, scope), None
         closing = self._closing(tokens(until[0])[0]) if until else None
         if free and closing is None:
             remedy = 'Read the count first, as in `n:1..9; repeat n: …`, or add `until "0 0"`.'
             raise span.error("nothing tells where these lines end", remedy)
         either = bool(tokens(syntax))
         bodies = self._open(span, scope, length=length, free=free, either=either, closing=closing)
+        names: dict[str, Scalar | Array] = {}
+        if ends:  # its slot follows that of the repetition, since it changes from row to row
+            position = self._position(count, ends)
+            scope.parts[-1] = replace(scope.parts[-1], position=position)
+            names[position.name] = position
         for statement in branches(inner) if inner.data == "block" else [inner]:
             if not bodies or (either and statement.data not in RULES):
-                bodies.append(Scope(scope))
+                bodies.append(Scope(scope, dict(names)))
             self._statement(statement, bodies[-1])
         if not bodies or not all(body.parts for body in bodies):
             raise span.error("there are no fields to repeat", "Write `repeat n: x:1..9`.")
@@ -203,28 +251,3 @@ class Builder:
 
 def _first(traits: list[Token]) -> int:
     return next((int(token.split()[1]) for token in traits if token.type == "FROM"), 1)
-
-
-def _words(span: Span) -> tuple[str, ...]:
-    words = [word.strip() for word in span.text[1:-1].split("|")]
-    if not all(word.isprintable() for word in words):
-        raise span.error("a word holds an invisible character", "Type the words again.")
-    return tuple(dict.fromkeys(words))
-
-
-def _alphabet(span: Span) -> str:
-    """The letters of a class, in the order written. Only `-`, `]` and a backslash are special."""
-    letters: dict[str, None] = {}
-    for first, last in re.findall(r"(\\.|.)(?:-(\\.|.))?", span.text[1:-1]):
-        if first in (r"\d", r"\w", r"\s"):
-            raise span.error(f"`{first}` means nothing here", "Spell the letters out, as in [0-9].")
-        low, high = ord(first[-1]), ord((last or first)[-1])
-        if not 0 <= high - low <= _MAX_ALPHABET - len(letters):
-            remedy = "Put the lower letter first. To mean `-` itself, put it last."
-            raise span.error(f"`{first}-{last}` is not a usable range of letters", remedy)
-        letters.update(dict.fromkeys(map(chr, range(low, high + 1))))
-    alphabet = "".join(letters)
-    if not alphabet or " " in alphabet or not alphabet.isprintable():
-        remedy = "List visible letters. For words on one line use an array: w[n]:[a-z]{1..9}."
-        raise span.error("a class needs letters, and cannot hold spaces", remedy)
-    return alphabet

@@ -31,26 +31,29 @@ _statement: line | blank | repeat | graph | where | sum | count | distinct
 line: field+
 blank: _BLANK
 field: target ("," target)* _COLON (numbers | letters | words | perm)
-target: NAME ["[" expr "]"]
-numbers: range FLAG*
-letters: CLASS [_OPEN range _CLOSE]
+target: NAME ["[" (expr | position) "]"]
+position: NAME IN expr ".." expr
+numbers: range (FLAG | quality)*
+letters: CLASS [_OPEN range _CLOSE] quality*
+quality: QUALITY | MEASURE expr
 words: WORDS
 perm: _PERM [FROM]
 range: expr [".." expr]
 
-repeat: _REPEAT range [until] [EITHER] (_COLON _statement | _COLON? _OPEN block _CLOSE)
+repeat: _REPEAT (range [until] | position) [EITHER] (_COLON _statement | _COLON? _body)
+_body: _OPEN block _CLOSE
 until: _UNTIL (STRING | NAME)
 graph: (_TREE expr | _GRAPH expr expr) (TRAIT | FROM)* _COLON NAME ","? NAME field*
 
 where: _WHERE test
 sum: _SUM expr COMPARE expr
-count: _COUNT NAME STRING COMPARE expr
+count: _COUNT NAME (STRING | CLASS) COMPARE expr
 distinct: _DISTINCT NAME ("," NAME)* ")"
 
 ?test: both | test OR both -> binary
 ?both: negation | both AND negation -> binary
 ?negation: comparison | _NOT negation -> negate
-?comparison: expr (COMPARE expr)*
+?comparison: expr (COMPARE expr)* | expr (IN | NOT_IN | SLICE) NAME -> member
 ?expr: product | expr (PLUS | MINUS) product -> binary
 ?product.2: signed | product TIMES signed -> binary
 ?signed: power | MINUS signed -> minus
@@ -77,6 +80,11 @@ AND.2: /and\b/
 OR.2: /or\b/
 EITHER.2: /either\b/
 FLAG.2: /(distinct|sorted|increasing|odd|even)\b(?![ \t]*[:,\[])/
+QUALITY.2: /(prime|balanced|symmetric)\b(?![ \t]*[:,\[])/
+MEASURE.2: /(each|diagonal)\b(?![ \t]*[:,\[])/
+IN.2: /in\b(?![ \t]*[:,\[])/
+NOT_IN.2: /not[ \t]+in\b/
+SLICE.2: /slice[ \t]+of\b/
 TRAIT.2: /(simple|connected|directed|dag)\b/
 FROM.2: /from[ \t]+[0-9]{1,9}\b/
 FUNCTION.1: /[^\W\d]\w*\(/
@@ -110,6 +118,15 @@ _EXPECTED = (
 )
 
 
+def _edge_counts_named(stream: Iterator[Token]) -> Iterator[Token]:
+    """In `graph n each simple: u v` the word `each` is a field's name, though it follows a size."""
+    in_header = False
+    for token in stream:
+        in_header = token.type == "_GRAPH" or (in_header and token.type != "_COLON")
+        is_name = in_header and token.type in ("QUALITY", "MEASURE", "IN")
+        yield token.update(type="NAME") if is_name else token
+
+
 class _Indentation(PostLex):
     """Puts braces around the indented lines under a line that ends in `:`."""
 
@@ -118,7 +135,7 @@ class _Indentation(PostLex):
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         headers: list[int] = []  # the indent of each open block's header; -1 for written braces
         indent, last = -1, None
-        for token in plain_tokens(stream):
+        for token in plain_tokens(_edge_counts_named(stream)):
             if indent < 0:
                 indent = (token.column or 1) - 1
             if token.type == "_BREAK" and token != ";":

@@ -1,25 +1,30 @@
 """Puts each rule of a format in the block whose fields it speaks of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import Any
 
-from lark import Token
+from lark import Token, Tree
 
+from stress.inputs.language.classes import alphabet_of
 from stress.inputs.language.grammar import Syntax, branches, span_of, tokens
 from stress.inputs.language.scopes import Scope
-from stress.inputs.language.translate import Translator, Typed, compare
-from stress.inputs.tree import Array, Number, Repeat
-from stress.inputs.tree.expressions import Expr, apply, constant, slot
+from stress.inputs.language.translate import AGGREGATED, Neighbourhood, Translator, Typed, compare
+from stress.inputs.tree import Array, Letters, Number, Repeat, Scalar
+from stress.inputs.tree.expressions import HUGE, Expr, apply, constant, slot
+from stress.inputs.tree.intervals import Bounds
 from stress.inputs.tree.numerals import read_number
-from stress.inputs.tree.rules import Addend, Rule, Total, Unique, Where
+from stress.inputs.tree.patterns import Along
+from stress.inputs.tree.rules import Addend, Count, Rule, Total, Unique, Where
 from stress.inputs.tree.spans import FormatText, Span
 
 RULES = ("where", "sum", "count", "distinct")
+_POSITIONS = ("i", "j")  # what an index may be called, where no field is
 
 
 def add_rule(source: FormatText, syntax: Syntax, scope: Scope, new_slot: Callable[[], int]) -> None:
     if syntax.data == "where":
         for test in _conjuncts(branches(syntax)[0]):
-            _add_where(source, test, scope)
+            _add_where(source, _later_first(test, scope), scope, new_slot)
     elif syntax.data == "distinct":
         _add_distinct(source, syntax, scope, new_slot())
     else:
@@ -40,24 +45,75 @@ def _names(syntax: Syntax) -> list[Token]:
     return [t for tree in syntax.iter_subtrees() for t in tokens(tree) if t.type == "NAME"]
 
 
-def _homes(source: FormatText, names: list[Token], scope: Scope) -> list[Scope]:
-    if homes := scope.homes({str(name) for name in names}):
+def _later_first(test: Syntax, scope: Scope) -> Syntax:
+    """`x not in a` says the same as `a not in x`. It is the later one that can avoid the other."""
+    if test.data != "member" or tokens(test)[0].type != "NOT_IN":
+        return test
+    (left,), (sign, right) = branches(test), tokens(test)
+    name = tokens(left)[0] if left.data == "name" else right
+    one, other = scope.latest_number(name), scope.latest_number(right)
+    if one is None or other is None or one >= other:
+        return test
+    return Tree("member", [Tree("name", [right], left.meta), sign, name], test.meta)
+
+
+def _lists(syntax: Syntax) -> set[str]:
+    """The names that stand for all their values at once, as a does in `sum(a)` and `x in a`."""
+    names = {str(tokens(tree)[1]) for tree in syntax.find_data("member")}
+    for call in syntax.find_data("call"):
+        first, *others = branches(call)
+        if tokens(call)[0][:-1] in AGGREGATED and first.data == "name" and not others:
+            names.add(str(tokens(first)[0]))
+    return names
+
+
+def _homes(
+    source: FormatText, names: list[Token], scope: Scope, lists: Collection[str] = ()
+) -> list[Scope]:
+    if homes := scope.homes({str(name) for name in names}, lists):
         return homes
     unknown = [name for name in names if not scope.homes({str(name)})]
     culprit = (unknown or [name for name in names if not scope.find(name)])[0]
     raise scope.unknown(str(culprit), span_of(source, culprit))
 
 
-def _add_where(source: FormatText, syntax: Syntax, scope: Scope) -> None:
-    for home in _homes(source, _names(syntax), scope):
+def _add_where(
+    source: FormatText, syntax: Syntax, scope: Scope, new_slot: Callable[[], int]
+) -> None:
+    span = span_of(source, syntax)
+    indices = [name for tree in syntax.find_data("index") for name in _names(branches(tree)[0])]
+    free = next((i for i in indices if i in _POSITIONS and not scope.homes({str(i)})), None)
+    names = [name for name in _names(syntax) if name != free]
+    for home in _homes(source, names, scope, _lists(syntax)):
+        if free:
+            position = Number(str(free), new_slot(), span, constant(-HUGE), constant(HUGE))
+            _add_along(syntax, home, Neighbourhood(position, new_slot))
+            continue
         translator = Translator(source, home, itemwise=True)
         test = translator.expect(syntax, "a condition").expr
-        _place(Where(span_of(source, syntax), tuple(translator.arrays), test), home, test)
+        place(Where(span, tuple(translator.arrays), test), home, test)
 
 
-def _place(rule: Rule, home: Scope, *exprs: Expr) -> int:
+def _add_along(syntax: Syntax, home: Scope, around: Neighbourhood) -> None:
+    position, span = around.position, around.position.span
+    test = Translator(span.source, home, around=around).expect(syntax, "a condition").expr
+    neighbours = tuple(around.neighbours.values())
+    if not neighbours:
+        i = position.name
+        raise span.error(
+            f"nothing tells how far `{i}` goes", f"Name an item as a[{i}] or a[{i}+1]."
+        )
+    outer = test.slots - {position.slot, *(neighbour.slot for neighbour in neighbours)}
+    needed = [*outer, *(neighbour.sequence for neighbour in neighbours)]
+    place(Along(span, (), test, position, neighbours), home, *map(slot, needed))
+
+
+def place(rule: Rule, home: Scope, *exprs: Expr) -> int:
     """Adds the rule at the first position where all that it names is known, and returns that."""
     slots = frozenset(array.slot for array in rule.arrays).union(*(expr.slots for expr in exprs))
+    if home.parts and max(slots, default=-1) > home.parts[-1].slot:
+        remedy = "In a rule about a repetition, name only its own fields and earlier ones."
+        raise rule.span.error("this rule needs a field that comes after the repetition", remedy)
     home.rules.setdefault(position := home.known_after(slots), []).append(rule)
     return position
 
@@ -76,7 +132,7 @@ def _add_distinct(source: FormatText, syntax: Syntax, scope: Scope, key_set: int
     for home in _homes(source, names, scope):
         translator = Translator(source, home, itemwise=True)
         keys = tuple(translator.name(name).expr for name in names)
-        _place(Unique(span, tuple(translator.arrays), key_set, keys), home, *keys)
+        place(Unique(span, tuple(translator.arrays), key_set, keys), home, *keys)
     _owner(scope, home, bool(translator.arrays), span).key_sets.append(key_set)
 
 
@@ -85,16 +141,23 @@ def _add_total(source: FormatText, syntax: Syntax, scope: Scope, total: int) -> 
     names = tokens(syntax)[:1] if counting else _names(branches(syntax)[0])
     homes = _homes(source, names, scope)
     translators = [Translator(source, home, itemwise=True) for home in homes]
-    terms = [_term(syntax, translator) for translator in translators]
+    wanted: list[tuple[Any, ...]] = [()] * len(homes)
+    if counting:
+        wanted, terms = _counted(syntax, translators)
+    else:
+        terms = [translator.expect(branches(syntax)[0], "a number") for translator in translators]
     many = counting and not translators[0].field(names[0]).single
     owner = _owner(scope, homes[0], many or bool(translators[0].arrays), span)
     bound = Translator(source, owner).expect(branches(syntax)[-1], "a number")
     places = max(typed.places for typed in (*terms, bound))
-    for translator, term in zip(translators, terms, strict=True):
+    for translator, term, own in zip(translators, terms, wanted, strict=True):
         # The fields themselves come first too, since `len(s)` may stand for an outer expression.
         fields = [slot(translator.field(name).slot) for name in names]
         addend = Addend(span, tuple(translator.arrays), total, term.scaled(places))
-        position = _place(addend, translator.scope, term.expr, *fields)
+        if counting:
+            counted = translator.field(names[0]).item.slot
+            addend = Count(span, addend.arrays, total, addend.term, counted, own)
+        position = place(addend, translator.scope, term.expr, *fields)
 
     if homes[0] is owner:
         carrier = owner.parts[position - 1] if position else None
@@ -109,22 +172,47 @@ def _add_total(source: FormatText, syntax: Syntax, scope: Scope, total: int) -> 
     high = apply("-", limit, int(op == "<")) if early and op[0] in "<=" else None
     test = compare(op, Typed(slot(total), places=places), bound)
     owner.totals.append(total)
-    _place(Total(span, (), test, total, carrier.slot, low, high), owner, limit, slot(carrier.slot))
+    place(Total(span, (), test, total, carrier.slot, low, high), owner, limit, slot(carrier.slot))
 
 
-def _term(syntax: Syntax, translator: Translator) -> Typed:
-    if syntax.data == "sum":
-        return translator.expect(branches(syntax)[0], "a number")
-    name, quoted, _ = tokens(syntax)
-    field, wanted = translator.field(name).item, quoted[1:-1]
-    value, span = translator.name(name).expr, span_of(translator.source, quoted)
-    if isinstance(field, Number):
-        remedy = "`count` counts letters and words. For numbers use `sum`."
-        raise span_of(translator.source, name).error(f"`{name}` is a number", remedy)
-    if wanted not in tuple(field.alphabet):
-        remedy = f"Count one of: {' '.join(field.alphabet[:30])}"
-        raise span.error(f"`{name}` never holds {quoted}", remedy)
-    return Typed(apply("=" if field.single else "count", value, constant(wanted)))
+def _counted(
+    syntax: Syntax, translators: list[Translator]
+) -> tuple[list[tuple[Any, ...]], list[Typed]]:
+    """In each alternative that has the field: the tokens that count, and what one value adds."""
+    name, what, _ = tokens(syntax)
+    span = span_of(translators[0].source, what)
+    fields = [translator.field(name).item for translator in translators]
+    wanted = [_wanted(field, what, span) for field in fields]
+    if not any(wanted):
+        held = [token for f in fields if not isinstance(f, Number) for token in f.alphabet]
+        remedy = f"Count one of: {' '.join(list(dict.fromkeys(held))[:30])}"
+        if not held:
+            remedy = 'Count a number in its range, and put it in quotes: "1".'
+        raise span.error(f"`{name}` never holds {what}", remedy)
+    terms = []
+    for translator, field, own in zip(translators, fields, wanted, strict=True):
+        value = translator.name(name).expr
+        if not own:
+            term = constant(0)
+        elif isinstance(field, Letters):
+            term = apply("count", value, constant("".join(own)))
+        elif not isinstance(field, Number) and own == field.alphabet and not all(wanted):
+            term = constant(1)  # the word tells its alternative
+        elif len(own) == 1:
+            term = apply("=", value, constant(own[0]))
+        else:
+            term = apply("in", value, constant(frozenset(own)))
+        terms.append(Typed(term))
+    return wanted, terms
+
+
+def _wanted(field: Scalar, what: Token, span: Span) -> tuple[Any, ...]:
+    if not isinstance(field, Number):
+        listed = set(alphabet_of(span)) if what.type == "CLASS" else {what[1:-1]}
+        return tuple(token for token in field.alphabet if token in listed)
+    number = read_number(what[1:-1], field.places) if what.type == "STRING" else None
+    low, high = Bounds(field.low, field.high).widest({})
+    return (number,) if number is not None and low <= number <= high else ()
 
 
 def forbid_closing_line(body: Scope, closing: str, span: Span) -> None:
@@ -142,6 +230,8 @@ def forbid_closing_line(body: Scope, closing: str, span: Span) -> None:
             values = [apply("index", slot(field.slot), i + 1) for i in range(count)]
             tests.append(apply("=", field.length, count))
         for value in values:
+            if isinstance(item, Letters) and " " in item.alphabet:
+                words = [" ".join(words)]
             word = words.pop(0) if words else ""
             wanted = read_number(word, item.places) if isinstance(item, Number) else word
             if wanted is None:
@@ -149,7 +239,7 @@ def forbid_closing_line(body: Scope, closing: str, span: Span) -> None:
             tests.append(apply("=", value, constant(wanted)))
     if tests and not words:
         test = apply("not", _all(tests))
-        _place(Where(span, (), test), body, test)
+        place(Where(span, (), test), body, test)
 
 
 def _all(tests: list[Expr]) -> Expr:

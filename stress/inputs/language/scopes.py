@@ -1,10 +1,11 @@
 """Blocks under construction, and what a name means in each."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from stress.errors import StressError
-from stress.inputs.tree import Array, Block, Part, Repeat, Scalar
+from stress.inputs.tree import Array, Block, Number, Part, Repeat, Scalar
+from stress.inputs.tree.expressions import Expr, constant, slot
 from stress.inputs.tree.rules import Rule, Where
 from stress.inputs.tree.spans import Span
 
@@ -36,15 +37,35 @@ class Scope:
     def find(self, name: str) -> Scalar | Array | None:
         return next((scope.names[name] for scope in self.outwards() if name in scope.names), None)
 
-    def homes(self, names: set[str]) -> list["Scope"]:
+    def column(self, name: str) -> tuple[Scalar, Expr, Expr] | None:
+        """A field of a finished repetition: itself, its values in all rows, and their number."""
+        around = list(self.outwards())
+        for scope in around:
+            for part in reversed(scope.parts):
+                body, *others = scope.bodies.get(part.slot) or [self]
+                found = body.names.get(name)
+                if body in around or others or isinstance(found, Array) or found not in body.parts:
+                    continue
+                if found and isinstance(part, Repeat) and not part.either:
+                    operands = slot(part.slot), constant(body.parts.index(found))
+                    return found, Expr("column", operands, found.slot), part.length
+        return None
+
+    def latest_number(self, name: str) -> int | None:
+        """The slot of the last number or array of numbers that has this name, here or inside."""
+        fields = [s.names[name] for s in (*self.outwards(), *self.inwards()) if name in s.names]
+        return max((f.slot for f in fields if isinstance(f.item, Number)), default=None)
+
+    def homes(self, names: set[str], lists: Collection[str] = ()) -> list["Scope"]:
         """The scopes, this one or inside it, in which a rule on `names` belongs.
 
         A name means its latest definition, which several alternatives of an `either` may share.
+        Those among `lists` stand for all their values, and may also be a `column`.
         """
-        if all(self.find(name) for name in names):
+        if all(self.find(name) or (name in lists and self.column(name)) for name in names):
             return [self]
         for bodies in reversed(self.bodies.values()):
-            if homes := [home for body in bodies for home in body.homes(names)]:
+            if homes := [home for body in bodies for home in body.homes(names, lists)]:
                 return homes
         return []
 
@@ -55,7 +76,7 @@ class Scope:
             return 0
         return next((i for i, part in enumerate(self.parts, 1) if last <= part.slot), 0)
 
-    def unknown(self, name: str, span: Span) -> StressError:
+    def unknown(self, name: str, span: Span, in_bound: bool = False) -> StressError:
         from difflib import get_close_matches
 
         root = list(self.outwards())[-1]
@@ -70,6 +91,11 @@ class Scope:
         else:
             so_far = f" ({', '.join(list(dict.fromkeys(everywhere))[:12])})" if everywhere else ""
             remedy = f"Use the name of an earlier field{so_far}. A fixed word is written ({name})."
+        if in_bound:
+            remedy += (
+                " For a bound by position, write `p[i in 2..n]:1..i-1` or `repeat i in 1..n: …`."
+                " For one that follows running state, such as the size of a stack, use --gen."
+            )
         return span.error(f"unknown name `{name}`", remedy)
 
     def freeze(self) -> Block:

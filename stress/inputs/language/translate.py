@@ -1,6 +1,7 @@
 """From the syntax of an expression to an `Expr`: names are looked up, and types are checked."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal
 
@@ -11,11 +12,13 @@ from stress.inputs.language.grammar import Syntax, branches, span_of, tokens
 from stress.inputs.language.scopes import Scope
 from stress.inputs.tree import Array, Number, Scalar
 from stress.inputs.tree.expressions import MAX_DIGITS, MAX_NUMBER, Expr, apply, constant, slot
+from stress.inputs.tree.patterns import Neighbour
 from stress.inputs.tree.spans import FormatText, Span
 
 ValueType = Literal["a number", "text", "a condition"]
 
 MAX_DEPTH = 48
+AGGREGATED = ("sum", "min", "max", "gcd", "xor")
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,38 @@ def too_large(span: Span) -> StressError:
     return span.error(cause, "Describe a longer number as a string, such as [0-9]{1..5000}.")
 
 
+@dataclass
+class Neighbourhood:
+    """The items that a rule names by their distance from `position`, as in `a[i] != a[i+1]`."""
+
+    position: Number
+    new_slot: Callable[[], int]
+    neighbours: dict[tuple[int, int], Neighbour] = field(default_factory=dict)
+
+    def item(self, sequence: int, index: Expr) -> Expr | None:
+        """None unless the index is the position, plus or minus a constant."""
+        offset = 0
+        if index.op in ("+", "-") and index.args[1].op == "constant":
+            index, offset = index.args[0], index.args[1].value * (1 if index.op == "+" else -1)
+        if index != slot(self.position.slot):
+            return None
+        if (sequence, offset) not in self.neighbours:
+            self.neighbours[sequence, offset] = Neighbour(self.new_slot(), sequence, offset)
+        return slot(self.neighbours[sequence, offset].slot)
+
+
 class Translator:
     """Translates in one scope. With `itemwise`, an array's name stands for each of its items."""
 
-    def __init__(self, source: FormatText, scope: Scope, itemwise: bool = False) -> None:
+    def __init__(
+        self,
+        source: FormatText,
+        scope: Scope,
+        itemwise: bool = False,
+        in_bound: bool = False,
+        around: Neighbourhood | None = None,
+    ) -> None:
+        self._in_bound, self._around = in_bound, around
         self.source = source
         self.scope = scope
         self.itemwise = itemwise
@@ -98,9 +129,11 @@ class Translator:
         return _typed(item, slot(item.slot))
 
     def field(self, token: Token) -> Scalar | Array:
+        if self._around and token == self._around.position.name:
+            return self._around.position
         field = self.scope.find(token)
         if field is None:
-            raise self.scope.unknown(str(token), span_of(self.source, token))
+            raise self.scope.unknown(str(token), span_of(self.source, token), self._in_bound)
         return field
 
     def _translate(self, syntax: Syntax, depth: int) -> Typed:
@@ -116,13 +149,18 @@ class Translator:
                 return self._index(words[0], self.whole(operands[0], depth))
             case "call":
                 return self._call(words[0], operands, depth)
+            case "member" if words[0].type == "SLICE":
+                return Typed(self._slice(operands[0], words[1]), "a condition")
+            case "member":
+                test = self._member(operands[0], words[1], depth)
+                return Typed(test if words[0] == "in" else apply("not", test), "a condition")
             case "minus":
                 return _arithmetic(
                     "-", Typed(constant(0)), self.expect(operands[0], "a number", depth)
                 )
             case "negate":
-                test = self.expect(operands[0], "a condition", depth)
-                return Typed(apply("not", test.expr), "a condition")
+                test = self.expect(operands[0], "a condition", depth).expr
+                return Typed(apply("not", test), "a condition")
             case "comparison":
                 depth += len(words)
                 is_text = self.translate(operands[0], depth).kind == "text"
@@ -145,13 +183,57 @@ class Translator:
         if function in ("min", "max") and not single:
             numbers = [self.expect(side, "a number", depth + len(operands)) for side in operands]
             return reduce(lambda a, b: _arithmetic(function, a, b), numbers)
+        if function in ("gcd", "xor") and not single:
+            wholes = [self.whole(side, depth + len(operands)) for side in operands]
+            return Typed(reduce(lambda a, b: apply(function, a, b), wholes))
+        if function in AGGREGATED and single and operands[0].data == "name":
+            return self._aggregate(function, tokens(operands[0])[0])
+        if function == "prime" and single:
+            return Typed(apply("prime", self.whole(operands[0], depth)), "a condition")
         if function == "abs" and single:
             number = self.expect(operands[0], "a number", depth)
             return Typed(apply("abs", number.expr), places=number.places)
         if function == "len" and single:
             return Typed(self._length(operands[0], depth))
-        remedy = "The functions are min(a, b), max(a, b), abs(a) and len(s)."
+        remedy = (
+            "The functions are min(a, b), max(a, b), gcd(a, b), xor(a, b), abs(a), len(s) and"
+            " prime(n), and sum, min, max, gcd and xor of an array's name."
+        )
         raise self._error(token, f"cannot call `{function}` like this", remedy)
+
+    def _values(self, token: Token) -> tuple[Scalar, Expr, Expr]:
+        """The kind of item that a name holds, all its items, and their number."""
+        if not self.scope.find(token) and (column := self.scope.column(token)):
+            return column
+        field = self.field(token)
+        items = apply("alone", slot(field.slot)) if field.single else slot(field.slot)
+        return field.item, items, field.length
+
+    def _aggregate(self, function: str, token: Token) -> Typed:
+        item, items, length = self._values(token)
+        if not isinstance(item, Number) or items.op == "alone":
+            remedy = f"Give `{function}` an array of numbers, or a number of an earlier repetition."
+            raise self._error(token, f"`{token}` is not an array of numbers", remedy)
+        if item.places and function in ("gcd", "xor"):
+            raise self._error(token, f"`{token}` holds decimals", "Use whole numbers here.")
+        return Typed(apply(f"{function} of", items, length), places=item.places)
+
+    def _member(self, syntax: Syntax, token: Token, depth: int) -> Expr:
+        item, items, _ = self._values(token)
+        like = _typed(item, items)
+        value = self.expect(syntax, like.kind, depth)
+        if value.places > like.places:
+            cause = f"this has more decimal places than `{token}`"
+            raise self._error(syntax, cause, "Give both the same number of places.")
+        return apply("in", value.scaled(like.places), apply("members", items))
+
+    def _slice(self, syntax: Syntax, token: Token) -> Expr:
+        whole, items, _ = self._values(token)
+        part = self.field(tokens(syntax)[0]) if syntax.data == "name" else None
+        if part is None or part.single or _typed(part.item, items) != _typed(whole, items):
+            remedy = "Name two arrays of one kind, or two strings: `where x slice of a`."
+            raise self._error(syntax, f"this cannot be a slice of `{token}`", remedy)
+        return apply("slice", slot(part.slot), items)
 
     def _length(self, syntax: Syntax, depth: int) -> Expr:
         if syntax.data == "name":
@@ -169,7 +251,8 @@ class Translator:
             raise self._error(token, f"`{token}` is not an array or a string", "Drop the index.")
         if position.op == "constant" and position.value < 1:
             raise self._error(token, "positions start at 1", f"The first item is {token}[1].")
-        return _typed(field.item, apply("index", slot(field.slot), position))
+        near = self._around.item(field.slot, position) if self._around else None
+        return _typed(field.item, near or apply("index", slot(field.slot), position))
 
     def _item(self, array: Array, token: Token) -> Scalar:
         if not self.itemwise:

@@ -5,11 +5,14 @@ integers: a decimal is held in units of its last place.
 """
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isqrt
+from math import gcd, isqrt
 from typing import Any
+
+from stress.inputs.tree import sequences
+from stress.inputs.tree.primes import is_prime
 
 Env = list[Any]
 Columns = Mapping[int, Sequence[Any]]
@@ -72,7 +75,17 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "or": lambda left, right: left or right,
     "len": len,
     "index": _element,
-    "count": str.count,
+    "count": lambda text, letters: sum(map(text.count, letters)),
+    "gcd": gcd,
+    "xor": operator.xor,
+    "prime": is_prime,
+    "alone": lambda value: (value,),
+    "in": lambda value, members: value in members,
+    "slice": sequences.is_slice,
+    "balanced": sequences.is_balanced,
+    "spaced": sequences.is_spaced,
+    "each": sequences.occurs_each,
+    **sequences.SUMMARIES,
 }
 
 
@@ -102,6 +115,8 @@ class Expr:
         if self.op == "slot":
             return operator.itemgetter(value)
         operation, left = _OPERATIONS[self.op], self.args[0].run
+        if self.op in sequences.SUMMARIES:
+            operation = sequences.remembering(operation)
         if len(self.args) == 1:
             return lambda env: operation(left(env))
         right = self.args[1].run
@@ -136,8 +151,19 @@ class Expr:
             return values
         return list(map(_OPERATIONS[self.op], *operands))
 
+    def terms(self) -> Iterator["Expr"]:
+        """This expression and all those inside it."""
+        yield self
+        for arg in self.args:
+            yield from arg.terms()
 
-def constant(value: int | str) -> Expr:
+    def replacing(self, old: "Expr", new: "Expr") -> "Expr":
+        if self == old:
+            return new
+        return replace(self, args=tuple(arg.replacing(old, new) for arg in self.args))
+
+
+def constant(value: int | str | frozenset[str]) -> Expr:
     return Expr("constant", value=value)
 
 

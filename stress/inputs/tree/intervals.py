@@ -38,13 +38,15 @@ def interval(expr: Expr, ranges: Ranges) -> Interval:
     """
     op = expr.op
     if op == "constant":
-        return ANYTHING if isinstance(expr.value, str) else (expr.value, expr.value)
-    if op == "slot":
+        return (expr.value, expr.value) if isinstance(expr.value, int) else ANYTHING
+    if op in ("slot", "column"):  # a column's value is the slot of its field
         return ranges.get(expr.value, ANYTHING)
     if op in ("len", "count"):
         return 0, HUGE
+    if op in ("prime", "slice", "balanced", "spaced", "each"):
+        return _MAYBE
     low, high = interval(expr.args[0], ranges)
-    if op == "index":
+    if op in ("index", "min of", "max of", "members", "alone"):
         return low, high
     if op == "not":
         return 1 - high, 1 - low
@@ -71,6 +73,18 @@ def _binary(op: str, a: int, b: int, c: int, d: int) -> Interval:
         case "=" | "!=":
             equal = (1, 1) if a == b == c == d else (0, 0) if b < c or d < a else _MAYBE
             return equal if op == "=" else (1 - equal[1], 1 - equal[0])
+        case "in":
+            return (0, 0) if b < c or d < a else _MAYBE
+        case "gcd of":
+            return int(c > 0 and (a > 0 or b < 0)), max(b, -a)
+        case "gcd":
+            return int(a > 0 or c > 0), max(b, d, -a, -c)
+        case "xor" | "xor of":
+            ends = (a, b, c, d) if op == "xor" else (a, b)
+            top = 1 << max(map(abs, ends)).bit_length()
+            return -top if min(ends) < 0 else 0, top - 1
+        case "sum of":
+            corners = [multiply(x, max(0, y)) for x in (a, b) for y in (c, d)]
         case "%":
             if c == d != 0 and a // c == b // c:
                 return a % c, b % c

@@ -36,7 +36,8 @@ class Node:  # not an ABC, which would slow every `isinstance`; mypy checks it a
     """A field, an array or a repetition. Its latest value is kept in `slot` of an `Env`.
 
     `length` counts its letters, items or rows. A length that no field announces, as in `{1..9}`,
-    is the number `free`, which has a slot but is not part of the input.
+    is the number `free`, which has a slot but is not part of the input. Nor is `position`,
+    the i of `a[i in 1..n]`, which numbers the items or rows.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Node:  # not an ABC, which would slow every `isinstance`; mypy checks it a
     _: KW_ONLY
     length: Expr = _ONE
     free: "Number | None" = None
+    position: "Number | None" = None
 
     @property
     @abstractmethod
@@ -59,6 +61,17 @@ class Node:  # not an ABC, which would slow every `isinstance`; mypy checks it a
     @property
     def first_slot(self) -> int:
         return (self.free or self).slot
+
+    def position_column(self, env: Env, count: int) -> dict[int, Sequence[Any]]:
+        """The positions of so many items or rows by their slot, if they have a name."""
+        if self.position is None:
+            return {}
+        first = self.position.low.run(env)
+        return {self.position.slot: range(first, first + count)}
+
+    def enter_position(self, env: Env, index: int) -> None:
+        if self.position:
+            env[self.position.slot] = self.position.low.run(env) + index
 
     def enter(self, value: Any, env: Env) -> None:
         env[self.slot] = value
@@ -211,7 +224,7 @@ class Words(Text):
 
 @final
 class Letters(Text):
-    """A string over a class of letters, as in `[a-z]{n}`."""
+    """A string over a class of letters, as in `[a-z]{n}`. One with spaces ends its line."""
 
     alphabet: str
     single = False

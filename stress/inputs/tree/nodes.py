@@ -16,10 +16,10 @@ from itertools import chain, islice
 from operator import itemgetter, le
 from typing import Any
 
-from stress.inputs.tree.expressions import Env
+from stress.inputs.tree.expressions import Columns, Env
 from stress.inputs.tree.graphs import Graph
 from stress.inputs.tree.kinds import Misfit, Node, Number, Scalar
-from stress.inputs.tree.rules import Rule, check_rules, item_columns, tallies_of
+from stress.inputs.tree.rules import Rule, check_rules, enter_row, item_columns, tallies_of
 
 Values = tuple[Any, ...]
 Rows = Sequence[Values]
@@ -81,6 +81,11 @@ class Repeat(Node):
     def tallies(self) -> set[int]:
         return set().union(*(body.tallies for body in self.bodies))
 
+    @cached_property
+    def inner_lengths(self) -> set[int]:
+        """The slots that the lengths of the parts in its rows depend on."""
+        return {i for body in self.bodies for part in body.all_parts for i in part.length.slots}
+
     def by_body(self, rows: Rows) -> list[tuple["Block", Rows]]:
         """Each body, with the values of the rows that it made."""
         if not self.either:
@@ -103,9 +108,15 @@ class Repeat(Node):
             raise Misfit(f"`{self.span.text}` has {count} rows instead of {self.length.run(env)}")
 
     def check_rows(self, rows: Rows, env: Env) -> None:
+        if self.position and (self.either or not self.bodies[0].flat):
+            for index, row in enumerate(rows):
+                self.enter_position(env, index)
+                kind, values = row if self.either else (0, row)
+                self.bodies[kind].check(values, env)
+            return
         for body, own in self.by_body(rows):
-            if body.flat and len(own) > 3:
-                body.check_by_column(own, env)
+            if body.flat and len(own) > (0 if self.position else 3):
+                body.check_by_column(own, env, self.position_column(env, len(own)))
             else:
                 for row in own:
                     body.check(row, env)
@@ -210,11 +221,11 @@ class Block:
             if rules:
                 check_rules(rules, env)
 
-    def check_by_column(self, rows: Rows, env: Env) -> None:
+    def check_by_column(self, rows: Rows, env: Env, given: Columns) -> None:
         """Checks many rows of a flat block, far faster than one at a time."""
         if set(map(len, rows)) != {len(self.parts)}:
             raise Misfit("the number of fields is wrong")
-        columns: dict[int, Sequence[Any]] = {}
+        columns = dict(given)
         for index, field in enumerate(self.scalars):
             field.enter_column(column_of(rows, index), columns)
             field.check_column(columns[field.slot], env, columns)
@@ -222,7 +233,6 @@ class Block:
             if not rule.arrays:
                 rule.apply(env, columns, len(rows))
                 continue
-            for row in rows:  # a rule that pairs each row with every item of an outer array
-                for field, value in zip(self.scalars, row, strict=True):
-                    field.enter(value, env)
+            for row in range(len(rows)):  # the rule pairs each row with every item of an array
+                enter_row(env, columns, row)
                 check_rules((rule,), env)

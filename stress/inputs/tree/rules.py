@@ -1,8 +1,8 @@
 """The rules of a format. `sum`, `count` and `distinct` keep a tally in a slot of the `Env`."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from stress.inputs.tree.expressions import Columns, Env, Expr
@@ -30,11 +30,18 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class Where(Rule):
+    """`explain` words the cause, given the operands of the test where it fails."""
+
     test: Expr
+    explain: Callable[..., str] | None = field(default=None, kw_only=True)
 
     def apply(self, env: Env, columns: Columns, count: int) -> None:
-        if not all(self.test.over(env, columns, count)):
+        if all(results := self.test.over(env, columns, count)):
+            return
+        if self.explain is None:
             raise self.broken()
+        row = list(results).index(False)
+        raise Misfit(self.explain(*(arg.over(env, columns, count)[row] for arg in self.test.args)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +53,14 @@ class Addend(Rule):
 
     def apply(self, env: Env, columns: Columns, count: int) -> None:
         env[self.slot] += sum(self.term.over(env, columns, count))
+
+
+@dataclass(frozen=True, eq=False)
+class Count(Addend):
+    """The addend of a `count` rule: how many of the `wanted` tokens the field `counted` holds."""
+
+    counted: int
+    wanted: tuple[Any, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +106,14 @@ def item_columns(arrays: "Iterable[Array]", env: Env) -> Columns:
     columns: dict[int, Sequence[Any]] = {}
     for array in arrays:
         array.item.enter_column(env[array.slot], columns)
+        if array.position:
+            columns |= array.position_column(env, len(env[array.slot]))
     return columns
+
+
+def enter_row(env: Env, columns: Columns, row: int) -> None:
+    for index, column in columns.items():
+        env[index] = column[row]
 
 
 def tallies_of(rules: Iterable[Rule]) -> set[int]:

@@ -32,6 +32,8 @@ def admit_rows(repeat: Repeat, count: int, env: Env) -> int:
 
 def _empty_rows(repeat: Repeat, count: int, env: Env) -> int | None:
     """The rows, with those nested in them. None if the earlier fields do not leave them empty."""
+    if repeat.position and repeat.position.slot in repeat.inner_lengths:
+        return None
     insides = [_rows_inside(body, env) for body in repeat.bodies]
     return max((count * (1 + rows) for rows in insides if rows is not None), default=None)
 

@@ -1,10 +1,22 @@
 """From the text of a case to its values, checked on the way so that an error names its line."""
 
+import sys
 from contextlib import suppress
 from typing import Any
 
 from stress.errors import StressError
-from stress.inputs.tree import REFUSALS, Array, Block, Misfit, Number, Repeat, Scalar, Values, Words
+from stress.inputs.tree import (
+    REFUSALS,
+    Array,
+    Block,
+    Letters,
+    Misfit,
+    Number,
+    Repeat,
+    Scalar,
+    Values,
+    Words,
+)
 from stress.inputs.tree.expressions import Env
 from stress.inputs.tree.nodes import column_of
 from stress.inputs.tree.rules import check_rules, restore_tallies, save_tallies
@@ -102,7 +114,15 @@ class _Reader:
             absent = self._at_blank() if self.words is None else not self.words
             if field.free and absent and field.free.low.run(self.env) == 0:
                 return ""
+        if isinstance(field, Letters) and " " in field.alphabet:
+            return self._rest_of_line(field.name)
         return field.read(self._take(1, field.name))[0]
+
+    def _rest_of_line(self, name: str) -> str:
+        """With its spaces as they are: to tidy them could change a sample's answer."""
+        count = len(self._take(sys.maxsize, name))
+        line = self.lines[self.shown]
+        return line.split(None, len(line.split()) - count)[-1]
 
     def _repeat(self, repeat: Repeat) -> tuple[Values, ...]:
         count = repeat.length.run(self.env) if repeat.closing is None else None
@@ -113,6 +133,7 @@ class _Reader:
         rows = self._table(repeat, count)
         while len(rows) < count if count is not None else not self._closes(repeat):
             start = self.next
+            repeat.enter_position(self.env, len(rows))
             rows.append(self._either(repeat) if repeat.either else self._block(repeat.bodies[0]))
             if count is None and self.next == start:
                 raise Misfit(f"this line does not fit `{repeat.span.text}`")
@@ -121,7 +142,8 @@ class _Reader:
             self.shown, self.next = self.next, self.next + 1
         repeat.check_count(len(rows), self.env)
         repeat.check_graph(rows, self.env)
-        return tuple(rows)
+        result = self.env[repeat.slot] = tuple(rows)
+        return result
 
     def _closes(self, repeat: Repeat) -> bool:
         position = self.next
