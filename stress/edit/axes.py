@@ -34,7 +34,21 @@ class Axis:
         return value if isinstance(value, int) else len(value)
 
     def bounds(self, node: Part) -> bool:
-        return isinstance(node, Number) and self.slot in node.high.slots
+        if not isinstance(node, Number):
+            return False
+        return self.slot in node.high.slots or not node.high.slots.isdisjoint(self._positions)
+
+    @cached_property
+    def _positions(self) -> dict[int, Number]:
+        """Those that go up to this count, such as the i of `p[i in 2..n]`."""
+        return {i: p for i, p in self.format.positions.items() if p.high.slots == {self.slot}}
+
+    def first_index(self, node: Part, size: int) -> int:
+        """The number by which a field that this count bounds names the first item."""
+        for index in node.high.slots & self._positions.keys() if isinstance(node, Number) else ():
+            env = [size] * (self.slot + 1)
+            return int(self._positions[index].high.run(env)) - size + 1
+        return min(1, max(0, self.format.ranges[node.slot][0]))
 
     @cached_property
     def graphs(self) -> dict[int, Graph]:
@@ -103,9 +117,11 @@ class Axis:
 
         def change(node: Part, column: Sequence[Any]) -> Sequence[Any]:
             if rename and self.bounds(node) and node.slot not in self.format.counts:
-                return rename(column, min(1, max(0, self.format.ranges[node.slot][0])))
+                return rename(column, self.first_index(node, self.size(values)))
             if (graph := _graph_of(node)) and self.slot in graph.nodes.slots:
                 return column  # edges do not line up with the nodes
+            if not node.length.slots.isdisjoint(self.format.positions):
+                return column  # nor does the row of a triangle, which `fit` cuts to its length
             return list(map(pick, column)) if self.slot in node.length.slots else column
 
         (own,) = rewritten(self.block, [at(values, self.path)], change)

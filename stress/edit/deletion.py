@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from stress.edit.axes import Axis, at, put
-from stress.inputs.tree import Array, Graph, Repeat, Rows, Values
+from stress.inputs.tree import Array, Graph, Number, Repeat, Rows, Values
 from stress.inputs.tree.expressions import slot
+from stress.inputs.tree.rules import Where
 
 
 class _Components(dict[int, int]):
@@ -25,6 +26,9 @@ def deletions(values: Values, axis: Axis, start: int, stop: int) -> Iterator[Val
         yield from _without_nodes(values, axis, start, stop)
         return
     yield from _without_spare_edges(values, axis, start, stop)
+    if axis.format.positions:
+        yield from _without_parents(values, axis, start, stop)
+    yield from _without_values(values, axis, start, stop)
     yield axis.without(values, start, stop, shift=False)
     if has_indices(axis):
         yield axis.without(values, start, stop, shift=True)
@@ -66,6 +70,47 @@ def _without_spare_edges(values: Values, axis: Axis, start: int, stop: int) -> I
                 spare.add(index)
         kept = [edge for index, edge in enumerate(edges) if index not in spare]
         yield with_edges(values, axis, position, graph, kept)
+
+
+def _without_parents(values: Values, axis: Axis, start: int, stop: int) -> Iterator[Values]:
+    """In a list of parents, the children of a node that goes pass to its nearest ancestor."""
+    own, size = at(values, axis.path), axis.size(values)
+    for position, part in enumerate(axis.block.parts):
+        if not part.position or axis.slot not in part.length.slots:
+            continue
+        if isinstance(part, Array):
+            fields, rows = [part.item], [(item,) for item in own[position]]
+        elif isinstance(part, Repeat) and not part.either:
+            fields, rows = part.bodies[0].scalars[:1], own[position]
+        else:
+            continue
+        for field in fields:
+            if not isinstance(field, Number) or part.position.slot not in field.high.slots:
+                continue
+            column = 0 if isinstance(part, Array) else part.bodies[0].parts.index(field)
+            first, heirs = axis.first_index(field, size), dict[int, int]()
+            adopted = []
+            for node, row in enumerate(rows, first + size - len(rows)):
+                parent = heirs.get(row[column], row[column])
+                if start <= node - first < stop:
+                    heirs[node] = parent
+                adopted.append(parent if isinstance(part, Array) else put(row, (column,), parent))
+            draft = put(values, (*axis.path, position), tuple(adopted))
+            yield axis.without(draft, start, stop, shift=True)
+
+
+def _without_values(values: Values, axis: Axis, start: int, stop: int) -> Iterator[Values]:
+    """In `a[2*n]:1..n each 2`, the values `start..stop-1` go, wherever they stand."""
+    rules = (rule for rule in axis.block.own_rules if isinstance(rule, Where))
+    counted = {rule.test.args[0].value for rule in rules if rule.test.op == "each"}
+    for position, part in enumerate(axis.block.parts) if counted else ():
+        if isinstance(part, Array) and part.slot in counted and axis.slot in part.length.slots:
+            items = at(values, axis.path)[position]
+            present = sorted(set(items))
+            kept = present[:start] + present[stop:]
+            names = dict(zip(kept, present if axis.bounds(part.item) else kept, strict=False))
+            shorter = axis.without(values, start, stop, shift=True)
+            yield put(shorter, (*axis.path, position), tuple(names[x] for x in items if x in names))
 
 
 def _dropped(graph: Graph, edges: Rows, gone: range) -> list[Values]:

@@ -33,6 +33,9 @@ class _Counter:
         self._branches = _BRANCHES
         self.exact = not fmt.root.all_rules
         self._influential = set(fmt.counts).union(*(b.slots for b in fmt.bounds.values()))
+        self._influential.update(*(p.low.slots | p.high.slots for p in fmt.positions.values()))
+        # A bound such as `max(a)` may have one value or none, which its range does not tell.
+        self.exact &= all(p.single or p.slot not in self._influential for p in fmt.root.all_parts)
 
     def parts(self, parts: tuple[Part, ...]) -> int:
         product = 1
@@ -82,6 +85,27 @@ class _Counter:
         shortest, length = self._ends(part.length)
         if length <= 0:
             return int(length == 0)
+        if part.position:
+            return self._by_position(part, part.position, length)
+        return self._alike(part, shortest, length)
+
+    def _by_position(self, part: Part, position: Number, length: int) -> int:
+        """Each item or row has its own number of ways, if the positions are known and few."""
+        before, (first, latest) = self._ranges[position.slot], self._ends(position.low)
+        if first < latest or length > _LONG or self._branches <= 0:
+            self.exact = False
+            return self._alike(part, 0, length)
+        self.exact &= not isinstance(part, Array) or not (part.distinct or part.sorted)
+        self._branches -= length
+        product = 1
+        for place in range(first, first + length):
+            self._ranges[position.slot] = place, place
+            product = min(self._ceiling, product * max(1, ways := self._alike(part, 1, 1)))
+            self.exact &= ways > 0
+        self._ranges[position.slot] = before
+        return product
+
+    def _alike(self, part: Part, shortest: int, length: int) -> int:
         match part:
             case Number():
                 return _size(self._range(part))

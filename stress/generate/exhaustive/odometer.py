@@ -1,10 +1,11 @@
 """Choosers that number the options of each choice, simplest first."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import repeat
 
+from stress.generate.repair.allowed import FREE
 from stress.generate.walk.chooser import Chooser, Labelled, Quotas
-from stress.generate.walk.scalars import allowed, no_value
+from stress.generate.walk.scalars import no_value, spelt
 from stress.inputs.tree import Letters, Number
 from stress.inputs.tree.numerals import simplicity
 
@@ -28,10 +29,6 @@ def nth_simplest(low: int, high: int, step: int, position: int) -> int:
 class Numbering(Chooser):
     """Turns every choice into one question: which of so many options, by position?"""
 
-    @abstractmethod
-    def pick(self, options: int) -> int:
-        """A position below `options`."""
-
     def number(self, field: Number, low: int, high: int) -> int:
         return nth_simplest(low, high, field.step, self.pick((high - low) // field.step + 1))
 
@@ -49,18 +46,8 @@ class Numbering(Chooser):
     def label(self, node: Labelled, choices: int) -> int:
         return self.pick(choices)
 
-    def alphabet(self, field: Letters) -> str:
-        """The field's letters, in the order in which they are numbered."""
-        return field.alphabet
-
     def letters(self, field: Letters, length: int, quotas: Quotas) -> str:
-        alphabet, left, text = self.alphabet(field), dict(quotas), []
-        for places in range(length, 0, -1):
-            choices: Sequence[str] = allowed(alphabet, left, places) if left else alphabet
-            text.append(letter := choices[self.label(field, len(choices))])
-            if letter in left:
-                left[letter] = left[letter][0] - 1, left[letter][1] - 1
-        return "".join(text)
+        return spelt(self, field, length, quotas, [], repeat(FREE))
 
 
 class Odometer(Numbering):
@@ -68,6 +55,8 @@ class Odometer(Numbering):
 
     A refused walk ends at its last choice, so a turn skips all that begins as it did.
     """
+
+    lists = True
 
     def __init__(self, digits: Sequence[int] = ()) -> None:
         self.digits = list(digits)

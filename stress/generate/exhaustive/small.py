@@ -12,6 +12,8 @@ from stress.generate.vocabulary import varied_first
 from stress.generate.walk.walker import walker
 from stress.inputs import Case, Format
 from stress.inputs.tree import REFUSALS, Letters, Number, Values
+from stress.inputs.tree.patterns import Along
+from stress.inputs.tree.rules import Count, Where
 from stress.inputs.values.empty_rows import TooManyEmptyRows
 
 _EFFORT = 250_000  # choices, after which the source gives up
@@ -29,6 +31,9 @@ class Capped(Odometer):
         self.effort = effort
         self.cap = self.cost = 0
         self.cut = False  # whether the cap has left some option out
+        self.named: tuple[
+            str, ...
+        ] = ()  # letters to reach early, since rules or programs name them
 
     def begin(self) -> None:
         self.cost = 0
@@ -40,6 +45,9 @@ class Capped(Odometer):
         position = super().pick(options)
         self.cost += position
         return position
+
+    def alphabet(self, field: Letters) -> str:
+        return varied_first(field.alphabet, self.named) if self.named else field.alphabet
 
     def unused(self, field: Number, low: int, high: int, used: set[int]) -> int:
         self.spend(len(used) // 4)
@@ -56,10 +64,10 @@ class _VariedLetters(Capped):
 
     def __init__(self, words: tuple[str, ...]) -> None:
         super().__init__(_EFFORT)
-        self._words = words
+        self.named = words
 
     def alphabet(self, field: Letters) -> str:
-        return varied_first(field.alphabet, self._words)
+        return varied_first(field.alphabet, self.named)
 
 
 class SmallSource:
@@ -71,6 +79,7 @@ class SmallSource:
         self.complete = False
         self._format = fmt
         self._chooser = chooser or _VariedLetters(words)
+        self._chooser.named = (*_named_by_rules(fmt), *self._chooser.named)
 
     def __iter__(self) -> Iterator[Case]:
         return map(self._format.trust, self.walks(walker(self._format)))
@@ -105,6 +114,16 @@ class SmallSource:
                 pass
             if not chooser.turn():
                 return level
+
+
+def _named_by_rules(fmt: Format) -> Iterator[str]:
+    """A rule may refuse every string without some letter, however late its class lists that."""
+    for rule in fmt.root.all_rules:
+        if isinstance(rule, Count):
+            yield from (token for token in rule.wanted[:1] if isinstance(token, str))
+        elif isinstance(rule, Where | Along):
+            constants = (term.value for term in rule.test.terms() if term.op == "constant")
+            yield from (letter for text in constants if isinstance(text, str) for letter in text)
 
 
 def small_cases(fmt: Format) -> Iterator[Case]:

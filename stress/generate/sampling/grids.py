@@ -50,20 +50,21 @@ def scattered(dice: Dice, rows: int, width: int) -> list[int]:
 def meet_quotas(dice: Dice, text: str, alphabet: str, quotas: Quotas) -> str:
     """Change letters until each occurs as often as it must. The ends are favoured places."""
     cells, size = list(text), len(text)
-    fillers = [letter for letter in alphabet if letter not in quotas]
-    for letter, (_, most) in quotas.items():
-        if (surplus := text.count(letter) - max(0, most)) > 0:
-            places = [place for place, cell in enumerate(cells) if cell == letter]
-            others = fillers or [other for other in alphabet if other != letter] or [letter]
+    counted = set[str]().union(*quotas)
+    fillers = [letter for letter in alphabet if letter not in counted]
+    for letters, (_, most) in quotas.items():
+        if (surplus := sum(map(cells.count, letters)) - max(0, most)) > 0:
+            places = [place for place, cell in enumerate(cells) if cell in letters]
+            others = fillers or [other for other in alphabet if other not in letters] or letters
             for place in dice.source.sample(places, min(surplus, len(places))):
                 cells[place] = dice.one_of(others)
     at_ends = dice.chance() < 0.4
-    for letter, (least, _) in quotas.items():
-        if (missing := least - cells.count(letter)) > 0:
-            places = [place for place, cell in enumerate(cells) if cell not in quotas]
-            places = places or [place for place in range(size) if cells[place] != letter]
+    for letters, (least, _) in quotas.items():
+        if (missing := least - sum(map(cells.count, letters))) > 0:
+            places = [place for place, cell in enumerate(cells) if cell not in counted]
+            places = places or [place for place in range(size) if cells[place] not in letters]
             if at_ends and missing == 1:
                 places = [p for p in places if p in (0, size - 1)][:1] or places
             for place in dice.source.sample(places, min(missing, len(places))):
-                cells[place] = letter
+                cells[place] = dice.one_of(letters) if letters[1:] else letters[0]
     return "".join(cells)

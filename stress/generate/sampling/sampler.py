@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, chain, islice, pairwise
+from operator import sub
 from typing import Any
 
 from stress.generate.constants import Constants
@@ -22,6 +23,7 @@ from stress.inputs.tree import Graph, Letters, Number, Repeat
 _PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens to draw before we stop retrying
 _WORD_ROOM = 24  # letters by which a string may outgrow its plan, to hold whole words
 _CROWDED = 0.8  # the share of cases in which the items have few things to name
+_AT_AN_END = 0.3
 _LARGEST_UNIVERSE = 5_000_000
 _FLOORS = ".0"  # letters that usually stand for free cells
 
@@ -36,6 +38,9 @@ class Sampler(Dice, BulkChooser):
         self._counts = fmt.counts
         self._lower_bounds = {index for bounds in fmt.bounds.values() for index in bounds.low.slots}
         self._universes = _universes(fmt)
+        self._pointers = {
+            index for index, bounds in fmt.bounds.items() if bounds.slots & fmt.positions.keys()
+        }
         self._words = constants.words
         self._string_lengths = {  # the alphabet of the string that each such slot measures
             slot: node.alphabet
@@ -64,6 +69,12 @@ class Sampler(Dice, BulkChooser):
     def retries(self) -> bool:
         self._patience -= 1
         return self._patience > 0
+
+    def pick(self, options: int) -> int:
+        """The ends are favoured places."""
+        if (kind := self.chance()) < _AT_AN_END and options > 2:
+            return 0 if kind < _AT_AN_END / 2 else options - 1
+        return self.integer(0, options - 1)
 
     def portion(self, slack: int, rows: int) -> int:
         if self.uneven or rows <= 2:
@@ -124,6 +135,8 @@ class Sampler(Dice, BulkChooser):
         self.spend(len(lows))
         if field.slot in self._counts:
             column = list(map(partial(self._count, field), lows, highs))
+        elif field.slot in self._pointers and (parents := self._tree(lows, highs)):
+            column = parents
         else:
             pick = self._pick(field, None)
             if len(lows) > 1000 and pick not in (picks.top, picks.bottom, picks.corner):
@@ -185,8 +198,8 @@ class Sampler(Dice, BulkChooser):
         total = sum(lengths)
         if not total:
             return [""] * len(lengths)
-        alphabet = "".join(x for x in field.alphabet if quotas.get(x, (0, total))[1] * 8 > total)
-        alphabet = alphabet or field.alphabet
+        rare = {x for letters, (_, most) in quotas.items() if most * 8 <= total for x in letters}
+        alphabet = "".join(x for x in field.alphabet if x not in rare) or field.alphabet
         palette, planter = ("", None) if self.refused else self._spelling(field.alphabet)
         square = len(lengths) > 1 and len(alphabet) > 1 and min(lengths) == max(lengths)
         terrain = self.one_of(self._profile.terrains) if square and not self.refused else None
@@ -216,6 +229,21 @@ class Sampler(Dice, BulkChooser):
         self._patience -= effort
         if self._patience < self._overdraft:
             raise TooLargeError
+
+    def _tree(self, lows: Sequence[int], highs: Sequence[int]) -> list[int] | None:
+        """Where each row has one more value than the last, as in `1..i-1`, they are parents."""
+        count, growth = len(lows), highs[-1] - lows[-1] - highs[0] + lows[0]
+        varied = self._profile.counts != PLAIN.counts
+        if abs(growth) != count - 1 or self.refused or (varied and self.chance() < 0.2):
+            return None
+        parents = self.one_of(self._profile.shapes)(self, count)
+        if growth < 0:  # the parent comes later, as in `i+1..n`
+            return list(map(max, lows, map(sub, highs, reversed(parents))))
+        # A wider first range has values below the root's, such as 0 for "none".
+        below = highs[0] - lows[0] if self.chance() < 0.5 else 0
+        return [
+            min(high, low + below + p) for low, high, p in zip(lows, highs, parents, strict=True)
+        ]
 
     def _network(self, network: graphs.Network, graph: Graph, nodes: int, count: int) -> Edges:
         """The network's edges. Their weights wait until those fields are drawn."""

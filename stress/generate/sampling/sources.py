@@ -177,7 +177,7 @@ class _Sized(Sampler):
         return max(map(abs, self._format.ranges[index]))
 
     def _within(self, field: Number, low: int, high: int, count: int) -> tuple[int, int]:
-        counts = self._format.counts.keys()
+        counts = self._format.counts.keys() | self._format.positions.keys()
         if field.slot in counts or self._format.bounds[field.slot].high.slots & counts:
             return low, high
         cap = self._magnitude * 10**field.places << min(self.refused, 64)

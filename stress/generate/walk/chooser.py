@@ -15,8 +15,8 @@ from stress.inputs.tree.rules import restore_tallies, save_tallies
 Labelled = Words | Letters | Repeat
 """What offers a list to choose from: words, letters or alternatives."""
 
-Quotas = Mapping[str, tuple[int, int]]
-"""The least and the most times that some letters may occur."""
+Quotas = Mapping[tuple[str, ...], tuple[int, int]]
+"""For some sets of letters or words, the least and the most times that they may occur in all."""
 
 Edges = tuple[Sequence[int], Sequence[int]]
 
@@ -25,6 +25,11 @@ class Chooser(ABC):
     """Chooses one token at a time. Bounds are never empty, and have the field's parity."""
 
     refused = 0  # how often what is being drawn has been refused
+    lists = False  # whether it goes through all the options, and so needs each offered only once
+
+    @abstractmethod
+    def pick(self, options: int) -> int:
+        """A position below `options`, for a choice that is no token."""
 
     @abstractmethod
     def number(self, field: Number, low: int, high: int) -> int: ...
@@ -39,6 +44,10 @@ class Chooser(ABC):
 
     @abstractmethod
     def letters(self, field: Letters, length: int, quotas: Quotas) -> str: ...
+
+    def alphabet(self, field: Letters) -> str:
+        """The field's letters, in the order in which they are numbered."""
+        return field.alphabet
 
     def edges(self, graph: Graph, nodes: int, count: int) -> Edges | None:
         """The ends of all edges, or None to choose them like any other numbers."""

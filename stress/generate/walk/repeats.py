@@ -1,18 +1,22 @@
 """Drawing the rows of a repetition or the edges of a graph."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any
 
+from stress.generate.repair import remedies_of
 from stress.generate.walk.chooser import BulkChooser, Chooser, Edges, Step
 from stress.generate.walk.scalars import length_of, length_step, range_of
 from stress.generate.walk.tables import TableDrawer
 from stress.generate.walk.windows import SumDivider
 from stress.inputs import Format
 from stress.inputs.analysis.extent import LEAST, extent
+from stress.inputs.analysis.facts import block_share
 from stress.inputs.tree import REFUSALS, Array, Block, Graph, Misfit, Number, Repeat, Values
 from stress.inputs.tree.expressions import Env
 from stress.inputs.tree.intervals import Bounds
-from stress.inputs.tree.rules import Addend, restore_tallies, save_tallies
+from stress.inputs.tree.patterns import Matrix
+from stress.inputs.tree.rules import Addend, Count, restore_tallies, save_tallies
 from stress.inputs.values.empty_rows import admit_rows
 
 BlockSteps = Callable[[Block, int], Step]
@@ -29,9 +33,14 @@ class RepeatStep:
         addends = [r for r in self._rules if isinstance(r, Addend) and r.slot in repeat.tallies]
         self._divider = SumDivider(fmt, repeat, block, addends)
         self._tables = None
-        if all(body.flat for body in repeat.bodies):
+        is_matrix = any(isinstance(r, Matrix) and r.rows == repeat.slot for r in block.own_rules)
+        if all(body.flat for body in repeat.bodies) and not is_matrix:
             self._tables = [_table(fmt, body, 2 if repeat.graph else 0) for body in repeat.bodies]
-        self._grid = None if self._rules or repeat.either else _grid_row(repeat.bodies[0])
+        self._grid = None if self._rules or repeat.either else _grid_row(fmt, repeat)
+        self._counts = [  # for each total of a `count`, what each alternative can add to it
+            (total, [block_share(body, total, fmt.ranges) for body in repeat.bodies])
+            for total in {addend.slot for addend in addends if isinstance(addend, Count)}
+        ]
         self._ends = _narrowed_ends(fmt, repeat)
         self._may_be_empty = any(not extent(b, fmt.ranges, LEAST).tokens for b in repeat.bodies)
 
@@ -101,26 +110,32 @@ class RepeatStep:
         count: int,
         edges: Edges | None,
     ) -> list[Values]:
+        positions = self._repeat.position_column(env, count)
         if not self._repeat.either:
             ends = self._repeat.bodies[0].parts
             given = {end.slot: column for end, column in zip(ends, edges or (), strict=False)}
-            columns = tables[0].draw(env, chooser, count, given)
+            columns = tables[0].draw(env, chooser, count, {**given, **positions})
             return list(zip(*given.values(), *columns, strict=True))
         kinds = chooser.labels(self._repeat, len(tables), count)
-        groups = {
-            kind: zip(*table.draw(env, chooser, own, {}), strict=True)
-            for kind, table in enumerate(tables)
-            if (own := kinds.count(kind))
-        }
+        groups = {}
+        for kind, table in enumerate(tables):
+            if own := kinds.count(kind):
+                given = {
+                    i: list(compress(at, map(kind.__eq__, kinds))) for i, at in positions.items()
+                }
+                groups[kind] = zip(*table.draw(env, chooser, own, given), strict=True)
         return [(kind, next(groups[kind])) for kind in kinds]
 
     def _one_by_one(self, env: Env, chooser: Chooser, count: int, edges: Edges | None) -> list[Any]:
         repeat, bodies = self._repeat, self._bodies
         rows: list[Any] = []
+        env[repeat.slot] = rows  # a row of a matrix mirrors those before it
         with self._divider.rows(env, chooser, count) as indices:
             for index in indices:
+                if repeat.position:
+                    repeat.enter_position(env, index)
                 if repeat.either:
-                    kind = chooser.label(repeat, len(bodies))
+                    kind = self._alternative(env, chooser)
                     rows.append((kind, bodies[kind](env, chooser)))
                 elif edges and self._edge:
                     for end, column in zip(repeat.bodies[0].parts, edges, strict=False):
@@ -131,6 +146,14 @@ class RepeatStep:
                     if repeat.graph:  # give up early on edges that cannot become the graph
                         repeat.check_graph(rows, env, count - len(rows))
         return rows
+
+    def _alternative(self, env: Env, chooser: Chooser) -> int:
+        """A random one keeps each `count` in its window. A listing tries all, in their order."""
+        kinds: Sequence[int] = range(len(self._bodies))
+        for total, shares in () if chooser.lists else self._counts:
+            least, most = env[total + 1] - env[total], env[total + 2] - env[total]
+            kinds = [k for k in kinds if shares[k][0] <= most and least <= shares[k][1]] or kinds
+        return kinds[chooser.label(self._repeat, len(kinds))]
 
 
 def _narrowed_ends(fmt: Format, repeat: Repeat) -> list[int]:
@@ -145,9 +168,11 @@ def _table(fmt: Format, body: Block, given: int) -> TableDrawer:
     return TableDrawer(fmt, body, body.scalars[given:], rules)
 
 
-def _grid_row(body: Block) -> Array | None:
+def _grid_row(fmt: Format, repeat: Repeat) -> Array | None:
     """The body's one part, if that is an array whose items may come in any order and repeat."""
-    array = body.parts[0]
-    if len(body.parts) > 1 or not isinstance(array, Array) or array.distinct or array.sorted:
+    array, *others = repeat.bodies[0].parts
+    if others or not isinstance(array, Array) or array.distinct or array.sorted:
         return None
-    return array
+    used = array.length.slots.union(*(fmt.bounds[n.slot].slots for n in array.numbers))
+    uniform = used.isdisjoint(fmt.positions) and array.slot not in remedies_of(fmt).repairs
+    return array if uniform else None

@@ -12,7 +12,7 @@ from stress.generate.walk.windows import open_window
 from stress.inputs import Format
 from stress.inputs.tree import Array, Block, Part, Repeat, Values
 from stress.inputs.tree.expressions import Env
-from stress.inputs.tree.rules import Rule, Total, check_rules, tallies_of
+from stress.inputs.tree.rules import Rule, Total, Where, check_rules, tallies_of
 from stress.inputs.values.empty_rows import start_env
 
 _PART_TRIES, _BLOCK_TRIES = 5, 40
@@ -44,7 +44,7 @@ def _part_step(fmt: Format, block: Block, index: int, given: bool) -> Step:
     if given:
         draw = partial(_given, part)
     elif isinstance(part, Array):
-        itemwise = [rule for rule in rules if part in rule.arrays]
+        itemwise = [rule for rule in rules if part in rule.arrays and not _needs_all(rule, part)]
         draw = ArrayStep(fmt, part, block, itemwise)
     elif isinstance(part, Repeat):
         draw = RepeatStep(fmt, part, block, partial(block_step, fmt))
@@ -65,6 +65,11 @@ def _part_step(fmt: Format, block: Block, index: int, given: bool) -> Step:
     if given or isinstance(part, Repeat):  # rows have had their own tries
         return step
     return retried(step, tallies_of(rules), _PART_TRIES)
+
+
+def _needs_all(rule: Rule, array: Array) -> bool:
+    """Whether a rule on each item can only be judged once all are known, as `a <= sum(a)/2`."""
+    return isinstance(rule, Where) and array.slot in rule.test.slots
 
 
 def _given(part: Part, env: Env, _chooser: Chooser) -> Any:

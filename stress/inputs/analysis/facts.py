@@ -71,8 +71,20 @@ def _implied(part: Part, ranges: Ranges) -> Iterator[Expr]:
 
 
 def _needed(rule: Where, block: Block, ranges: Ranges) -> Iterator[Expr]:
-    """What `each` and `slice of` ask of the lengths."""
+    """What `not in`, `each` and `slice of` ask of the lengths."""
     test = rule.test
+    if test.op == "not" and test.args[0].op == "in" and len(rule.arrays) == 1:
+        (array,), (value, members) = rule.arrays, test.args[0].args
+        item = array.item
+        plain = isinstance(item, Number) and item.parity is None and not array.position
+        simple = (
+            value == slot(item.slot) and max(members.slots) < item.slot and array in block.parts
+        )
+        if isinstance(item, Number) and plain and simple and array.distinct:
+            below = apply("up to", members, apply("-", item.low, 1))
+            taken = apply("-", apply("up to", members, item.high), below)
+            room = apply("-", _choices(item, ranges), taken)
+            yield apply("<=", array.length, apply("max", room, 0))
     if test.op not in ("each", "slice") or rule.arrays:
         return
     parts = {slot(part.slot): part for part in block.parts}

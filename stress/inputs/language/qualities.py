@@ -112,7 +112,16 @@ class Qualities:
         symmetric, diagonal = "symmetric" in self, self._diagonal
         bounds = bounds if diagonal else None
         rule = Matrix(
-            self._span, (), repeat.slot, index, item, symmetric, diagonal, bounds, letters
+            self._span,
+            (),
+            repeat.slot,
+            index,
+            field.slot,
+            item,
+            symmetric,
+            diagonal,
+            bounds,
+            letters,
         )
         place(rule, outer, slot(repeat.slot))
 

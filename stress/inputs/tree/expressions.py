@@ -5,6 +5,7 @@ integers: a decimal is held in units of its last place.
 """
 
 import operator
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -81,6 +82,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "prime": is_prime,
     "alone": lambda value: (value,),
     "in": lambda value, members: value in members,
+    "up to": lambda members, most: bisect_right(members.ordered, most),  # how many of them
     "slice": sequences.is_slice,
     "balanced": sequences.is_balanced,
     "spaced": sequences.is_spaced,

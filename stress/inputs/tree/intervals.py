@@ -41,7 +41,7 @@ def interval(expr: Expr, ranges: Ranges) -> Interval:
         return (expr.value, expr.value) if isinstance(expr.value, int) else ANYTHING
     if op in ("slot", "column"):  # a column's value is the slot of its field
         return ranges.get(expr.value, ANYTHING)
-    if op in ("len", "count"):
+    if op in ("len", "count", "up to"):
         return 0, HUGE
     if op in ("prime", "slice", "balanced", "spaced", "each"):
         return _MAYBE

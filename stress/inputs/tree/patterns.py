@@ -57,6 +57,7 @@ class Matrix(Rule):
 
     rows: int
     index: int
+    line: int  # the slot of that part
     cell: Scalar
     symmetric: bool
     diagonal: Expr | None
