@@ -13,13 +13,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stress.generate.repair.aggregates import Goal
-from stress.generate.repair.allowed import Limit, limit_of
+from stress.generate.repair.allowed import Limit, limit_of, multiples_of
 from stress.generate.repair.draft import Repair
 from stress.generate.repair.lists import Each, Holding, Mirror, Quota, Slice
 from stress.generate.repair.neighbours import Neighbours
 from stress.generate.repair.strings import Brackets, Spaces
 from stress.inputs import Format
 from stress.inputs.tree import Array, Number
+from stress.inputs.tree.expressions import constant, slot
 from stress.inputs.tree.patterns import Along, Matrix
 from stress.inputs.tree.rules import Count, Rule, Where
 
@@ -45,6 +46,10 @@ def remedies_of(fmt: Format) -> Remedies:
                 repairs[rule.line].append(Mirror(rule))
             elif (found := _repair_of(fmt, rule)) and found[0] in own:
                 repairs[found[0]].append(found[1])
+                length = next((p.length for p in block.parts if p.slot == found[0]), constant(0))
+                counts = {slot(part.slot) for part in block.scalars}
+                if length in counts and found[1].unit > 1:
+                    limits[length.value].append(multiples_of(found[1].unit))
             if (
                 isinstance(rule, Count)
                 and rule.counted in arrays

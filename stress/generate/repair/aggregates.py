@@ -16,10 +16,10 @@ from stress.inputs import Format
 from stress.inputs.analysis.aggregates import aggregates_in
 from stress.inputs.analysis.narrow import isolate_term
 from stress.inputs.tree import Array
-from stress.inputs.tree.expressions import HUGE, Env, Expr, constant
+from stress.inputs.tree.expressions import HUGE, Env, Expr, slot
 
 _ROUNDS = 4  # reaching one aggregate may move another
-_TRIES = 24
+_TARGETS, _TRIES = 4, 24
 
 
 class Goal(Repair):
@@ -35,17 +35,28 @@ class Goal(Repair):
             for test in self._tests
             for aggregate in aggregates_in(test, array)
         }
+        # The same conditions, with the item's slot standing for one aggregate.
+        self._trials = {
+            aggregate: [
+                test.replacing(aggregate, slot(array.item.slot))
+                for test in self._tests
+                if aggregate in test.terms()
+            ]
+            for aggregate in sorted(self._limits, key=lambda aggregate: aggregate.op != "sum of")
+        }
 
     def mend(self, draft: Draft, env: Env) -> None:
-        aggregates = sorted(self._limits, key=lambda aggregate: aggregate.op != "sum of")
-        for aggregate in aggregates * _ROUNDS if draft.items else ():
-            failing = [test for test in self._tests if not test.run(env)]
-            if not failing:
+        for _ in range(_ROUNDS if draft.items else 0):
+            if all(test.run(env) for test in self._tests):
                 return
-            if any(aggregate in test.terms() for test in failing):
-                for target in islice(self._targets(aggregate, env), 4):
-                    if _REACH[aggregate.op](draft, target):
-                        break
+            reached = False
+            for aggregate, tests in self._trials.items():
+                now = env[self._array.item.slot] = aggregate.run(env)
+                if not all(test.run(env) for test in tests):
+                    targets = islice(self._targets(aggregate, now, env), _TARGETS)
+                    reached |= any(_REACH[aggregate.op](draft, target) for target in targets)
+            if not reached:
+                return
 
     def _ends(self, aggregate: Expr, env: Env, early: bool = False) -> tuple[int, int]:
         """The bounds of the aggregate. `early` leaves out those that need the items."""
@@ -56,21 +67,21 @@ class Goal(Repair):
                 low, high = (low, min(high, value)) if upper else (max(low, value), high)
         return low, high
 
-    def _targets(self, aggregate: Expr, env: Env) -> Iterator[int]:
+    def _targets(self, aggregate: Expr, now: int, env: Env) -> Iterator[int]:
         """Values for the aggregate that meet the conditions on it, the nearest first."""
-        tests = [test for test in self._tests if aggregate in test.terms()]
+        tests, unknown = self._trials[aggregate], self._array.item.slot
         low, high = self._ends(aggregate, env)
-        start = max(low, min(aggregate.run(env), high))
+        start = env[unknown] = max(low, min(now, high))
         gaps = list(range(_TRIES))
         for test in tests:  # a remainder may be far from the one that is asked for
             for side, other in (test.args, test.args[::-1]) if test.op == "<=" else ():
-                if side.op == "%" and aggregate in side.args[0].terms():
-                    now = side.replacing(aggregate, constant(start)).run(env)
-                    gap, modulus = other.run(env) - now, side.args[1].run(env)
+                if side.op == "%" and unknown in side.args[0].slots:
+                    gap, modulus = other.run(env) - side.run(env), side.args[1].run(env)
                     gaps[1:1] = gap % modulus, -gap % modulus
         sign = -1 if start > 0 else 1  # towards zero first, which suits the shrinker
         for target in dict.fromkeys(start + way * gap for gap in gaps for way in (sign, -sign)):
-            if all(test.replacing(aggregate, constant(target)).run(env) for test in tests):
+            env[unknown] = target
+            if low <= target <= high and all(test.run(env) for test in tests):
                 yield target
 
     def guide(self, items: list[Any], length: int, env: Env) -> Iterator[Allowed]:
@@ -158,7 +169,7 @@ def _reach_end(draft: Draft, target: int, way: int) -> bool:
 
 def _reach_xor(draft: Draft, target: int) -> bool:
     items = draft.items
-    for attempt in range(_TRIES):
+    for attempt in range(_TRIES if len(items) > 1 else 1):
         gap = reduce(xor, items, target)
         if not gap or _change_one(draft, gap.__xor__):
             return True

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence, Set
 from functools import lru_cache, partial
+from math import lcm
 from typing import Any, NamedTuple
 
 from stress.generate.walk.chooser import Chooser
@@ -25,6 +26,7 @@ class Allowed(NamedTuple):
     only: tuple[Members, ...] = ()
     never: tuple[Set[Any], ...] = ()
     prime: bool = False
+    unit: int = 1  # of which a number must be a multiple
 
     def admits(self, value: Any) -> bool:
         """Whether it passes all but the bounds."""
@@ -34,7 +36,7 @@ class Allowed(NamedTuple):
         for others in self.never:
             if value in others:
                 return False
-        return not self.prime or is_prime(value)
+        return (self.unit == 1 or value % self.unit == 0) and (not self.prime or is_prime(value))
 
     def span(self, field: Number, low: int, high: int) -> tuple[int, int]:
         """The part of a range in which the allowed numbers lie."""
@@ -52,7 +54,9 @@ class Allowed(NamedTuple):
         while (end - start) * way >= 0:
             if self.admits(start) and field.parity in (None, start % 2):
                 return start
-            if self.prime and field.parity == 0 and start * way > 2 * way:
+            if self.prime and start > self.unit * 2 and (self.unit > 1 or field.parity == 0):
+                start = self.unit * 2 + 1 if way < 0 else end  # no prime is left up here
+            elif field.parity == 1 and self.unit % 2 == 0:
                 return None
             start = self._next(start, way)
         return None
@@ -66,7 +70,11 @@ class Allowed(NamedTuple):
         for others in self.never:
             if isinstance(others, Members) and value in others:
                 return _past_run(others.ordered, value, way)
-        return value + way
+        return (
+            (value // self.unit + 1) * self.unit
+            if way > 0
+            else (value - 1) // self.unit * self.unit
+        )
 
     def nearest(self, field: Number, value: int, low: int, high: int) -> int:
         """A lower number is preferred, so that lowering a value always changes it."""
@@ -114,7 +122,9 @@ class Allowed(NamedTuple):
             return self.nearest(field, chooser.number(field, low, high), low, high)
         if not self.only and not self.prime:
             excluded = {x for x in set().union(*self.never) if (x - low) % field.step == 0}
-            return chooser.unused(field, low, high, excluded)
+            if (value := chooser.unused(field, low, high, excluded)) % self.unit:
+                raise _none_left(field)
+            return value
         listed = self.only[0].ordered if self.only else _primes(low, min(high, low + _LISTED))
         chooser.spend(len(listed) // 16)
         fitting = (x for x in listed if low <= x <= high and (x - low) % field.step == 0)
@@ -148,7 +158,9 @@ def together(each: Iterable[Allowed]) -> Allowed:
         elif other is not FREE:
             low, high = max(result.low, other.low), min(result.high, other.high)
             sets = result.only + other.only, result.never + other.never
-            result = Allowed(low, high, *sets, result.prime or other.prime)
+            result = Allowed(
+                low, high, *sets, result.prime or other.prime, lcm(result.unit, other.unit)
+            )
     return result
 
 
@@ -191,9 +203,11 @@ def limit_of(rule: Rule) -> tuple[int, Limit] | None:
     index, members = test.args[0].value, test.args[-1]
     if test.op == "prime":
         return None if negated else (index, lambda env, alone: Allowed(prime=True))
-    # A single value beside this one in a row would differ from row to row of a column.
-    known = max(members.slots) < index and (rule.arrays or members.args[0].op != "alone")
-    return (index, partial(_among, members, negated)) if known else None
+    return (index, partial(_among, members, negated)) if max(members.slots) < index else None
+
+
+def multiples_of(unit: int) -> Limit:
+    return lambda env, alone: Allowed(unit=unit)
 
 
 def _among(members: Expr, negated: bool, env: Env, alone: bool) -> Allowed:

@@ -44,6 +44,8 @@ class Draft:
 
 
 class Repair(ABC):
+    unit = 1  # the rule can only hold if the length is a multiple of this
+
     @abstractmethod
     def mend(self, draft: Draft, env: Env) -> None:
         """Changes the items so that they meet the rule, if it finds a way."""

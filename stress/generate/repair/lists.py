@@ -19,6 +19,7 @@ class Each(Repair):
 
     def __init__(self, times: Expr) -> None:
         self._times = times
+        self.unit = times.value if times.op == "constant" else 1
 
     def _sizes(self, length: int, env: Env) -> tuple[int, int]:
         """How often each value occurs, and how many different ones there are."""

@@ -10,6 +10,8 @@ from stress.inputs.tree.expressions import Env
 
 
 class Brackets(Repair):
+    unit = 2
+
     def __init__(self, brackets: str) -> None:
         openers, closers = brackets[::2], brackets[1::2]
         self._closing = dict(zip(openers, closers, strict=True))

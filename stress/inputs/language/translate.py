@@ -222,6 +222,10 @@ class Translator:
         item, items, _ = self._values(token)
         like = _typed(item, items)
         value = self.expect(syntax, like.kind, depth)
+        in_same_row = self.scope.parent and token in self.scope.names
+        if items.op == "alone" and in_same_row and not self.arrays:
+            remedy = "Name an array, or a field of an earlier repetition. For one value use `=`."
+            raise self._error(token, f"`{token}` has only one value here", remedy)
         if value.places > like.places:
             cause = f"this has more decimal places than `{token}`"
             raise self._error(syntax, cause, "Give both the same number of places.")
