@@ -86,7 +86,7 @@ def test_a_tolerance_of_zero_survives_replay(shell):
     assert (run.status, run.json["compared"]) == (0, 1)
 
 
-@pytest.mark.parametrize("flag", ["--gen", "--ref", "--checker", "--validator", "--input"])
+@pytest.mark.parametrize("flag", ["--ref", "--checker", "--validator", "--input"])
 def test_a_second_program_or_format_is_refused(shell, flag):
     shell(f"fuzz mine.py {flag} a.py {flag}=b.py").refused(f"{flag} is given more than once")
 

@@ -15,6 +15,7 @@ EXAMPLES = re.findall(r"```format\n(.*?)```\n```(input|error)\n(.*?)```", PAGE, 
 TABLE_ROWS = [row.replace("\\|", "|") for row in re.findall(r"^\| `(.*?)` \|", PAGE, re.MULTILINE)]
 # The names that the rows of the tables take for granted.
 CONTEXT = "n,m:1..9; repeat n: x,y:1..9 row:[.S]{2}"
+RULE_CONTEXT = "n,m:1..9; a[n],b[m]:1..9; s:[aA]{n}; repeat n: x,y:1..9 row:[.S]{2}"
 
 
 def test_no_example_escapes_these_tests():
@@ -36,6 +37,7 @@ def test_an_example_gives_what_is_shown_below_it(text, kind, shown):
 
 @pytest.mark.parametrize("row", TABLE_ROWS)
 def test_a_row_of_the_reference_generates_valid_cases(row):
-    fmt = parse_format(row if re.match(r"n[:,]", row) else f"{CONTEXT}; {row}")
+    context = RULE_CONTEXT if row.startswith(("where ", "count ")) else CONTEXT
+    fmt = parse_format(row if re.match(r"n[:,]", row) else f"{context}; {row}")
     cases = list(islice(small_cases(fmt), 5))
     assert [fmt.parse(case.text.decode(), "case") for case in cases] == cases != []

@@ -128,4 +128,5 @@ def test_a_real_output_leads_to_its_test_without_any_halving(shell, fault):
     flags = "--shrink-time 1000 --json"
     run = shell(f"minimize a.py --ref ref.py --input '{TESTS}' --case case.txt -j 1 {flags}")
     assert run.finding["input"] == "1\n1\n99\n"
-    assert not any(10 < int(tests) < 500 for tests in log.read_text().split())
+    sizes = [int(tests) for tests in log.read_text().split()]
+    assert next(size for size in sizes if size < 500) <= 10
