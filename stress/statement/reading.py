@@ -1,0 +1,72 @@
+"""What a reader makes of a statement: layouts of the input, and facts about its fields.
+
+A reader knows one language and one way to describe an input. Names, counts and lengths are in the
+notation of notation.py, without the dollar signs.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+
+@dataclass(frozen=True)
+class Field:
+    """One token, or with `last` the items from position `first` to `last`."""
+
+    name: str  # `n`; `a` for a_1 … a_n and for a_i in a repetition; `x_1` beside `x_2`
+    last: str | None = None
+    first: str = "1"
+    joined: bool = False  # the items are letters with no spaces between them
+    constant: str | None = None  # the number or word that it always is
+
+
+@dataclass(frozen=True)
+class Line:
+    fields: tuple[Field, ...]
+    sentence: str = ""  # the one that describes it
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """The body, for each `i` from `first` to `last`."""
+
+    last: str
+    body: tuple["Node", ...]
+    first: str = "1"
+    either: bool = False  # each repetition is one of the body's lines
+    until: str | None = None  # a closing line, or "" for the end; then `last` is the most there are
+    sentence: str = ""
+
+
+Node = Line | Repeat
+Layout = tuple[Node, ...]
+
+
+class Kind(Enum):
+    """What a fact's `value` is. A subject is a name, with or without its subscripts."""
+
+    FORMULA = auto()  # comparisons, such as `1 ≤ |s| ≤ n` or `(x_i, y_i) ≠ (x_j, y_j)`; no subject
+    TOTAL = auto()  # a comparison of a sum over all tests, without the Σ: `n×m ≤ 10^6`
+    LETTERS = auto()  # letters that a string may hold; several such facts add up
+    WORDS = auto()  # the words that it may be, with spaces between them; these add up too
+    QUALITY = auto()  # a word of the format: perm, distinct, sorted, increasing, odd, prime, …
+    GRAPH = auto()  # tree, simple, connected, directed or dag. The subject, if any, is the first end
+    PLACES = auto()  # how many digits follow the point
+    RULE = auto()  # a rule in the format's own language, with {} for the subject
+
+
+@dataclass(frozen=True)
+class Fact:
+    sentence: str
+    kind: Kind
+    value: str
+    subject: str = ""
+    # From the story, or from a sentence that was read only in part. It is dropped if the samples
+    # speak against it, and nothing is said if it cannot be enforced.
+    doubtful: bool = False
+
+
+@dataclass
+class Reading:
+    layouts: list[Layout] = field(default_factory=list)  # the likeliest first; the samples choose
+    facts: list[Fact] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # sentences that say more than their facts do
