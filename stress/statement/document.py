@@ -37,6 +37,14 @@ _HEADINGS = {
 class Statement:
     sections: dict[Section, list[Block]] = field(default_factory=dict)
     samples: tuple[Sample, ...] = ()
+    title: str = ""
+    time_limit: float | None = None  # seconds
+    memory_limit: int | None = None  # MB
+    judge: str | None = None  # the key of problem.toml, where limits are scaled by language
+    float_tol: float | None = None
+    ignore_case: bool = False
+    many_answers: str = ""  # the sentence that allows several right answers
+    interactive: str = ""  # the sentence that says so
 
     def blocks(self, section: Section) -> list[Block]:
         return self.sections.get(section, [])

@@ -82,7 +82,9 @@ def _run_of_math(depth: int) -> str:
     atom = _ATOM
     if depth:
         inner = _run_of_math(depth - 1)
-        atom = rf"(?:(?:min|max)?\({inner}\){_SCRIPTS}|\|{_ATOM}\||{_ATOM}(?:\({_ATOM} ?[-+] ?1\))?)"
+        atom = (
+            rf"(?:(?:min|max)?\({inner}\){_SCRIPTS}|\|{_ATOM}\||{_ATOM}(?:\({_ATOM} ?[-+] ?1\))?)"
+        )
     return rf"[-−–]?{atom}(?: ?(?:{_SIGN}|,) ?[-−–]?{atom})*+"
 
 

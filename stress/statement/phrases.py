@@ -21,7 +21,10 @@ from stress.statement.reading import Fact, Kind
 
 USED = "\0"  # stands for each character that a phrase has accounted for
 
-_AND = r"(?: ?[,、，] ?(?:and |or )?| and | or |/| ?(?:と|および|または|か|や|와|과|및|또는|이나|나) ?)"
+_AND = (
+    r"(?: ?[,、，] ?(?:and |or )?| and | or |/"
+    r"| ?(?:と|および|または|か|や|와|과|및|또는|이나|나) ?)"
+)
 _VARIABLE = rf"\$(?=[^$]*[^\W\d])[^$`{RELATIONS}]+\$"
 _LITERAL = r"(?:`[^`]+`|\$-?\d+\$)"
 _MACROS = {
@@ -98,9 +101,7 @@ class Parsed(NamedTuple):
         return [replace(fact, doubtful=True) for fact in self.facts]
 
 
-def parse_sentence(
-    sentence: str, phrases: Sequence[Phrase], default: Sequence[str] = ()
-) -> Parsed:
+def parse_sentence(sentence: str, phrases: Sequence[Phrase], default: Sequence[str] = ()) -> Parsed:
     """Apply each phrase in turn to what is left, and then take the comparisons.
 
     `default` are the subjects if the sentence names no variable.
@@ -155,7 +156,11 @@ def subjects_in(text: str) -> tuple[str, ...]:
 
 def _unjoined(math: str) -> str:
     """`s_1 s_2 … s_n` is a run like `s_1, s_2, …, s_n`."""
-    return re.sub(r"(?<=[\w}])(?<!_)(?<![A-Za-z]{2}) ?(?=[A-Za-z]_)", ",", math) if "…" in math else math
+    return (
+        re.sub(r"(?<=[\w}])(?<!_)(?<![A-Za-z]{2}) ?(?=[A-Za-z]_)", ",", math)
+        if "…" in math
+        else math
+    )
 
 
 def _subject(term: Term, is_run: bool) -> str:

@@ -34,6 +34,7 @@ class Repeat:
     first: str = "1"
     either: bool = False  # each repetition is one of the body's lines
     until: str | None = None  # a closing line, or "" for the end; then `last` is the most there are
+    tests: bool = False  # separate tests, whose fields are written without a subscript for the test
     sentence: str = ""
 
 
@@ -42,16 +43,24 @@ Layout = tuple[Node, ...]
 
 
 class Kind(Enum):
-    """What a fact's `value` is. A subject is a name, with or without its subscripts."""
+    """What a fact's `value` is.
 
-    FORMULA = auto()  # comparisons, such as `1 ≤ |s| ≤ n` or `(x_i, y_i) ≠ (x_j, y_j)`; no subject
+    A subject is a name, with or without its subscripts. Letters and rules with no subject are about
+    the strings that nothing else names.
+    """
+
+    # Comparisons, such as `1 ≤ |s| ≤ n`, `Σ a_i ≤ k` or `(x_i, y_i) ≠ (x_j, y_j)`. They may be
+    # joined by `∨` (or) and `⇒`. It has no subject.
+    FORMULA = auto()
     TOTAL = auto()  # a comparison of a sum over all tests, without the Σ: `n×m ≤ 10^6`
     LETTERS = auto()  # letters that a string may hold; several such facts add up
     WORDS = auto()  # the words that it may be, with spaces between them; these add up too
     QUALITY = auto()  # a word of the format: perm, distinct, sorted, increasing, odd, prime, …
-    GRAPH = auto()  # tree, simple, connected, directed or dag. The subject, if any, is the first end
+    GRAPH = auto()  # tree, simple, loopless, connected, directed or dag; a subject is the first end
     PLACES = auto()  # how many digits follow the point
-    RULE = auto()  # a rule in the format's own language, with {} for the subject
+    # A rule in the format's own language, with {} for the subject. `s_i` means each row of a grid,
+    # and `s` the whole grid.
+    RULE = auto()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,156 @@
+"""What the facts of a statement come to for one layout: ranges, letters and clauses."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from stress.statement.formula import FormulaError, Term, parse_chains, parse_terms
+from stress.statement.ranges import Ranges
+from stress.statement.reading import Fact, Kind
+from stress.statement.variables import Loop, Row, Variable, Variables
+
+
+class Clause(NamedTuple):
+    """A part of a format that can be left out: a word after a field, a graph's trait, or a rule.
+
+    A rule stands after its place, or with none at the end.
+    """
+
+    role: Literal["quality", "trait", "rule"]
+    place: Variable | Row | Loop | None
+    text: str
+    fact: Fact
+
+
+class Constraints:
+    """`failed` holds the facts for which the format language has no words."""
+
+    def __init__(self, variables: Variables) -> None:
+        self.variables = variables
+        self.ranges = Ranges()
+        self.clauses: list[Clause] = []
+        self.failed: list[Fact] = []
+        self.described: list[tuple[Variable, Fact]] = []  # by letters, words or places
+
+    def rule(self, text: str, about: Iterable[Variable], fact: Fact) -> None:
+        last = max(about, key=lambda variable: variable.order)
+        self.clauses.append(Clause("rule", last.row, text, fact))
+
+    def rule_over_rows(self, text: str, variable: Variable, fact: Fact) -> None:
+        """A rule about all the values that a variable has within one test."""
+        self.clauses.append(Clause("rule", next(iter(variable.rows), variable.row), text, fact))
+
+    def quality(self, text: str, variable: Variable, fact: Fact) -> None:
+        self.clauses.append(Clause("quality", variable, text, fact))
+
+    def subjects(self, term: Term, fact: Fact) -> list[Variable]:
+        found = self.variables.meant(term, fact.sentence) if term.op == "name" else []
+        if not found:
+            raise FormulaError
+        return found
+
+    def describe(self, fact: Fact) -> None:
+        """Take in the letters, the words or the decimal places of a fact's subject."""
+        if not fact.subject:
+            unnamed = [v for v in self.variables.all if v.field.joined and not v.letters]
+            term, found = Term("name"), unnamed or self._strings()
+        else:
+            term = parse_terms(fact.subject)[0]
+            found = self.subjects(term, fact)
+        for variable in found:
+            if fact.doubtful and any(v is variable and not f.doubtful for v, f in self.described):
+                continue
+            words = fact.value.split()
+            of_letters = variable.field.joined or len(term.args) > len(variable.axes)
+            if fact.kind is Kind.PLACES:
+                variable.places = int(fact.value)
+            elif fact.kind is Kind.LETTERS:
+                variable.letters = "".join(dict.fromkeys(variable.letters + fact.value))
+            elif (of_letters or variable.letters) and max(map(len, words)) == 1:
+                variable.letters = "".join(dict.fromkeys([*variable.letters, *words]))
+            else:
+                variable.words = tuple(dict.fromkeys([*variable.words, *words]))
+            self.described.append((variable, fact))
+
+    def _strings(self) -> list[Variable]:
+        if found := [v for v in self.variables.all if v.letters]:
+            return found[-1:]
+        raise FormulaError
+
+    def state_rule(self, fact: Fact) -> None:
+        term = parse_terms(fact.subject)[0] if fact.subject else Term("name")
+        for variable in self.subjects(term, fact) if fact.subject else self._strings():
+            text = fact.value.replace("{}", variable.name)
+            if term.args or text.startswith("where"):
+                self.rule(text, [variable], fact)
+            else:
+                self.rule_over_rows(text, variable, fact)
+
+    def state_quality(self, fact: Fact) -> None:
+        terms = parse_terms(fact.subject)
+        if fact.value == "distinct":
+            self._state_distinct(terms, fact)
+            return
+        for variable in self.subjects(terms[0], fact):
+            if fact.value == "perm" and not variable.is_array:
+                self.distinct_rows([variable], fact)
+            self.quality(fact.value, variable, fact)
+
+    def _state_distinct(self, terms: Sequence[Term], fact: Fact) -> None:
+        if terms[0].op == "list":
+            for row in terms:
+                self.distinct_rows([self.subjects(term, fact)[0] for term in row.args], fact)
+            return
+        found = [self.subjects(term, fact)[0] for term in terms]
+        for variable in found:
+            if variable.is_array and len(terms[0].args) < 2:
+                self.quality("distinct", variable, fact)
+            elif len(found) == 1 or variable.is_array:
+                self.distinct_rows([variable], fact)
+        for one, other in combinations(found, 2):
+            apart = one.row.loops != other.row.loops or one.is_array or other.is_array
+            if other.axes and apart:
+                self.rule(f"where {one.name} not in {other.name}", [one, other], fact)
+            elif one.axes and apart:
+                self.rule(f"where {other.name} not in {one.name}", [one, other], fact)
+            else:
+                self.rule(f"where {one.name} != {other.name}", [one, other], fact)
+
+    def distinct_rows(self, row: Sequence[Variable], fact: Fact) -> None:
+        if not row[0].axes:
+            raise FormulaError
+        text = f"distinct({','.join(variable.name for variable in row)})"
+        self.rule_over_rows(text, max(row, key=lambda variable: variable.order), fact)
+
+
+def as_words(fact: Fact) -> list[Fact]:
+    """`c ∈ {0, 1}` and `c = x ∨ c = y` list words. Any other fact stays as it is."""
+    if fact.kind is not Kind.FORMULA or not ("∈" in fact.value or "∨" in fact.value):
+        return [fact]
+    text, _, _ = fact.value.partition("(1 ≤")
+    try:
+        chains = [parse_chains(branch)[0] for branch in text.split("∨")]
+    except (FormulaError, IndexError):
+        return [fact]
+    values = [
+        v
+        for c in chains
+        for term in c.groups[-1]
+        for v in (term.args * (term.op == "list") or [term])
+    ]
+    words = [f"-{v.args[0].text}" if v.op == "neg" else v.text for v in values]
+    if (
+        any(
+            c.relations not in (("∈",), ("=",)) or c.groups[0] != chains[0].groups[0]
+            for c in chains
+        )
+        or any(v.op not in ("number", "text", "neg") or v.names for v in values)
+        or any(term.op == "list" and term.text != "{" for c in chains for term in c.groups[-1])
+        or any(t.op != "name" or any(a.op != "name" for a in t.args) for t in chains[0].groups[0])
+    ):
+        return [fact]
+    subjects = (
+        t.text + (f"_{{{','.join(a.text for a in t.args)}}}" if t.args else "")
+        for t in chains[0].groups[0]
+    )
+    return [Fact(fact.sentence, Kind.WORDS, " ".join(words), s, fact.doubtful) for s in subjects]

@@ -1,0 +1,254 @@
+"""From a statement's mathematics to expressions of the format language."""
+
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import reduce
+
+from stress.statement.formula import FormulaError, Term, parse_terms
+from stress.statement.variables import Axis, Loop, Variable, Variables
+
+_LEVELS = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2, "^": 4}
+_NEGATED, _ATOM = 3, 5
+_ARITHMETIC: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: Fraction(a // b),
+}
+_MOST_EXPONENT = 1000
+
+
+@dataclass(frozen=True)
+class Expr:
+    text: str
+    level: int = _ATOM  # how tightly it binds
+    value: Fraction | None = None  # if it is a constant
+    items: frozenset[Variable] = frozenset()  # it speaks of each value of these
+    wholes: frozenset[Variable] = frozenset()  # and of these as a whole, as sum(a) and a[1] do
+    positions: frozenset[Axis] = frozenset()
+    # If it is nothing but a variable, or its length, so that a range can be stated for it.
+    subject: tuple[Variable, bool] | None = field(default=None, compare=False)
+
+    @property
+    def variables(self) -> frozenset[Variable]:
+        return self.items | self.wholes
+
+    def can_bound(self, place: Variable | Loop) -> bool:
+        """Whether it has one value for each item of the place, known before the item is read."""
+        loops = place.loops if isinstance(place, Loop) else place.row.loops
+        return (
+            all(v.is_known_at(place) and not v.is_array for v in self.items)
+            and all(v.order < place.order and not set(v.rows) & set(loops) for v in self._columns)
+            and all(v.is_known_at(place) for v in self.wholes - self._columns)
+            and self.positions <= {*loops, place}
+        )
+
+    @property
+    def _columns(self) -> set[Variable]:
+        return {v for v in self.wholes if not v.is_array and not v.is_text}
+
+    def plus(self, amount: int | Fraction) -> "Expr":
+        if not amount:
+            return self
+        if self.value is not None and "^" not in self.text and "e" not in self.text:
+            return number(self.value + amount)
+        for step in (1, -1):
+            if self.level == 1 and self.text.endswith(f"{step:+}") and amount == -step:
+                return replace(self, text=self.text[:-2], value=_sum(self.value, amount))
+        return combine("+" if amount > 0 else "-", self, number(abs(Fraction(amount))))
+
+
+def _sum(value: Fraction | None, amount: int | Fraction) -> Fraction | None:
+    return None if value is None else value + amount
+
+
+def number(value: int | Fraction) -> Expr:
+    digits = str(value) if value.denominator == 1 else f"{float(value):.12f}".rstrip("0")
+    zeros = len(digits) - len(digits.rstrip("0"))
+    text = f"{digits[:-zeros]}e{zeros}" if zeros > 3 else digits
+    return Expr(text, _NEGATED if value < 0 else _ATOM, Fraction(value))
+
+
+def joined(text: str, level: int, *parts: Expr) -> Expr:
+    return Expr(
+        text,
+        level,
+        items=frozenset().union(*(part.items for part in parts)),
+        wholes=frozenset().union(*(part.wholes for part in parts)),
+        positions=frozenset().union(*(part.positions for part in parts)),
+    )
+
+
+def combine(sign: str, left: Expr, right: Expr) -> Expr:
+    value, level = None, _LEVELS[sign]
+    if left.value is not None and right.value is not None:
+        if sign == "^" and abs(right.value) <= _MOST_EXPONENT and 0 < abs(left.value) < 100:
+            value = left.value ** int(right.value)
+        elif sign in _ARITHMETIC and (right.value or sign != "/"):
+            value = _ARITHMETIC[sign](left.value, right.value)
+        if value is not None and (len(number(value).text) <= 6 or value.denominator > 1):
+            return number(value)
+    a = left.text if left.level >= level + (sign == "^") else f"({left.text})"
+    b = right.text if right.level > level and right.level != _NEGATED else f"({right.text})"
+    return replace(joined(f"{a}{sign}{b}", level, left, right), value=value)
+
+
+def negated(expr: Expr) -> Expr:
+    text = f"-{expr.text}" if expr.level > _NEGATED else f"-({expr.text})"
+    return replace(joined(text, _NEGATED, expr), value=expr.value and -expr.value)
+
+
+def call(function: str, *args: Expr) -> Expr:
+    return joined(f"{function}({', '.join(arg.text for arg in args)})", _ATOM, *args)
+
+
+def each(variable: Variable) -> Expr:
+    return Expr(variable.name, items=frozenset([variable]), subject=(variable, False))
+
+
+def free_index(term: Term, variables: Variables) -> tuple[str, int] | None:
+    """`i+1` gives i and 1. None if the subscript names one item, as 1, n and p_i do."""
+    offset = 0
+    if term.op in ("+", "-") and term.args[1].text.isdigit():
+        term, offset = term.args[0], int(term.op + term.args[1].text)
+    if term.op != "name" or term.args or len(term.text) > 1:
+        return None
+    return (term.text, offset) if term.text in "ij" or not variables.named(term) else None
+
+
+class Translator:
+    """Translates the terms of one comparison, in which an index runs along one axis throughout.
+
+    `chosen` settles names that several variables have. With `in_rule`, items are written with
+    their index, as a rule about neighbours or positions needs.
+    """
+
+    def __init__(
+        self, variables: Variables, chosen: Mapping[str, Variable], in_rule: bool = False
+    ) -> None:
+        self._variables, self._chosen, self._in_rule = variables, chosen, in_rule
+        self.axes: dict[str, Axis] = {}
+        self.exact = True  # no division has been rounded
+
+    def variable(self, term: Term) -> Variable | None:
+        found = self._variables.named(term)
+        chosen = self._chosen.get(term.text)
+        own = chosen and (chosen in found or (found and found[0].field.name == chosen.field.name))
+        return chosen if own else next(iter(found), None)
+
+    def learn_axes(self, term: Term) -> None:
+        for name in term.walk():
+            if name.op == "name" and (variable := self.variable(name)):
+                for axis, arg in self._subscripts(variable, name):
+                    if index := free_index(arg, self._variables):
+                        self.axes.setdefault(index[0], axis)
+
+    def _subscripts(self, variable: Variable, term: Term) -> list[tuple[Axis, Term]]:
+        args, axes = term.args * (variable.field.name == term.text), variable.axes
+        if len(args) == 1 and len(axes) > 1 and args[0].op == "×":  # a_{ij}
+            args = args[0].args
+        elif len(args) == 1 and args[0].text in ("ij", "ji", "ii", "xy", "rc"):
+            args = tuple(Term("name", text=letter) for letter in args[0].text)
+        if len(args) > len(axes):
+            axes = (*axes, variable) if variable.is_text else (*variable.row.loops, *axes[-1:])
+        elif len(args) < len(axes) and variable.field.joined:
+            axes = axes[:-1]
+        if len(args) > len(axes):
+            raise FormulaError
+        return list(zip(axes[len(axes) - len(args) :], args, strict=True))
+
+    def expr(self, term: Term) -> Expr:
+        if term.op == "number":
+            if len(term.text) > _MOST_EXPONENT or len(term.text.partition("e")[2]) > 2:
+                raise FormulaError
+            return number(Fraction(term.text))
+        if term.op == "text":
+            return Expr(f"'{term.text}'" if '"' in term.text else f'"{term.text}"')
+        if term.op == "name":
+            return self._name(term)
+        if term.op == "sum" or any(inner.op == "dots" for inner in term.walk()):
+            return self._aggregate(term)
+        if term.op in ("floor", "ceil") and term.args[0].op == "/":
+            top, bottom = map(self.expr, term.args[0].args)
+            return combine(
+                "/", combine("+", top, bottom).plus(-1) if term.op == "ceil" else top, bottom
+            )
+        args = [self.expr(arg) for arg in term.args]
+        if term.op == "abs" and args[0].subject and args[0].subject[0].is_text:
+            return replace(call("len", *args), subject=(args[0].subject[0], True))
+        if term.op in ("min", "max") and len(args) == 1 and args[0].subject:
+            return self._aggregate(term)
+        if term.op in ("abs", "min", "max", "gcd"):
+            return call(term.op, *args)
+        if term.op == "neg":
+            return negated(args[0])
+        if (sign := term.op.replace("×", "*")) in _LEVELS:
+            self.exact &= sign != "/"
+            return combine(sign, *args)
+        raise FormulaError
+
+    def _aggregate(self, term: Term) -> Expr:
+        """`Σ a_i`, `a_1 + … + a_n` and `max(a_1, …, a_n)`."""
+        leaves = [leaf for leaf in term.walk() if leaf.op not in ("+", "dots", term.op)]
+        variable = self.variable(leaves[0]) if leaves else None
+        if variable is None or any((leaf.op, leaf.text) != leaves[0][::2] for leaf in leaves):
+            raise FormulaError
+        function = "sum" if term.op == "+" else term.op
+        if function not in ("sum", "min", "max", "gcd"):
+            raise FormulaError
+        return Expr(f"{function}({variable.name})", wholes=frozenset([variable]))
+
+    def _name(self, term: Term) -> Expr:
+        if not term.args and (axis := self.axes.get(term.text)):
+            position = Expr(axis.position, positions=frozenset([axis]))
+            in_array = self._in_rule and isinstance(axis, Variable)
+            return position.plus(self._first(axis) - 1) if in_array else position
+        variable = self.variable(term)
+        if variable is None:
+            return self._product(term)
+        expr = each(variable)
+        for axis, arg in self._subscripts(variable, term):
+            index = free_index(arg, self._variables)
+            if index and index[1] == 0 and (axis is not variable or not self._in_rule):
+                if axis is variable and variable.is_text and not variable.is_array:
+                    expr = replace(expr, subject=None) if variable.letters else expr
+                continue
+            if axis is not variable or (index and not self._in_rule):
+                raise FormulaError
+            if index:
+                place = Expr(variable.position).plus(index[1])
+                expr = replace(expr, text=f"{expr.text}[{place.text}]", subject=None)
+            else:
+                place = self.expr(arg).plus(1 - self._first(variable))
+                whole = Expr("", wholes=frozenset([variable]))
+                expr = joined(f"{expr.text}[{place.text}]", _ATOM, whole, place)
+        return expr
+
+    def _product(self, term: Term) -> Expr:
+        """`HW` is H times W."""
+        if not 1 < len(term.text) < 4:
+            raise FormulaError
+        factors = [Term("name", text=letter) for letter in term.text[:-1]]
+        factors.append(term._replace(text=term.text[-1]))
+        return reduce(lambda a, b: combine("*", a, b), map(self._name, factors))
+
+    def _first(self, axis: Axis) -> int:
+        first = axis.repeat.first if isinstance(axis, Loop) else axis.field.first
+        if not first.isdigit():
+            raise FormulaError
+        return int(first)
+
+
+def count_at(text: str, place: Variable | Loop, variables: Variables) -> Expr:
+    """A count or a position of the layout. In it, `i` is the number of the nearest repetition."""
+    known = {v.field.name: v for v in variables.all if v.is_known_at(place)}
+    translator = Translator(variables, known)
+    if loops := place.loops if isinstance(place, Loop) else place.row.loops:
+        translator.axes["i"] = loops[-1]
+    terms = parse_terms(text)
+    expr = translator.expr(terms[0])
+    if len(terms) > 1 or not expr.can_bound(place):
+        raise FormulaError
+    return expr

@@ -1,0 +1,83 @@
+"""The range of each number and length, from the comparisons that a statement makes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from stress.statement.expressions import Expr, call
+from stress.statement.reading import Fact
+from stress.statement.variables import Variable
+
+Subject = tuple[Variable, bool]
+"""A variable's value, or with True its length."""
+
+
+class Bound(NamedTuple):
+    expr: Expr
+    strict: bool
+    fact: Fact
+    # It follows from a rule that is enforced anyway, and serves only where no bound is stated.
+    implied: bool = False
+
+
+class Ranges:
+    def __init__(self) -> None:
+        self._bounds: dict[tuple[Subject, bool], list[Bound]] = {}
+
+    def add(self, subject: Subject, upper: bool, bound: Bound) -> None:
+        self._bounds.setdefault((subject, upper), []).append(bound)
+
+    def facts(self, variable: Variable) -> Iterator[Fact]:
+        for ((owner, _), _), bounds in self._bounds.items():
+            yield from (bound.fact for bound in bounds if owner is variable)
+
+    def tightest(self, subject: Subject, upper: bool, doubt: bool) -> list[Expr]:
+        """The bounds on one side, without those that another implies.
+
+        With `doubt`, a doubtful bound counts only where there is no other.
+        """
+        found = list(dict.fromkeys(self._usable(subject, subject[0], upper, doubt, {subject})))
+        constants = [expr for expr in found if expr.value is not None]
+        others = [expr for expr in found if expr.value is None]
+        if not constants:
+            return others
+        best = (min if upper else max)(constants, key=lambda expr: expr.value or 0)
+        if any(self._implies(expr, best, upper, doubt) for expr in others):
+            return others
+        return [best, *others]
+
+    def side(self, subject: Subject, upper: bool, doubt: bool) -> Expr | None:
+        found = self.tightest(subject, upper, doubt)
+        return call("min" if upper else "max", *found) if found[1:] else next(iter(found), None)
+
+    def _usable(
+        self, subject: Subject, place: Variable, upper: bool, doubt: bool, seen: set[Subject]
+    ) -> list[Expr]:
+        """In `1 ≤ a < b ≤ n`, b is not known when a is read, so a gets the bound of b: n-1."""
+        step = Fraction(-1 if upper else 1, 10**place.places)
+        ranked: dict[tuple[bool, bool], list[Expr]] = {}
+        for bound in self._bounds.get((subject, upper), ()):
+            found, through = [bound.expr], bound.expr.subject
+            if not (direct := bound.expr.can_bound(place)):
+                if through is None or through in seen:
+                    continue
+                found = self._usable(through, place, upper, doubt, seen | {through})
+            rank = (doubt and bound.fact.doubtful, bound.implied or not direct)
+            for expr in found:
+                ranked.setdefault(rank, []).append(expr.plus(step) if bound.strict else expr)
+        return ranked[min(ranked)] if ranked else []
+
+    def _implies(self, expr: Expr, constant: Expr, upper: bool, doubt: bool) -> bool:
+        """Whether `expr`, a variable plus or minus one at most, is always within the constant."""
+        if len(expr.items) != 1 or constant.value is None:
+            return False
+        (variable,) = expr.items
+        if expr.text not in (variable.name, variable.name + ("-1" if upper else "+1")):
+            return False
+        for own in self.tightest((variable, False), upper, doubt):
+            if own.value is None:
+                if self._implies(own, constant, upper, doubt):
+                    return True
+            elif own.value <= constant.value if upper else own.value >= constant.value:
+                return True
+        return False

@@ -1,0 +1,14 @@
+"""The reader for each language."""
+
+from collections.abc import Callable
+
+from stress.statement import english
+from stress.statement.document import Statement
+from stress.statement.draft import Draft, draft_of
+from stress.statement.reading import Reading
+
+_READERS: dict[str, Callable[[Statement], Reading]] = {"en": english.read}
+
+
+def draft_statement(statement: Statement) -> Draft:
+    return draft_of(_READERS[statement.language](statement), statement.samples)

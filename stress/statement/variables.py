@@ -1,0 +1,124 @@
+"""A layout's fields as variables, which know where they stand and collect what is said of them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from stress.statement.formula import Term
+from stress.statement.reading import Field, Layout, Line, Repeat
+
+
+@dataclass(eq=False)
+class Loop:
+    repeat: Repeat
+    loops: tuple["Loop", ...]  # those around it, outermost first
+    order: int  # of the first variable inside it
+    body: list["Row | Loop"] = field(default_factory=list)
+
+    @property
+    def position(self) -> str:
+        """The name for the number of a repetition."""
+        if self.repeat.tests:
+            return "test"
+        return "row" if any(not loop.repeat.tests for loop in self.loops) else "i"
+
+
+@dataclass(eq=False)
+class Row:
+    sentence: str
+    loops: tuple[Loop, ...]
+    variables: list["Variable"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Variable:
+    field: Field
+    name: str  # in the format
+    row: Row
+    order: int
+    letters: str = ""
+    words: tuple[str, ...] = ()
+    places: int = 0
+
+    @property
+    def is_array(self) -> bool:
+        return self.field.last is not None and not self.field.joined
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.letters or self.words or self.field.joined)
+
+    @property
+    def rows(self) -> tuple[Loop, ...]:
+        """The repetitions that its subscripts count."""
+        return tuple(loop for loop in self.row.loops if not loop.repeat.tests)
+
+    @property
+    def axes(self) -> tuple["Axis", ...]:
+        return (*self.rows, self) if self.field.last is not None else self.rows
+
+    @property
+    def position(self) -> str:
+        """The name for the number of one of its items or letters."""
+        return "j" if self.rows else "i"
+
+    def is_known_at(self, place: "Variable | Loop") -> bool:
+        """Whether it has one value by the time that the place is read."""
+        loops = place.loops if isinstance(place, Loop) else place.row.loops
+        own = self.row.loops
+        if own and own[-1].repeat.either and not any(v is place for v in self.row.variables):
+            return False
+        return self.order < place.order and loops[: len(own)] == own
+
+
+Axis = Loop | Variable
+"""What a subscript runs along: repetitions, or the items or letters of a variable."""
+
+
+class Variables:
+    def __init__(self, layout: Layout) -> None:
+        self.all: list[Variable] = []
+        self.body = [self._bind(node, ()) for node in layout]
+
+    def _bind(self, node: Line | Repeat, loops: tuple[Loop, ...]) -> Row | Loop:
+        if isinstance(node, Repeat):
+            loop = Loop(node, loops, len(self.all))
+            loop.body = [self._bind(inner, (*loops, loop)) for inner in node.body]
+            return loop
+        row = Row(node.sentence, loops)
+        for one in node.fields:
+            name = re.sub(r"\W", "", one.name.replace("'", "_")) or "op"
+            variable = Variable(one, name, row, len(self.all))
+            row.variables.append(variable)
+            taken = {
+                "i",
+                "j",
+                "row",
+                "test",
+                *(v.name for v in self.all if v.is_known_at(variable)),
+            }
+            while variable.name in taken:
+                variable.name += "_"
+            self.all.append(variable)
+        return row
+
+    def loops(self, body: list[Row | Loop] | None = None) -> Iterator[Loop]:
+        for node in self.body if body is None else body:
+            if isinstance(node, Loop):
+                yield node
+                yield from self.loops(node.body)
+
+    def named(self, term: Term) -> list[Variable]:
+        """The variables that a name may mean. `x_1` may be a field of its own, or an item of x."""
+        own = f"{term.text}_{''.join(arg.text or '?' for arg in term.args)}"
+        if found := [v for v in self.all if v.field.name == own]:
+            return found
+        found = [v for v in self.all if v.field.name == term.text]
+        if not found and all(arg.op == "name" for arg in term.args):  # x_i for x_1 and x_2
+            return [v for v in self.all if re.fullmatch(rf"{term.text}_\d", v.field.name)]
+        return [v for v in found if bool(v.axes) == bool(term.args)] or found
+
+    def meant(self, term: Term, sentence: str) -> list[Variable]:
+        """The same, but a sentence that describes a line speaks of that line's own fields."""
+        own = [v for v in self.all if v.field.name == term.text and v.row.sentence == sentence]
+        return own or self.named(term)
