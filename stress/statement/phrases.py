@@ -100,6 +100,10 @@ class Parsed(NamedTuple):
     def doubted(self) -> list[Fact]:
         return [replace(fact, doubtful=True) for fact in self.facts]
 
+    def said_in(self, sentence: str) -> "Parsed":
+        """For a sentence that was reworded before it was parsed."""
+        return Parsed([replace(fact, sentence=sentence) for fact in self.facts], self.rest)
+
 
 def parse_sentence(sentence: str, phrases: Sequence[Phrase], default: Sequence[str] = ()) -> Parsed:
     """Apply each phrase in turn to what is left, and then take the comparisons.
@@ -113,7 +117,7 @@ def parse_sentence(sentence: str, phrases: Sequence[Phrase], default: Sequence[s
             groups = (group or "" for i, group in enumerate(match.groups(), 1) if i != place)
             parts = tuple(group.replace("$", "") for group in groups)
             if place and match[place]:
-                subjects = subjects_in(match[place])
+                subjects = subjects_in(match[place] if "$" in match[place] else f"${match[place]}$")
             else:
                 subjects = _nearest(rest, named, match) or tuple(default)
             found = Found(sentence, subjects, parts)

@@ -1,0 +1,70 @@
+"""Reading one English sentence, and deciding whether all of it has been understood."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from stress.statement.english.phrases import PHRASES, STORY_PHRASES
+from stress.statement.notation import RELATIONS
+from stress.statement.phrases import USED, Parsed, Phrase, parse_sentence
+from stress.statement.reading import Fact, Kind
+
+# Words that restrict nothing once the phrases and the comparisons have been read.
+FILLERS = frozenset(
+    """a additional additionally all also an and any are array be both case cases character
+    characters constraint constraints coordinates each element elements every file for
+    given graph guaranteed here hold holds in inclusive input inputs integer integers is it
+    moreover note number numbers numeric numerical of on other pair pairs query queries
+    respectively satisfies satisfy satisfying sequence sequences string strings such test that
+    the these this to triples tuples value values where which with words""".split()
+)
+GUARANTEE = re.compile(
+    r"guarantee|(?:may|can) (?:be )?assume|it is (?:known|given|ensured|assured)|we (?:assume|ensure)",
+    re.IGNORECASE,
+)
+
+_COMPARISON = rf"\$([^$]*[{RELATIONS}][^$]*)\$"
+_REWRITES = (
+    (rf"\$([^$]*[{RELATIONS}]) ?\$ ?(`[^`]+`)", r"$\1 \2$"),
+    (r"\bnon-?empty ", ""),
+    (rf"(?:either )?{_COMPARISON},? or {_COMPARISON}", r"$\1 ∨ \2$"),
+    (rf"(\b[Ii]f [^$]*\$[^$]*\$,? (?:then )?){_COMPARISON} and {_COMPARISON}", r"\1$\2; \3$"),
+    (rf"\b[Ii]f {_COMPARISON},? (?:then )?{_COMPARISON}", r"$\1 ⇒ \2$"),
+    (rf"{_COMPARISON},? (?:if|when|whenever) {_COMPARISON}", r"$\2 ⇒ \1$"),
+)
+
+
+def read_sentence(
+    sentence: str, phrases: Sequence[Phrase] = PHRASES, default: Sequence[str] = ()
+) -> Parsed:
+    """`default` are the subjects if the sentence names no variable."""
+    text = sentence
+    for pattern, replacement in _REWRITES:
+        while (new := re.sub(pattern, replacement, text)) != text:
+            text = new
+    return parse_sentence(text, phrases, default).said_in(sentence)
+
+
+def is_understood(parsed: Parsed, fillers: frozenset[str] = FILLERS) -> bool:
+    """Whether nothing is left but fillers and the names of variables."""
+    rest = re.sub(r"\$(?=[^$]*[^\W\d])[^$]*\$|\$[^$]*\$", _names_only, parsed.rest.replace(USED, " "))
+    return "`" not in rest and fillers.issuperset(re.findall(r"[\w-]*\w", rest.lower()))
+
+
+def _names_only(math: re.Match[str]) -> str:
+    return " " if re.search(r"[^\W\d]|…", math[0]) else math[0]
+
+
+def story_facts(sentences: Iterable[str], phrases: Sequence[Phrase] = STORY_PHRASES) -> list[Fact]:
+    """What the story says of the things that are given. It may be about something else."""
+    facts = []
+    for sentence in sentences:
+        if re.search(r"\b(?:given|there (?:is|are)|we have|you have|has an?)\b", sentence, re.IGNORECASE):
+            found = read_sentence(sentence, phrases).doubted()
+            facts += [fact for fact in found if _is_plain(fact)]
+    return facts
+
+
+def _is_plain(fact: Fact) -> bool:
+    if fact.kind is Kind.FORMULA:
+        return fact.value.startswith("|") or "≤ |" in fact.value
+    return fact.kind in (Kind.GRAPH, Kind.LETTERS, Kind.QUALITY, Kind.WORDS)
