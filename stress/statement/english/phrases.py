@@ -3,7 +3,16 @@
 import re
 import string
 
-from stress.statement.phrases import Found, Meaning, Phrase, distinct, formula, graph, one_of, stating
+from stress.statement.phrases import (
+    Found,
+    Meaning,
+    Phrase,
+    distinct,
+    formula,
+    graph,
+    one_of,
+    stating,
+)
 from stress.statement.reading import Fact, Kind
 
 AT_MOST = (
@@ -14,7 +23,9 @@ AT_MOST = (
 AT_LEAST = r"(?:at least|no(?:t)? (?:less|smaller|fewer|shorter) than|greater than or equal to)"
 _RANGE = r"(?:between|from) <E> (?:and|to|through) <E>"
 _LENGTH = r"(?:(?:of|with|has|have|having|whose) (?:a |the )?lengths?(?: is| of)?)"
-_LENGTH_OF = r"(?:the )?lengths? of (?:the |each )?(?:strings? )?<V>,?(?: \$\|\w+\|\$,)? (?:is |are )?"
+_LENGTH_OF = (
+    r"(?:the )?lengths? of (?:the |each )?(?:strings? )?<V>,?(?: \$\|\w+\|\$,)? (?:is |are )?"
+)
 _TESTS = r"(?:all |the |every |each )*(?:\$\w\$ )?(?:test ?cases?|tests|cases|sets of input data)"
 _FILE = r"(?:in|for|of|within) (?:a|one|each|the|every) (?:single )?(?:input|file|test)(?: file)?"
 _OVER_TESTS = rf"(?:(?:over|across|among|for|in|of) {_TESTS}(?: {_FILE})?|{_FILE})"
@@ -35,7 +46,10 @@ _ITEM = (
     r"(?:['’]?s\b)?|(?:decimal )?digits?\b|zero(?:e?s)? and(?:/or)? ones?))"
 )
 ALPHABET = rf"({_ITEM}(?:(?:, ?(?:and |or )?| and | or | and/or ){_ITEM})*)"
-_MADE_OF = r"(?:consist(?:s|ing)?(?: only| solely)? of|(?:made up|composed|formed)(?: only)? of|contain(?:s|ing)? only)"
+_MADE_OF = (
+    r"(?:consist(?:s|ing)?(?: only| solely)? of|(?:made up|composed|formed)(?: only)? of"
+    r"|contain(?:s|ing)? only)"
+)
 
 _NUMBERS = {"once": 1, "twice": 2, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "a": 1}
 _AMOUNT = r"(exactly|at least|at most) (once|twice|one|two|three|four|five|\$[^$]+\$)(?: times)?"
@@ -46,7 +60,9 @@ def letters_in(text: str) -> str:
     """The letters that a match of ALPHABET names, or none if it names a word."""
     text = re.sub(r"(?<![`\w])(\d)(?![`\d])", r"`\1`", text)
     words, letters = re.sub("`[^`]*`", "", text).lower(), ""
-    for first, last in re.findall(r"`(.)`(?: ?[-–] ?| to | through |, ?…,? (?:or |and )?)`(.)`", text):
+    for first, last in re.findall(
+        r"`(.)`(?: ?[-–] ?| to | through |, ?…,? (?:or |and )?)`(.)`", text
+    ):
         letters += "".join(map(chr, range(ord(first), ord(last) + 1)))
     literals = re.findall("`([^`]+)`", text)
     letters += "".join(literals)
@@ -131,7 +147,9 @@ def _total(pattern: str, kind: Kind) -> Meaning:
 
     def meaning(found: Found) -> list[Fact]:
         *terms, limit = filter(None, found.parts)
-        values = [pattern.format(term, f"({limit})") for term in (*terms, *found.subjects * (not terms))]
+        values = [
+            pattern.format(term, f"({limit})") for term in (*terms, *found.subjects * (not terms))
+        ]
         return [Fact(found.sentence, kind, value) for value in values]
 
     return meaning
@@ -145,25 +163,60 @@ _TOTAL_LENGTH = (
 
 PHRASES = (
     # Sentences that only explain.
-    Phrase(r"\(?(?:where |here,? )?\$\|\w+\|\$ (?:is|denotes) the length of (?:the )?(?:string )?\$\w+\$\.?\)?"),
-    Phrase(r"(?:for|in) (?:a |the |each |every |all )?(?:(?:query|queries|operations?) of (?:the )?(?:\w+ (?:type|kind)|type \S+\b\$?)|\w+ (?:type|kind) of (?:query|operation)|type[- ]\S+ (?:query|queries|operations?))"),
+    Phrase(
+        r"\(?(?:where |here,? )?\$\|\w+\|\$ (?:is|denotes) the length of "
+        r"(?:the )?(?:string )?\$\w+\$\.?\)?"
+    ),
+    Phrase(
+        r"(?:for|in) (?:a |the |each |every |all )?(?:(?:query|queries|operations?) of "
+        r"(?:the )?(?:\w+ (?:type|kind)|type \S+\b\$?)|\w+ (?:type|kind) of (?:query|operation)"
+        r"|type[- ]\S+ (?:query|queries|operations?))"
+    ),
     Phrase(r",? except (?:for )?(?:\$\w+\$(?:,? and |, )?)+(?=\.?$| are integers)"),
     # Totals.
-    Phrase(rf"{_TOTAL_LENGTH}<V> {_OVER_TESTS} (?:is )?{AT_MOST} <E>", _total("|{0}| ≤ {1}", Kind.TOTAL)),
+    Phrase(
+        rf"{_TOTAL_LENGTH}<V> {_OVER_TESTS} (?:is )?{AT_MOST} <E>",
+        _total("|{0}| ≤ {1}", Kind.TOTAL),
+    ),
     Phrase(rf"{_TOTAL_LENGTH}<V> (?:is )?{AT_MOST} <E>", _total("Σ |{0}| ≤ {1}", Kind.FORMULA)),
-    Phrase(rf"{_SUM_OF}<E>(?: {_OVER_TESTS})?(?:,? and (?:{_SUM_OF})?<E>)? {_OVER_TESTS},? (?:is |are |each |both )*{AT_MOST} <E>", _total("{0} ≤ {1}", Kind.TOTAL)),
+    Phrase(
+        rf"{_SUM_OF}<E>(?: {_OVER_TESTS})?(?:,? and (?:{_SUM_OF})?<E>)? {_OVER_TESTS},? "
+        rf"(?:is |are |each |both )*{AT_MOST} <E>",
+        _total("{0} ≤ {1}", Kind.TOTAL),
+    ),
     Phrase(rf"{_OVER_TESTS}, {_SUM_OF}<E> (?:is )?{AT_MOST} <E>", _total("{0} ≤ {1}", Kind.TOTAL)),
     Phrase(rf"{_SUM_OF}<E> (?:is )?{AT_MOST} <E> {_OVER_TESTS}", _total("{0} ≤ {1}", Kind.TOTAL)),
     Phrase(rf"{_SUM_OF}<E> (?:is )?{AT_MOST} <E>", _total("Σ {0} ≤ {1}", Kind.FORMULA)),
     # Permutations and counts.
     Phrase(r"(?:a )?permutation of (`\w+`)", _arrangement),
     Phrase(rf"containing each of {ALPHABET} exactly once", _arrangement),
-    Phrase(r"permutations?(?: of (?:the )?(?:integers |numbers )?(?:(?:from )?<E> (?:to|through) \S+\b\$?|(?:length |size )?<E>))?", _permutation),
-    Phrase(r"<V> contains each integer \$[^$]+\$ exactly (once|twice|\w+(?= times))(?: times)?", _each_times),
-    Phrase(rf"(?:\$i\$|each (?:integer|of|number) [^.]{{1,40}}?) {_OCCURS} in <V> exactly (\w+)(?: times)?", _each_times),
-    Phrase(rf"(?:each of )?<Q> (?:each )?{_OCCURS} {_AMOUNT}(?: each)?(?: in <V>)?", _count(1, 2, 0)),
-    Phrase(rf"<V> (?:contains|has) {_AMOUNT} (?:occurrences? of |characters? )?(`[^`]`)(?:['’]?s\b)?(?![-\w])", _count(0, 1, 2)),
-    Phrase(rf"(?:there (?:is|are|exists?) )?{_AMOUNT} (?:pairs? )?\$\(i, ?j\)\$ (?:such that|satisf(?:y|ies)) \$(?P<subjects>\w)_\{{i, ?j\}} ?= ?(`[^`]`)\$", _count(0, 1, 2)),
+    Phrase(
+        r"permutations?(?: of (?:the )?(?:integers |numbers )?(?:(?:from )?<E> (?:to|through) "
+        r"\S+\b\$?|(?:length |size )?<E>))?",
+        _permutation,
+    ),
+    Phrase(
+        r"<V> contains each integer \$[^$]+\$ exactly (once|twice|\w+(?= times))(?: times)?",
+        _each_times,
+    ),
+    Phrase(
+        rf"(?:\$i\$|each (?:integer|of|number) [^.]{{1,40}}?) {_OCCURS} in <V> exactly "
+        r"(\w+)(?: times)?",
+        _each_times,
+    ),
+    Phrase(
+        rf"(?:each of )?<Q> (?:each )?{_OCCURS} {_AMOUNT}(?: each)?(?: in <V>)?", _count(1, 2, 0)
+    ),
+    Phrase(
+        rf"<V> (?:contains|has) {_AMOUNT} (?:occurrences? of |characters? "
+        r")?(`[^`]`)(?:['’]?s\b)?(?![-\w])",
+        _count(0, 1, 2),
+    ),
+    Phrase(
+        rf"(?:there (?:is|are|exists?) )?{_AMOUNT} (?:pairs? )?\$\(i, ?j\)\$ "
+        rf"(?:such that|satisf(?:y|ies)) \$(?P<subjects>\w)_\{{i, ?j\}} ?= ?(`[^`]`)\$",
+        _count(0, 1, 2),
+    ),
     Phrase(r"(?:a )?(?:contiguous|consecutive) sub(?:sequence|array)s? of <E>", _slice),
     # Lengths.
     Phrase(r"(?:the )?lengths of <V> are (?:equal|the same)", _same_length),
@@ -172,23 +225,44 @@ PHRASES = (
     Phrase(rf"{_LENGTH_OF}{AT_LEAST} <E> and {AT_MOST} <E>", formula("{0} ≤ |{v}| ≤ {1}")),
     Phrase(rf"{_LENGTH_OF}{AT_MOST} <E>", formula("|{v}| ≤ {0}")),
     Phrase(rf"{_LENGTH_OF}(?:exactly |equal to )?<E>", formula("|{v}| = {0}")),
-    Phrase(rf"{_LENGTH} (?:between |from )?<E> (?:and|to|through) <E>", formula("{0} ≤ |{v}| ≤ {1}")),
+    Phrase(
+        rf"{_LENGTH} (?:between |from )?<E> (?:and|to|through) <E>", formula("{0} ≤ |{v}| ≤ {1}")
+    ),
     Phrase(rf"{_LENGTH} {AT_LEAST} <E> and {AT_MOST} <E>", formula("{0} ≤ |{v}| ≤ {1}")),
     Phrase(rf"{_LENGTH} {AT_MOST} <E>", formula("|{v}| ≤ {0}")),
     Phrase(rf"{_LENGTH} {AT_LEAST} <E>", formula("{0} ≤ |{v}|")),
     Phrase(rf"{_LENGTH} (?:exactly )?<E>", formula("|{v}| = {0}")),
     Phrase(r"length-<E>", formula("|{v}| = {0}")),
     Phrase(r"<E>-(?:character|letter)\b", formula("|{v}| = {0}")),
-    Phrase(r"(?:with|of) (two|three|four|five) characters", lambda f: f.formula(f"|{{v}}| = {_amount(f.parts[0])}")),
+    Phrase(
+        r"(?:with|of) (two|three|four|five) characters",
+        lambda f: f.formula(f"|{{v}}| = {_amount(f.parts[0])}"),
+    ),
     # Letters and words.
     Phrase(rf"{_MADE_OF} (?:exactly )?<E> ({_LETTERS}|digits)", _so_many_letters),
     Phrase(rf"{_MADE_OF} (?:only |\w+ kinds of characters, )?{ALPHABET}(?: only)?", _letters),
-    Phrase(rf"(?:each|every) (?:character|letter) (?:of|in) <V> is (?:either |one of )?{ALPHABET}", _letters),
-    Phrase(r"(?:each|every) character (?:of|in) <V> is one of `([^`]+)`", lambda f: f.each(Kind.LETTERS, f.parts[0])),
+    Phrase(
+        rf"(?:each|every) (?:character|letter) (?:of|in) <V> is (?:either |one of )?{ALPHABET}",
+        _letters,
+    ),
+    Phrase(
+        r"(?:each|every) character (?:of|in) <V> is one of `([^`]+)`",
+        lambda f: f.each(Kind.LETTERS, f.parts[0]),
+    ),
     Phrase(r"binary strings?|(?:given )?in binary(?: notation)?", stating(Kind.LETTERS, "01")),
-    Phrase(r"(?:valid|correct|regular|balanced) (?:parenthes[ie]s|bracket) (?:sequence|string)", lambda f: f.each(Kind.LETTERS, "()") + f.each(Kind.QUALITY, "balanced")),
-    Phrase(r"the parentheses in <V> are (?:properly|correctly) matched", stating(Kind.QUALITY, "balanced")),
-    Phrase(rf"<V> (?:is|are) (?:each |either |one of |equal to )*(?=.*?(?:letter|digit|…|character)){ALPHABET}", _one_letter),
+    Phrase(
+        r"(?:valid|correct|regular|balanced) (?:parenthes[ie]s|bracket) (?:sequence|string)",
+        lambda f: f.each(Kind.LETTERS, "()") + f.each(Kind.QUALITY, "balanced"),
+    ),
+    Phrase(
+        r"the parentheses in <V> are (?:properly|correctly) matched",
+        stating(Kind.QUALITY, "balanced"),
+    ),
+    Phrase(
+        r"<V> (?:is|are) (?:each |either |one of |equal to "
+        rf")*(?=.*?(?:letter|digit|…|character)){ALPHABET}",
+        _one_letter,
+    ),
     Phrase(r"<V> (?:is|are) (?:each |either |one of |equal to )*<Q>", one_of),
     # Numbers.
     Phrase(_RANGE, formula("{0} ≤ {v} ≤ {1}")),
@@ -198,20 +272,59 @@ PHRASES = (
     Phrase(r"(?:greater|larger) than <E>", formula("{0} < {v}")),
     Phrase(r"\bnon-?negative\b", formula("0 ≤ {v}")),
     Phrase(r"(?<!-)\bpositive\b", formula("1 ≤ {v}")),
-    Phrase(r"(?<=is )(?:a )?multiple of <E>|(?<=is )divisible by <E>", lambda f: f.formula(f"{{v}} % ({''.join(f.parts)}) = 0")),
-    *(Phrase(rf"(?:is|are|an?) {word}\b(?! number of| length)", stating(Kind.QUALITY, word)) for word in ("odd", "even", "prime")),
-    Phrase(r"(?:at most|exactly|with|to) (one|two|three|four|five|\$\d\$) (?:decimal places|digits after the decimal point)", lambda f: f.each(Kind.PLACES, _amount(f.parts[0]))),
+    Phrase(
+        r"(?<=is )(?:a )?multiple of <E>|(?<=is )divisible by <E>",
+        lambda f: f.formula(f"{{v}} % ({''.join(f.parts)}) = 0"),
+    ),
+    *(
+        Phrase(rf"(?:is|are|an?) {word}\b(?! number of| length)", stating(Kind.QUALITY, word))
+        for word in ("odd", "even", "prime")
+    ),
+    Phrase(
+        r"(?:at most|exactly|with|to) (one|two|three|four|five|\$\d\$) "
+        r"(?:decimal places|digits after the decimal point)",
+        lambda f: f.each(Kind.PLACES, _amount(f.parts[0])),
+    ),
     # Graphs.
-    Phrase(r"(?:has |have |contains? |there are |with )?(?:no|without|(?:does|do) not (?:have|contain)(?: any)?) (?:self[- ]?loops?|loops?|multi(?:ple |-)edges?|parallel edges?),? (?:and|or|nor) (?:no )?(?:self[- ]?loops?|loops?|multi(?:ple |-)edges?|parallel edges?)", graph("simple")),
-    Phrase(r"(?:has |contains |there are )?(?:no|without|does not (?:have|contain)) (?:self[- ]?)?loops", graph("loopless")),
-    Phrase(rf"(?:graph|edges)(?: \$\w\$)?(?: given in the input)? (?:is|forms?) ({_TRAITS}(?:simple|connected|tree|graph))", _traits),
+    Phrase(
+        r"(?:has |have |contains? |there are |with )?(?:no|without|(?:does|do) not "
+        r"(?:have|contain)(?: any)?) (?:self[- ]?loops?|loops?|multi(?:ple |-)edges?|parallel "
+        r"edges?),? (?:and|or|nor) (?:no )?(?:self[- ]?loops?|loops?|multi(?:ple |-)edges?"
+        r"|parallel edges?)",
+        graph("simple"),
+    ),
+    Phrase(
+        r"(?:has |contains |there are )?(?:no|without|does not (?:have|contain)) "
+        r"(?:self[- ]?)?loops",
+        graph("loopless"),
+    ),
+    Phrase(
+        r"(?:graph|edges)(?: \$\w\$)?(?: given in the input)? (?:is|forms?) "
+        rf"({_TRAITS}(?:simple|connected|tree|graph))",
+        _traits,
+    ),
     Phrase(r"^\$G\$ is (connected|simple|a tree)", _traits),
-    Phrase(r"(?:it is possible to|one can|you can) (?:travel|get|go|move) (?:between (?:any two|every pair of|any pair of) \w+|from (?:any|every) \w+ to (?:any|every) other \w+)(?: (?:using|by|via|along)(?: using| traversing)? (?:some |the |zero or more |one or more )?(?:number of )?\w+)?", graph("connected")),
-    Phrase(r"all (?:of )?the (?:\$[^$]+\$ )?(?:directed )?edges are (?:distinct|different)", graph("simple")),
+    Phrase(
+        r"(?:it is possible to|one can|you can) (?:travel|get|go|move) "
+        r"(?:between (?:any two|every pair of|any pair of) \w+|from (?:any|every) \w+ to "
+        r"(?:any|every) other \w+)(?: (?:using|by|via|along)(?: using| traversing)? "
+        r"(?:some |the |zero or more |one or more )?(?:number of )?\w+)?",
+        graph("connected"),
+    ),
+    Phrase(
+        r"all (?:of )?the (?:\$[^$]+\$ )?(?:directed )?edges are (?:distinct|different)",
+        graph("simple"),
+    ),
     # Order.
     Phrase(rf"\b{_DIFFERENT}\b", distinct),
-    Phrase(r"(?:sorted |given )?in (?:strictly )(?:increasing|ascending) order|strictly increasing", stating(Kind.QUALITY, "increasing")),
-    Phrase(r"(?:sorted |given )?in non-?decreasing order|non-?decreasing", stating(Kind.QUALITY, "sorted")),
+    Phrase(
+        r"(?:sorted |given )?in (?:strictly )(?:increasing|ascending) order|strictly increasing",
+        stating(Kind.QUALITY, "increasing"),
+    ),
+    Phrase(
+        r"(?:sorted |given )?in non-?decreasing order|non-?decreasing",
+        stating(Kind.QUALITY, "sorted"),
+    ),
 )
 
 STORY_PHRASES = (

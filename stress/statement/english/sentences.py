@@ -9,16 +9,17 @@ from stress.statement.phrases import USED, Parsed, Phrase, parse_sentence
 from stress.statement.reading import Fact, Kind
 
 # Words that restrict nothing once the phrases and the comparisons have been read.
-FILLERS = frozenset(
-    """a additional additionally all also an and any are array be both case cases character
+_FILLERS = """
+    a additional additionally all also an and any are array be both case cases character
     characters constraint constraints coordinates each element elements every file for
     given graph guaranteed here hold holds in inclusive input inputs integer integers is it
     moreover note number numbers numeric numerical of on other pair pairs query queries
     respectively satisfies satisfy satisfying sequence sequences string strings such test that
-    the these this to triples tuples value values where which with words""".split()
-)
+    the these this to triples tuples value values where which with words
+"""
+FILLERS = frozenset(_FILLERS.split())
 GUARANTEE = re.compile(
-    r"guarantee|(?:may|can) (?:be )?assume|it is (?:known|given|ensured|assured)|we (?:assume|ensure)",
+    r"guarantee|(?:may|can) (?:be )?assume|it is (?:known|ensured|assured)|we (?:assume|ensure)",
     re.IGNORECASE,
 )
 
@@ -46,7 +47,9 @@ def read_sentence(
 
 def is_understood(parsed: Parsed, fillers: frozenset[str] = FILLERS) -> bool:
     """Whether nothing is left but fillers and the names of variables."""
-    rest = re.sub(r"\$(?=[^$]*[^\W\d])[^$]*\$|\$[^$]*\$", _names_only, parsed.rest.replace(USED, " "))
+    rest = re.sub(
+        r"\$(?=[^$]*[^\W\d])[^$]*\$|\$[^$]*\$", _names_only, parsed.rest.replace(USED, " ")
+    )
     return "`" not in rest and fillers.issuperset(re.findall(r"[\w-]*\w", rest.lower()))
 
 
@@ -58,7 +61,9 @@ def story_facts(sentences: Iterable[str], phrases: Sequence[Phrase] = STORY_PHRA
     """What the story says of the things that are given. It may be about something else."""
     facts = []
     for sentence in sentences:
-        if re.search(r"\b(?:given|there (?:is|are)|we have|you have|has an?)\b", sentence, re.IGNORECASE):
+        if re.search(
+            r"\b(?:given|there (?:is|are)|we have|you have|has an?)\b", sentence, re.IGNORECASE
+        ):
             found = read_sentence(sentence, phrases).doubted()
             facts += [fact for fact in found if _is_plain(fact)]
     return facts
