@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from benchmarks.statements.cases import cheap_cases
 from benchmarks.submissions.pairs import part_of
 from stress.errors import StressError
 from stress.problem import Sample
@@ -17,13 +19,15 @@ class Drafted:
     statement: Statement
     draft: Draft
 
-    @property
+    @cached_property
     def outcome(self) -> str:
         if self.statement.interactive:
             return "interactive"
         if self.draft.format is None:
             return "no draft"
-        return "unread" if self.draft.unread else "whole"
+        if self.draft.unread:
+            return "unread"
+        return "whole" if any(cheap_cases(self.draft.format)) else "no case"
 
 
 def find_statements(folder: Path, file: str, names: str, part: str) -> list[Path]:

@@ -1,7 +1,7 @@
 """The benchmark's own runs of a pair's programs, each in a fresh process."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from stress.generate import small_cases
 from stress.inputs import parse_format
 from stress.judge import Verdict, failure_in
 from stress.problem import Recipe
-from stress.run import BuildSettings, RunMode, build_all, describe_crash, open_runner
+from stress.run import BuildSettings, Limits, RunMode, build_all, describe_crash, open_runner
 from stress.run.cache import cached
 
 # A submission whose first line asks for PyPy gets the same interpreter as the others.
@@ -27,14 +27,22 @@ class Run(NamedTuple):
     crash: str
 
 
+def fresh_runs(
+    source: Path, task: Task, python: Path
+) -> AbstractContextManager[Callable[[bytes], Run]]:
+    return runs_of(source, task.limits, python, RunMode.FRESH)
+
+
 @contextmanager
-def fresh_runs(source: Path, task: Task, python: Path) -> Iterator[Callable[[bytes], Run]]:
+def runs_of(
+    source: Path, limits: Limits, python: Path, mode: RunMode
+) -> Iterator[Callable[[bytes], Run]]:
     settings = BuildSettings(recipes=tuple(Recipe(name, tool=str(python)) for name in LANGUAGES))
     (program,) = build_all([(source.name, source)], settings)
-    with open_runner(program, RunMode.FRESH) as runner:
+    with open_runner(program, mode) as runner:
 
         def run(text: bytes) -> Run:
-            (outcome,) = runner.run([text], task.limits)
+            (outcome,) = runner.run([text], limits)
             failure = failure_in(program, outcome)
             verdict, said = failure.verdict if failure else Verdict.OK, ""
             if verdict is Verdict.RE:
