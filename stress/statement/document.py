@@ -1,22 +1,16 @@
 """A statement's text, taken apart into sections, samples and limits."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from stress.problem import Sample
-from stress.statement.notation import sentences_of, with_plain_math
+from stress.statement.markdown import pieces_of_markdown
+from stress.statement.notation import sentences_of
+from stress.statement.pieces import Heading, Listing, Paragraph, Piece, Section, Shown, role_of
+from stress.statement.prose import paragraph_of, quoted_variables, template_of
 
-
-class Section(StrEnum):
-    STORY = "story"
-    CONSTRAINTS = "constraints"
-    INPUT = "input"
-    OUTPUT = "output"
-    INTERACTION = "interaction"
-    OTHER = "other"
-
+__all__ = ["Block", "Section", "Statement", "Template", "parse_statement"]
 
 Template = tuple[str, ...]
 """Lines that show the shape of an input, such as `$A_1$ $…$ $A_N$`."""
@@ -24,13 +18,10 @@ Template = tuple[str, ...]
 Block = str | Template
 """A paragraph or a list item, in the notation of notation.py, or a template."""
 
-_HEADINGS = {
-    Section.STORY: r"problem(?: statement)?|statement|description|問題文|문제(?: 설명)?",
-    Section.CONSTRAINTS: r"constraints?|制約|제한",
-    Section.INPUT: r"input(?: format)?|入力|입력",
-    Section.OUTPUT: r"output(?: format)?|出力|출력",
-    Section.INTERACTION: r"interaction(?: protocol)?|input and output|入出力|인터랙션",
-}
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060-\u2064\ufeff\xad]")
+_PAGE = re.compile(r"\s*+(?:<!--|<\?xml|<(?:!doctype|html|head|body|meta|div|span|h1)\b)", re.I)
+_HALVES = {Section.INPUT: Shown.INPUT, Section.OUTPUT: Shown.OUTPUT}
+_Body = list[Paragraph | Listing]
 
 
 @dataclass(frozen=True)
@@ -45,6 +36,7 @@ class Statement:
     ignore_case: bool = False
     many_answers: str = ""  # the sentence that allows several right answers
     interactive: str = ""  # the sentence that says so
+    guesses: tuple[str, ...] = ()  # how numbers were read whose powers were lost in copying
 
     def blocks(self, section: Section) -> list[Block]:
         return self.sections.get(section, [])
@@ -61,38 +53,75 @@ class Statement:
 
 
 def parse_statement(text: str, origin: str) -> Statement:
-    """From Markdown, which may hold HTML. A section that comes twice counts as its last."""
-    text = "\n".join(_without_html(text))
-    bare = text.count("$") < 4
-    sections: dict[Section, list[Block]] = {}
-    blocks = sections[Section.STORY] = list[Block]()
-    texts: dict[tuple[str, str], str] = {}
-    for found in re.finditer(r"(?ms)^```(.*?)\n(.*?)^```|(?:^>[^\n]*\n?)+|^[^\n]+", text):
-        line = found[0].strip()
-        if sample := re.match(r"(input|output)(\d+)", found[1] or ""):
-            texts[sample[1], sample[2]] = found[2]
-        elif line.startswith((">", "```")):
-            rows = (row.removeprefix(">") for row in (found[2] or line).splitlines())
-            blocks.append(tuple(filter(None, (with_plain_math(row, False) for row in rows))))
-        elif line.startswith("#"):
-            title = line.strip("# ").lower()
-            known = (name for name, words in _HEADINGS.items() if re.fullmatch(words, title))
-            blocks = sections[next(known, Section.OTHER)] = []
-        elif paragraph := with_plain_math(re.sub(r"^[-*] ", "", line), bare or "$" not in line):
-            blocks.append(paragraph)
-    samples = tuple(
-        Sample(text, texts["output", number], f"{origin}, sample {number}")
-        for (kind, number), text in texts.items()
-        if kind == "input" and ("output", number) in texts
-    )
-    return Statement(sections, samples)
+    """From a page's HTML, from Markdown, or from text that was copied out of a browser."""
+    pieces = _pieces(re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff"))
+    bodies, halves = _outline(pieces)
+    paragraphs = [p.text for body in bodies.values() for p in body if isinstance(p, Paragraph)]
+    is_korean = any(re.search("[가-힣]", paragraph) for paragraph in paragraphs)
+    bare = is_korean or sum(len(re.findall(r"\$|\\[()]", p)) for p in paragraphs) < 4
+    variables = quoted_variables(paragraphs)
+    sections = {name: _blocks(body, bare, variables) for name, body in bodies.items()}
+    pairs = dict.fromkeys(zip(halves[Shown.INPUT], halves[Shown.OUTPUT], strict=False))
+    samples = (Sample(*pair, f"{origin}, sample {n}") for n, pair in enumerate(pairs, 1))
+    return Statement(sections, tuple(samples))
 
 
-def _without_html(text: str) -> Iterator[str]:
-    for piece in re.split(r"(?ms)(^```.*?^```|^#[^\n]*)", text):
-        if re.match(r"\s*<(?:p|div|ul|ol|pre|span|table|blockquote)\b", piece):
-            from stress.statement.markup import markdown_of  # late, as it loads a library
+def _pieces(text: str) -> list[Piece]:
+    if _PAGE.match(text) and not re.search(r"(?m)^#{1,6} (?:Input|入力|입력)", text):
+        from stress.statement.markup import pieces_of_page  # late, as it loads a library
 
-            yield markdown_of(piece)
+        return pieces_of_page(text)
+    return pieces_of_markdown(text)
+
+
+def _outline(pieces: list[Piece]) -> tuple[dict[Section, _Body], dict[Shown, list[str]]]:
+    """What stands under each heading, and the inputs and outputs of the samples."""
+    body: _Body = []
+    parts = [(Section.STORY, body)]
+    halves: dict[Shown, list[str]] = {Shown.INPUT: [], Shown.OUTPUT: []}
+    awaited = deque[Shown]()  # a table has both headings before both listings
+    level, among_samples, unlabelled = 0, False, False
+    for piece in pieces:
+        if isinstance(piece, Heading):
+            role = role_of(piece.text)
+            if among_samples and isinstance(role, Section):
+                role = _HALVES.get(role, role)
+            if role is None and (not level or piece.level > level):
+                continue  # a title, or a subheading
+            if role in halves and role not in awaited:
+                awaited.append(Shown(role))
+            elif role not in halves:
+                awaited.clear()
+            among_samples = isinstance(role, Shown) or (among_samples and role is None)
+            unlabelled = role is Shown.SAMPLES
+            level, body = piece.level, []
+            parts.append((role if isinstance(role, Section) else Section.OTHER, body))
+        elif isinstance(piece, Listing) and (awaited or unlabelled):
+            is_input = len(halves[Shown.INPUT]) == len(halves[Shown.OUTPUT])
+            half = awaited.popleft() if awaited else Shown.INPUT if is_input else Shown.OUTPUT
+            halves[half].append(_sample_text(piece.text))
         else:
-            yield piece
+            body.append(piece)
+    return _merged(parts), halves
+
+
+def _merged(parts: list[tuple[Section, _Body]]) -> dict[Section, _Body]:
+    """A section may come in several parts. One that repeats an earlier part is dropped."""
+    bodies: dict[Section, _Body] = {}
+    for name, body in dict.fromkeys((name, tuple(body)) for name, body in parts):
+        bodies.setdefault(name, []).extend(body)
+    return bodies
+
+
+def _sample_text(text: str) -> str:
+    text = _INVISIBLE.sub("", text).replace("\xa0", " ").rstrip().lstrip("\n")
+    return f"{text}\n" if text else ""
+
+
+def _blocks(body: _Body, bare: bool, variables: frozenset[str]) -> list[Block]:
+    blocks: list[Block] = []
+    for piece in body:
+        text = _INVISIBLE.sub("", piece.text)
+        is_template = isinstance(piece, Listing)
+        blocks.append(template_of(text) if is_template else paragraph_of(text, bare, variables))
+    return list(filter(None, blocks))

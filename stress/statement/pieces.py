@@ -1,0 +1,88 @@
+"""What every kind of source is first reduced to: a list of headings, paragraphs and listings."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from stress.errors import StressError
+
+
+class Section(StrEnum):
+    STORY = "story"
+    CONSTRAINTS = "constraints"
+    INPUT = "input"
+    OUTPUT = "output"
+    INTERACTION = "interaction"
+    OTHER = "other"
+
+
+class Shown(StrEnum):
+    """What follows a heading among the samples."""
+
+    SAMPLES = "samples"
+    INPUT = "sample input"
+    OUTPUT = "sample output"
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Its mathematics is still TeX, and its literals stand between backticks."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Lines that keep their shape: a template, or half of a sample."""
+
+    text: str
+
+
+Piece = Heading | Paragraph | Listing
+
+_SAMPLE = r"(?:samples?|examples?)"
+_HEADINGS: dict[Section | Shown, str] = {
+    Section.STORY: r"(?:problem |task )?(?:statement|description)|problem|task|story|legend"
+    r"|問題文?|ストーリー|문제(?: 설명)?",
+    Section.CONSTRAINTS: r"(?:input )?(?:constraints?|limits|restrictions)|制約(?:条件)?"
+    r"|제한(?: ?사항| 조건)?|제약(?: ?조건| ?사항)?",
+    Section.INPUT: r"inputs?(?: format| specification| description| data)?"
+    r"|入力(?:形式)?|입력(?: 형식)?",
+    Section.OUTPUT: r"outputs?(?: format| specification| description| data)?"
+    r"|出力(?:形式)?|출력(?: 형식)?",
+    Section.INTERACTION: r"interaction(?: protocol)?|input(?: and |/)output|入出力|인터랙션",
+    Section.OTHER: r"notes?|hints?|explanation|scoring|subtasks?|partial scores?|hacks?(?: format)?"
+    r"|sample interaction|注記|注意点?|部分点"
+    r"|힌트|노트|출처|서브태스크|알고리즘 분류|분류|성능 요약|제출 일자",
+    Shown.INPUT: rf"{_SAMPLE} input|input {_SAMPLE}|入力例|예제 입력|입력 예[제시]?",
+    Shown.OUTPUT: rf"{_SAMPLE} output|output {_SAMPLE}|expected output|出力例"
+    r"|예제 출력|출력 예[제시]?",
+    Shown.SAMPLES: rf"{_SAMPLE}(?: tests?| cases?)?|sample test\(s\)|入出力例"
+    r"|예제|입출력 예[제시]?",
+}
+_PATTERNS = {
+    role: re.compile(rf"(?:{words})(?: ?#?\d{{1,2}})? ?[:：]?(?: ?(?:copy|복사)){{0,2}}")
+    for role, words in _HEADINGS.items()
+}
+_LONGEST_HEADING = 60
+
+
+def role_of(heading: str) -> Section | Shown | None:
+    """A number after the words is ignored, and so is the label of a page's copy button."""
+    if len(heading) > _LONGEST_HEADING:
+        return None
+    words = " ".join(re.sub(r"[*_$【】\[\]]", "", heading).lower().split())
+    return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
+
+
+def too_much(what: str) -> StressError:
+    return StressError(
+        f"this has {what} than a statement has",
+        "Give one problem's page, or copy its text into a file.",
+    )
