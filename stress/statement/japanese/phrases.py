@@ -281,7 +281,7 @@ PHRASES = (
         rf"{_ROADS}(?:互いに)?(?:行き来|移動)(?:することが)?(?:できる|出来る|可能)",
         graph("connected"),
     ),
-    Phrase(r"^(?:\$[^$]+\$本の)?(?:有向)?辺は(?:全て|すべて)相?異なる", graph("simple")),
+    Phrase(rf"^(?:\$\w\$本の)?(?:有向)?辺は{ALL}相?異なる", graph("simple")),
     # Order.
     Phrase(r"(?:互いに)?相?異な(?:る|ります)|重複しない", distinct),
     Phrase(r"狭義単調増加", stating(Kind.QUALITY, "increasing")),
