@@ -1,7 +1,6 @@
 """A statement's text, taken apart into sections, samples and limits."""
 
 import re
-from collections import deque
 from dataclasses import dataclass, field
 
 from stress.problem import Sample
@@ -55,13 +54,12 @@ class Statement:
 def parse_statement(text: str, origin: str) -> Statement:
     """From a page's HTML, from Markdown, or from text that was copied out of a browser."""
     pieces = _pieces(re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff"))
-    bodies, halves = _outline(pieces)
+    bodies, pairs = _outline(pieces)
     paragraphs = [p.text for body in bodies.values() for p in body if isinstance(p, Paragraph)]
     is_korean = any(re.search("[가-힣]", paragraph) for paragraph in paragraphs)
     bare = is_korean or sum(len(re.findall(r"\$|\\[()]", p)) for p in paragraphs) < 4
     variables = quoted_variables(paragraphs)
     sections = {name: _blocks(body, bare, variables) for name, body in bodies.items()}
-    pairs = dict.fromkeys(zip(halves[Shown.INPUT], halves[Shown.OUTPUT], strict=False))
     samples = (Sample(*pair, f"{origin}, sample {n}") for n, pair in enumerate(pairs, 1))
     return Statement(sections, tuple(samples))
 
@@ -74,12 +72,13 @@ def _pieces(text: str) -> list[Piece]:
     return pieces_of_markdown(text)
 
 
-def _outline(pieces: list[Piece]) -> tuple[dict[Section, _Body], dict[Shown, list[str]]]:
-    """What stands under each heading, and the inputs and outputs of the samples."""
+def _outline(pieces: list[Piece]) -> tuple[dict[Section, _Body], list[tuple[str, str]]]:
+    """What stands under each heading, and the input and the output of each sample."""
     body: _Body = []
     parts = [(Section.STORY, body)]
-    halves: dict[Shown, list[str]] = {Shown.INPUT: [], Shown.OUTPUT: []}
-    awaited = deque[Shown]()  # a table has both headings before both listings
+    halves: dict[Shown, dict[int, str]] = {Shown.INPUT: {}, Shown.OUTPUT: {}}
+    inputs, outputs = halves.values()
+    awaited: dict[Shown, int] = {}  # a table has both headings before both listings
     level, among_samples, unlabelled = 0, False, False
     for piece in pieces:
         if isinstance(piece, Heading):
@@ -88,21 +87,24 @@ def _outline(pieces: list[Piece]) -> tuple[dict[Section, _Body], dict[Shown, lis
                 role = _HALVES.get(role, role)
             if role is None and (not level or piece.level > level):
                 continue  # a title, or a subheading
-            if role in halves and role not in awaited:
-                awaited.append(Shown(role))
-            elif role not in halves:
+            if isinstance(role, Shown) and role in halves:
+                number = re.search(r"\d+", piece.text)
+                awaited[role] = int(number[0]) if number else 0
+            else:
                 awaited.clear()
             among_samples = isinstance(role, Shown) or (among_samples and role is None)
             unlabelled = role is Shown.SAMPLES
             level, body = piece.level, []
             parts.append((role if isinstance(role, Section) else Section.OTHER, body))
         elif isinstance(piece, Listing) and (awaited or unlabelled):
-            is_input = len(halves[Shown.INPUT]) == len(halves[Shown.OUTPUT])
-            half = awaited.popleft() if awaited else Shown.INPUT if is_input else Shown.OUTPUT
-            halves[half].append(_sample_text(piece.text))
+            latest = next(reversed(inputs), 0)
+            is_input = not inputs or latest in outputs
+            half = next(iter(awaited), Shown.INPUT if is_input else Shown.OUTPUT)
+            place = awaited.pop(half, 0) or (latest + 1 if half is Shown.INPUT else latest)
+            halves[half].setdefault(place, _sample_text(piece.text))
         else:
             body.append(piece)
-    return _merged(parts), halves
+    return _merged(parts), [(text, outputs[n]) for n, text in inputs.items() if n in outputs]
 
 
 def _merged(parts: list[tuple[Section, _Body]]) -> dict[Section, _Body]:

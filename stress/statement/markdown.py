@@ -108,7 +108,7 @@ def _fenced(lines: deque[str], indent: str, fence: str, label: str) -> Iterator[
         lines.popleft()
     text = "\n".join(row.removeprefix(indent) for row in rows)
     if half := re.match(r"(input|output)(\d*)", label):
-        yield Heading(f"Sample {half[1]}", _PLAIN_LEVEL)
+        yield Heading(f"Sample {half[1]} {half[2]}", _PLAIN_LEVEL)
         if half[2]:  # the style of the Hydro judge's archives, which leave a page's HTML in samples
             text = _unescaped(re.sub(r"</?span\b[^<>]*>", "", text))
     yield Listing(text)
