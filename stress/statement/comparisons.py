@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
 from stress.statement.constraints import Clause, Constraints
 from stress.statement.expressions import Expr, Translator, call, free_index, joined, negated
-from stress.statement.formula import Chain, FormulaError, Term, parse_chains
+from stress.statement.formula import Chain, FormulaError, Term, is_whole_run, parse_chains
 from stress.statement.ranges import Bound
 from stress.statement.reading import Fact, Kind
 from stress.statement.variables import Loop, Variable, Variables
@@ -49,6 +50,7 @@ def _comparisons(text: str, variables: Variables) -> Iterator[Comparison]:
     """Those that speak of the input. Others, such as `1 ≤ i < j ≤ n`, say where an index runs."""
     for chain in parse_chains(text):
         terms = [term for group in chain.groups for term in group]
+        terms = [inner for term in terms for inner in (term.args if term.op == "list" else [term])]
         names = [name for term in terms for name in term.walk() if name.op == "name"]
         subscripts = {t.text for name in names for arg in name.args for t in arg.walk()}
         indexes = [
@@ -72,6 +74,10 @@ def _links(chain: Chain) -> Iterator[Comparison]:
         following = Term("+", (_J if name.args[1:] else _I, Term("number", text="1")))
         item = _any_item(name)
         yield Comparison(item, relations[gap], item._replace(args=(*item.args[:-1], following)))
+        for end, outside in ((run[0], run[0] - 1), (run[-1], run[-1])):
+            if relations[outside : outside + 1] == ["="]:  # 0 = a_1 < … speaks of one item
+                yield Comparison(groups[end][0], "=", groups[outside + (outside == end)][0])
+                relations[outside] = "≤" if relations[gap] in "≤<" else "≥"
         groups[run[0] : run[-1] + 1], relations[run[0] : run[-1]] = [(item,)], []
     for left, relation, right in zip(groups, relations, groups[1:], strict=False):
         for one, other in product(left, right):
@@ -87,8 +93,8 @@ def _links(chain: Chain) -> Iterator[Comparison]:
 
 
 def _without_dots(group: Sequence[Term]) -> tuple[Term, ...]:
-    """`a_1, …, a_n` is `a_i`."""
-    if all(term.op != "dots" for term in group):
+    """`a_1, …, a_n` is `a_i`, and so is `a_1, a_2, a_3`."""
+    if all(term.op != "dots" for term in group) and not is_whole_run(group):
         return tuple(group)
     return tuple(dict.fromkeys(_any_item(term) for term in group if term.op != "dots"))
 
@@ -118,7 +124,10 @@ def _same_index(one: Variable, other: Variable) -> bool:
 
 
 def _state(pair: Comparison, chosen: dict[str, Variable], fact: Fact, into: Constraints) -> None:
+    pair = pair._replace(left=_as_sum(pair.left))
     translator = _translator(pair, chosen, into.variables)
+    if _state_order(pair, translator, fact, into) or _state_apart(pair, translator, fact, into):
+        return
     if len(translator.axes) > 1 and _state_across(pair, translator, fact, into):
         return
     if pair.left.op == "sum" or fact.kind is Kind.TOTAL:
@@ -127,6 +136,8 @@ def _state(pair: Comparison, chosen: dict[str, Variable], fact: Fact, into: Cons
     elif pair.relation in "≤<=" and _state_bounds(pair, translator, fact, into):
         return
     test = _test(pair, chosen, into.variables)
+    if pair.relation in "≤<" and any(v.is_text for v in test.variables) and "len(" not in test.text:
+        raise FormulaError
     if test.variables:
         into.rule(f"where {test.text}", test.variables, fact)
 
@@ -138,6 +149,45 @@ def _translator(
     translator.learn_axes(pair.left)
     translator.learn_axes(pair.right)
     return translator
+
+
+def _as_sum(term: Term) -> Term:
+    """`|s_1| + … + |s_n|` is `Σ |s_i|`."""
+    addends: list[Term] = []
+    while term.op == "+" and term.args[1].op != "+" and len(addends) < 9:
+        addends.append(term.args[1])
+        term = term.args[0]
+    alike = {_any_item(addend) for addend in (term, *addends) if addend.op != "dots"}
+    if len(alike) == 1 and Term("dots") in addends:
+        return Term("sum", (*alike,))
+    return reduce(lambda left, right: Term("+", (left, right)), reversed(addends), term)
+
+
+def _state_order(pair: Comparison, translator: Translator, fact: Fact, into: Constraints) -> bool:
+    """`a_i < a_{i+1}` and `a_{i-1} ≤ a_i`."""
+    left, relation, right = pair
+    variable = translator.variable(left) if left.op == "name" and left.args else None
+    if not variable or variable.is_text or relation not in "<≤":
+        return False
+    if right.text != left.text or not right.args:
+        return False
+    one, other = (free_index(side.args[-1], into.variables) for side in (left, right))
+    if not one or other != (one[0], one[1] + 1) or left.args[:-1] != right.args[:-1]:
+        return False
+    into.quality("increasing" if relation == "<" else "sorted", variable, fact)
+    return True
+
+
+def _state_apart(pair: Comparison, translator: Translator, fact: Fact, into: Constraints) -> bool:
+    """`p_i ∉ {a_1, …, a_n}`."""
+    if pair.relation != "∉" or pair.right.op != "list":
+        return False
+    terms = (pair.left, *_without_dots(pair.right.args))
+    found = [translator.variable(term) for term in terms if term.op == "name"]
+    if len(terms) != 2 or len(found) != 2 or not (found[0] and found[1] and found[1].axes):
+        return False
+    into.rule(f"where {found[0].name} not in {found[1].name}", [found[0], found[1]], fact)
+    return True
 
 
 def _state_across(pair: Comparison, translator: Translator, fact: Fact, into: Constraints) -> bool:
@@ -191,6 +241,9 @@ def _state_total(pair: Comparison, translator: Translator, fact: Fact, into: Con
     else:
         return False
     _imply_bounds(term, limit, translator, fact, into)
+    for loop in last.rows[-1:] if term.op == "abs" and last.is_text else ():
+        count = Term("name", text=loop.repeat.last)  # each string has a letter
+        _imply_bounds(count, limit, translator, fact, into)
     return True
 
 
@@ -231,7 +284,7 @@ def _state_bounds(pair: Comparison, translator: Translator, fact: Fact, into: Co
         if own.subject is None or other.text[0] in "\"'":
             continue
         variable, is_length = own.subject
-        if variable.words and not is_length:
+        if (variable.words or variable.letters) and not is_length:
             continue
         into.ranges.add(own.subject, upper, Bound(other, strict, fact))
         # The length of each string in an array has one range for all of them.
@@ -327,9 +380,16 @@ def _state_choice(
 ) -> None:
     """`conditions ⇒ one branch or another`."""
     pairs = [pair for group in (conditions, *branches) for pair in group]
+    if not all(branches):
+        raise FormulaError
+    if not conditions and all(p.relation == "≠" and p.left.text == p.right.text for p in pairs):
+        lefts, _, rights = zip(*pairs, strict=True)  # a_i ≠ a_j or b_i ≠ b_j
+        rows = Comparison(Term("list", lefts), "≠", Term("list", rights))
+        _state(rows, _choices(rows.names, fact, into.variables)[0], fact, into)
+        return
     names = [name for pair in pairs for name in pair.names]
     indexes = {arg for name in names for arg in name.args[-1:] if free_index(arg, into.variables)}
-    if not all(branches) or len(indexes) > 1:
+    if len(indexes) > 1:
         raise FormulaError
     for chosen in _choices(names, fact, into.variables):
         tests = [

@@ -45,6 +45,9 @@ class Constraints:
 
     def subjects(self, term: Term, fact: Fact) -> list[Variable]:
         found = self.variables.meant(term, fact.sentence) if term.op == "name" else []
+        if not found and term.op == "name" and term.args:  # s_i may be a letter of S
+            whole = term._replace(text=term.text.swapcase())
+            found = [v for v in self.variables.named(whole) if not v.axes]
         if not found:
             raise FormulaError
         return found
@@ -102,6 +105,8 @@ class Constraints:
                 self.distinct_rows([self.subjects(term, fact)[0] for term in row.args], fact)
             return
         found = [self.subjects(term, fact)[0] for term in terms]
+        if len(terms) == 1 and not found[0].axes:  # x_i for x_1, x_2 and x_3
+            found = self.subjects(terms[0], fact)
         for variable in found:
             if variable.is_array and len(terms[0].args) < 2:
                 self.quality("distinct", variable, fact)

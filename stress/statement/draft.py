@@ -80,6 +80,12 @@ def _constraints(layout: Layout, facts: Sequence[Fact]) -> Constraints:
         Kind.RULE: Constraints.state_rule,
     }
     facts = [new for fact in facts for new in _as_range(fact, found.variables)]
+    # The story may call n a binary string's length, but a name that is compared is a number.
+    compared = " ".join(f.value for f in facts if f.kind is Kind.FORMULA and not f.doubtful)
+    numbers = set(re.findall(r"[A-Za-z]+", re.sub(r"\|[^|]*\||`[^`]*`", "", compared)))
+    numbers -= {v.field.name for v in found.variables.all if v.field.joined}
+    texts = (Kind.LETTERS, Kind.WORDS)
+    facts = [f for f in facts if not (f.doubtful and f.kind in texts and f.subject in numbers)]
     for kind, step in steps.items():
         for fact in sorted((f for f in facts if f.kind is kind), key=lambda f: f.doubtful):
             try:

@@ -113,7 +113,7 @@ def free_index(term: Term, variables: Variables) -> tuple[str, int] | None:
     offset = 0
     if term.op in ("+", "-") and term.args[1].text.isdigit():
         term, offset = term.args[0], int(term.op + term.args[1].text)
-    if term.op != "name" or term.args or len(term.text) > 1:
+    if term.op != "name" or term.args or len(term.text.rstrip("'")) > 1:
         return None
     return (term.text, offset) if term.text in "ij" or not variables.named(term) else None
 
@@ -175,6 +175,9 @@ class Translator:
             return combine(
                 "/", combine("+", top, bottom).plus(-1) if term.op == "ceil" else top, bottom
             )
+        if term.op == "×" and term.args[0].op == "/":  # 3/2×n is rounded last
+            fraction, factor = term.args
+            return self.expr(Term("/", (Term("×", (fraction.args[0], factor)), fraction.args[1])))
         args = [self.expr(arg) for arg in term.args]
         if term.op == "abs" and args[0].subject and args[0].subject[0].is_text:
             return replace(call("len", *args), subject=(args[0].subject[0], True))

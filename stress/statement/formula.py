@@ -1,12 +1,12 @@
 """Parsing mathematics in the notation of notation.py, such as `1 ≤ l_i, r_i ≤ min(n, 10^5)`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stress.statement.notation import RELATIONS
 
-_TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e\d+)?|`[^`]*`|[^\W\d_Σ]+'?|\S")
+_TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e\d+)?|`[^`]*`|[^\W\d_Σ]+'*|\S")
 _FUNCTIONS = ("min", "max", "gcd")
 _BRACKETS = {"(": ")", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|", "[": "]"}
 
@@ -42,6 +42,14 @@ class Chain(NamedTuple):
     relations: tuple[str, ...]
 
 
+def is_whole_run(terms: Sequence[Term]) -> bool:
+    """Whether they are `a_1, a_2, a_3` or more, which stands for all the items of a."""
+    run = (
+        Term("name", (Term("number", text=str(i + 1)),), terms[0].text) for i in range(len(terms))
+    )
+    return len(terms) > 2 and list(terms) == list(run)
+
+
 def parse_terms(text: str) -> tuple[Term, ...]:
     """Expressions with commas between them."""
     parser = _Parser(text)
@@ -52,10 +60,10 @@ def parse_terms(text: str) -> tuple[Term, ...]:
 
 def parse_chains(text: str) -> list[Chain]:
     """Every comparison in the text, also those in a bracket after another or around a `⇒`."""
-    bracketed = rf"\(((?:[^()]|\([^()]*\))*[{RELATIONS}](?:[^()]|\([^()]*\))*)\)(?=\s*(?:[(,.]|$))"
+    text = re.sub(r"^\s*\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}\s*$", r"\1", text)
     text = re.sub(r"Σ(?:[_^](?:\{(?:[^{}]|\{[^{}]*\})*\}|\w))*", "Σ ", text)
     chains = []
-    for piece in re.split("[⇒;]", re.sub(bracketed, r";\1;", text)):
+    for piece in re.split("[⇒;]", _unbracketed(text)):
         if piece := piece.strip(" ,."):
             parser = _Parser(piece)
             groups, relations = [parser.terms()], []
@@ -65,6 +73,19 @@ def parse_chains(text: str) -> list[Chain]:
             parser.expect("")
             chains += _split(groups, relations)
     return chains
+
+
+def _unbracketed(text: str) -> str:
+    """`a < 9 (1 ≤ i ≤ n)` becomes `a < 9 ;1 ≤ i ≤ n;`."""
+    signs, opened = list(text), []
+    for at, sign in enumerate(text):
+        if sign == "(":
+            opened.append(at)
+        elif sign == ")" and opened:
+            start, following = opened.pop(), text[at + 1 :].lstrip()[:1]
+            if not opened and following in "(,.∨⇒;" and set(text[start:at]) & set(RELATIONS):
+                signs[start] = signs[at] = ";"
+    return "".join(signs)
 
 
 def _split(groups: list[tuple[Term, ...]], relations: list[str]) -> list[Chain]:
@@ -110,7 +131,8 @@ class _Parser:
         while self.next in (",", "…") or (terms[-1].op == "dots" and self._starts_factor()):
             if self.next == ",":
                 self.take()
-            terms.append(self._sum())
+            if self.next:
+                terms.append(self._sum())
         return tuple(terms)
 
     def _sum(self) -> Term:
@@ -150,6 +172,8 @@ class _Parser:
             return (Term("number", text=token),)
         if not token[0].isalpha():
             raise FormulaError
+        if token[1:2] == "'":
+            return (Term("name", text=token),)
         if len(token) > 1:  # as in TeX, only one letter is raised or lowered
             self._tokens.append(token[1:])
         return (Term("name", text=token[0]),)

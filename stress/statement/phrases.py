@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from stress.statement.formula import FormulaError, Term, parse_terms
+from stress.statement.formula import FormulaError, Term, is_whole_run, parse_terms
 from stress.statement.notation import RELATIONS
 from stress.statement.reading import Fact, Kind
 
@@ -32,6 +32,12 @@ _MACROS = {
     "<E>": rf"(\$[^${RELATIONS}]+\$|-?\d+(?:,\d{{3}})*)",
     "<Q>": rf"({_LITERAL}(?:{_AND}?{_LITERAL})*)",
 }
+
+# As in `$s_i$ ($1 ≤ i ≤ n$) is …`, which would hide the subject from a phrase.
+_INDEX_RANGE = re.compile(
+    r"(\$[A-Za-z]+_(?:[ij]|\{i, ?j\}))(?:\$ ?\( ?\$|\$ ?\$\(| ?\()"
+    r"[01] ?≤ ?i ?≤ ?\w(?:\$?, ?\$?[01] ?≤ ?j ?≤ ?\w)?(?:\$ ?\)|\)\$)"
+)
 
 
 class Found(NamedTuple):
@@ -111,6 +117,7 @@ def parse_sentence(sentence: str, phrases: Sequence[Phrase], default: Sequence[s
     `default` are the subjects if the sentence names no variable.
     """
     facts, rest, named = list[Fact](), sentence, list[re.Match[str]]()
+    rest = _INDEX_RANGE.sub(r"\1$", rest)
     for phrase in phrases:
         for match in phrase.regex.finditer(rest):
             place = phrase.regex.groupindex.get("subjects")
@@ -151,9 +158,10 @@ def subjects_in(text: str) -> tuple[str, ...]:
         terms = [term for math in maths for term in parse_terms(_unjoined(math))]
     except FormulaError:
         return ()
-    if len(terms) == 1 and any(term.op == "dots" for term in terms[0].args):
-        terms = list(terms[0].args)
-    is_run = "…" in text
+    terms = [t for term in terms for t in (term.args if Term("dots") in term.args else [term])]
+    is_run = "…" in text or is_whole_run(terms)
+    if is_run and len({term.args[:1] for term in terms if term.args[1:]}) == 1:
+        terms = [term._replace(args=term.args[:1]) for term in terms]  # one row, and not a grid
     names = (_subject(term, is_run) for term in terms if term.op != "dots")
     return tuple(dict.fromkeys(name for name in names if name not in ("", "i", "j")))
 

@@ -92,7 +92,11 @@ def _queries(templates: list[Template], statement: Statement) -> Iterator[Layout
 
 
 def _row(line: str) -> _Row:
-    line = line.replace("$", "")
+    line = re.sub(r"\{ ?([A-Za-z]{3,}) ?\}", r"\1", line.replace("$", ""))
+    line = re.sub(
+        r"([A-Za-z]{4,}) (\w)$|([A-Za-z]{4,}) _", lambda m: f"{m[1] or m[3]}_{m[2] or ''}", line
+    )
+    line = re.sub(r"(?:\[[^\[\]]+\])+", lambda m: f"_{{{m[0][1:-1].replace('][', ',')}}}", line)
     items, touching = list[_Item](), set[str]()
     for token in _TOKEN.finditer(line):
         if token["name"]:

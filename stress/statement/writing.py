@@ -169,14 +169,15 @@ class Writer:
             said += [clause.fact.sentence for clause in clauses]
         groups = groupby(fields, key=lambda named: named[1])
         text = " ".join(f"{','.join(name for name, _ in run)}:{values}" for values, run in groups)
-        return Written(text, said)
+        return Written(text or "blank", said)
 
     def _values(self, variable: Variable, qualities: list[str]) -> str:
         if (constant := variable.field.constant) is not None:
             return constant if constant.lstrip("-").isdigit() else f"({constant})"
-        has_length = variable.field.joined or self._side(variable, True, True)
+        has_length = self._side(variable, True, True)
         short_words = variable.words and max(map(len, variable.words)) == 1
-        if variable.letters or (has_length and (short_words or variable.field.joined)):
+        is_sign = short_words and not "".join(variable.words).isalnum()
+        if variable.letters or is_sign or variable.field.joined or (has_length and short_words):
             return " ".join([self._string(variable), *qualities])
         if variable.words:
             return " ".join([f"({'|'.join(variable.words)})", *qualities])
@@ -224,14 +225,13 @@ class Writer:
         low, high = self._side(variable, False), self._side(variable, True)
         if not letters and low and high and low.text.isdigit() and high.text.isdigit():
             letters = string.digits[int(low.text) : int(high.text) + 1]
-        elif low or high:
-            self._hole(f"how {variable.name} is both a number and a string")
         alphabet = (
             _class_of(letters) if letters else self._hole(f"the letters of {variable.name}").text
         )
         if variable.field.joined:
             return f"[{alphabet}]{{{self._count(variable).text}}}"
-        high = self._side(variable, True, True) or self._hole(f"the length of {variable.name}")
+        high = self._side(variable, True, True) or (number(1) if variable.words else None)
+        high = high or self._hole(f"the length of {variable.name}")
         low = self._side(variable, False, True) or number(1)
         low = number(1) if low.value == 0 else low  # an empty string is no token
         length = "..".join(dict.fromkeys((low.text, high.text)))

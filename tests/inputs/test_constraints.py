@@ -35,6 +35,8 @@ INPUTS = [
     ("a[2]:0.1..0.9; where sum(a) = 1", "0.3 0.7", "0.3 0.6", "`sum(a) = 1` does not hold"),
     ("a[3]:1..9; where 2*a < sum(a)", "3 4 5", "2 3 5", "`2*a < sum(a)` does not hold"),
     ("a,b:1..9; where gcd(a, b) = xor(a, b)", "4 6", "4 7", "does not hold"),
+    ("repeat 3: y:1..2 x:1..9 sorted", "2 1/1 1/1 4", "1 1/1 5/1 4", "`x` falls from 5 to 4"),
+    ("repeat 2: x:1..9 increasing", "1/4", "4/4", "`x:1..9 increasing` does not hold"),
     ("p[2]:1..99 prime", "2 97", "2 91", "`p` is 91, not a prime"),
     (r"s:[()[\]]{2..8} balanced", "([])", "([)]", "`s` is not balanced"),
     ("a[4]:1..2 each 2", "1 2 2 1", "2 1 1 1", "`a` holds 2 once instead of 2"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 from stress.generate.repair import remedies_of
@@ -15,7 +16,7 @@ from stress.inputs.analysis.facts import block_share
 from stress.inputs.tree import REFUSALS, Array, Block, Graph, Misfit, Number, Repeat, Values
 from stress.inputs.tree.expressions import Env
 from stress.inputs.tree.intervals import Bounds
-from stress.inputs.tree.patterns import Matrix
+from stress.inputs.tree.patterns import Matrix, Ordered
 from stress.inputs.tree.rules import Addend, Count, restore_tallies, save_tallies
 from stress.inputs.values.empty_rows import admit_rows
 
@@ -41,6 +42,8 @@ class RepeatStep:
             (total, [block_share(body, total, fmt.ranges) for body in repeat.bodies])
             for total in {addend.slot for addend in addends if isinstance(addend, Count)}
         ]
+        orders = (r for r in block.own_rules if isinstance(r, Ordered) and r.rows == repeat.slot)
+        self._ordered = [rule.index for rule in orders]
         self._ends = _narrowed_ends(fmt, repeat)
         self._may_be_empty = any(not extent(b, fmt.ranges, LEAST).tokens for b in repeat.bodies)
 
@@ -59,6 +62,8 @@ class RepeatStep:
             rows = self._one_by_one(env, chooser, count, edges)
         if graph and edges is None:
             repeat.check_graph(rows, env)
+        if self._ordered and not chooser.lists:
+            rows = sorted(rows, key=itemgetter(*self._ordered))
         result = env[repeat.slot] = tuple(rows)
         return result
 

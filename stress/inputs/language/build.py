@@ -8,7 +8,7 @@ from lark import Token
 from stress.inputs.language.classes import alphabet_of, words_of
 from stress.inputs.language.grammar import Syntax, branches, parse_syntax, span_of, tokens
 from stress.inputs.language.qualities import Qualities
-from stress.inputs.language.rules import RULES, add_rule, forbid_closing_line
+from stress.inputs.language.rules import RULES, add_order, add_rule, forbid_closing_line
 from stress.inputs.language.scopes import Scope
 from stress.inputs.language.translate import Translator, too_large
 from stress.inputs.tree import Array, Graph, Letters, Number, Repeat, Scalar, Words
@@ -17,6 +17,7 @@ from stress.inputs.tree.intervals import Bounds, Interval, interval
 from stress.inputs.tree.spans import FormatText, Span
 
 MAX_NESTING = 16
+_ORDERS = {"sorted", "increasing"}
 _ROWS = "repetitions"  # what messages and --max call the rows of a `repeat`
 
 
@@ -72,6 +73,8 @@ class Builder:
                     self._define(self._field(target, span, domain, scope, qualities), scope)
                 )
                 qualities.add_rules(line[-1])
+                if not branches(target) and (orders := set(map(str, tokens(domain))) & _ORDERS):
+                    add_order(span, scope, self._new_slot() if "increasing" in orders else None)
         for part in line:
             item = part.item
             if isinstance(item, Letters) and " " in item.alphabet and item is not line[-1]:
@@ -95,7 +98,8 @@ class Builder:
         name = str(tokens(target)[0])
         flags = {str(token) for token in tokens(domain) if token.type == "FLAG"}
         if not branches(target):
-            if misplaced := sorted(flags - {"odd", "even"} | {str(domain.data)} & {"perm"}):
+            fitting = {"odd", "even", *(_ORDERS if scope.parent else ())}
+            if misplaced := sorted(flags - fitting | {str(domain.data)} & {"perm"}):
                 cause = f"`{misplaced[0]}` describes an array"
                 remedy = f"Write {name}[n] for an array, or a rule: distinct({name}), where x < y."
                 raise span.error(cause, remedy)
@@ -117,7 +121,7 @@ class Builder:
         else:
             item = self._scalar(name, span, domain, scope, qualities)
         distinct = perm or bool(flags & {"distinct", "increasing"})
-        ordered = bool(flags & {"sorted", "increasing"})
+        ordered = bool(flags & _ORDERS)
         array = Array(name, self._new_slot(), span, item, distinct, ordered, perm, length=length)
         array = replace(array, position=position)
         if isinstance(item, Number):

@@ -13,7 +13,7 @@ from stress.inputs.tree import Array, Letters, Number, Repeat, Scalar
 from stress.inputs.tree.expressions import HUGE, Expr, apply, constant, slot
 from stress.inputs.tree.intervals import Bounds
 from stress.inputs.tree.numerals import read_number
-from stress.inputs.tree.patterns import Along
+from stress.inputs.tree.patterns import Along, Ordered
 from stress.inputs.tree.rules import Addend, Count, Rule, Total, Unique, Where
 from stress.inputs.tree.spans import FormatText, Span
 
@@ -134,6 +134,21 @@ def _add_distinct(source: FormatText, syntax: Syntax, scope: Scope, key_set: int
         keys = tuple(translator.name(name).expr for name in names)
         place(Unique(span, tuple(translator.arrays), key_set, keys), home, *keys)
     _owner(scope, home, bool(translator.arrays), span).key_sets.append(key_set)
+
+
+def add_order(span: Span, body: Scope, key_set: int | None) -> None:
+    """The rows are in the order of the body's last field. With a `key_set`, no two are equal."""
+    outer = body.parent
+    assert outer is not None
+    repeat, field = outer.parts[-1], body.parts[-1].item
+    assert isinstance(repeat, Repeat)
+    if repeat.either or repeat.position:
+        remedy = "Leave out `either` and the name of the position, or use a generator."
+        raise span.error("these lines cannot be put in order", remedy)
+    if key_set is not None:
+        place(Unique(span, (), key_set, (slot(field.slot),)), body, slot(field.slot))
+        outer.key_sets.append(key_set)
+    place(Ordered(span, (), repeat.slot, len(body.parts) - 1, field), outer, slot(repeat.slot))
 
 
 def _add_total(source: FormatText, syntax: Syntax, scope: Scope, total: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from stress.inputs.tree.expressions import Columns, Env, Expr
@@ -45,6 +46,23 @@ class Along(Rule):
             if not all(results := self.results(env)):
                 place = self.positions(env)[list(results).index(False)]
                 raise Misfit(f"{self.broken()} at {self.position.name} = {place}")
+
+
+@dataclass(frozen=True, eq=False)
+class Ordered(Rule):
+    """The part at `index` never falls from one row of the repetition in slot `rows` to the next."""
+
+    rows: int
+    index: int
+    field: Scalar
+
+    def apply(self, env: Env, columns: Columns, count: int) -> None:
+        column = [row[self.index] for row in env[self.rows]]
+        if column != sorted(column):
+            a, b = next(
+                map(self.field.show, pair) for pair in pairwise(column) if pair[0] > pair[1]
+            )
+            raise Misfit(f"`{self.field.name}` falls from {a} to {b}")
 
 
 @dataclass(frozen=True, eq=False)

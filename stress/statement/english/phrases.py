@@ -71,7 +71,7 @@ def letters_in(text: str) -> str:
         letters += string.ascii_uppercase * bool(re.search("upper|capital", words))
     letters += string.digits * bool(re.search(r"digits?\b(?! (?:from )?`)", text))
     letters += "01" * ("zero" in words)
-    return "" if any(len(literal) > 1 for literal in literals) else letters
+    return "" if any(len(literal) > 1 for literal in literals) else "".join(dict.fromkeys(letters))
 
 
 def _letters(found: Found) -> list[Fact]:
@@ -140,6 +140,23 @@ def _same_length(found: Found) -> list[Fact]:
 def _slice(found: Found) -> list[Fact]:
     whole = re.search("[A-Za-z]+", found.parts[0])
     return found.each(Kind.RULE, f"where {{}} slice of {whole[0]}") if whole else []
+
+
+def _end(found: Found) -> list[Fact]:
+    how, letters = found.parts[0], found.parts[1].strip("`")
+    first = f"len({{}})-{len(letters)}+" if "end" in how else ""
+    tests = (f'{{}}[{first}{i}] = "{letter}"' for i, letter in enumerate(letters, 1))
+    test = " and ".join(tests).replace("-1+1]", "]")
+    return found.each(Kind.RULE, f"where not ({test})" if "not" in how else f"where {test}")
+
+
+def _diagonal(found: Found) -> list[Fact]:
+    is_row = all(subject.endswith("_i") for subject in found.subjects)
+    return found.each(Kind.QUALITY, f'diagonal "{found.literals()[0]}"') if is_row else []
+
+
+def _parity(found: Found) -> list[Fact]:
+    return found.formula(f"{{0}} % 2 = {int(found.parts[1] == 'odd')}")
 
 
 def _total(pattern: str, kind: Kind) -> Meaning:
@@ -219,6 +236,10 @@ PHRASES = (
     ),
     Phrase(r"(?:a )?(?:contiguous|consecutive) sub(?:sequence|array)s? of <E>", _slice),
     # Lengths.
+    Phrase(
+        rf"(?:the )?lengths of <V> are (?:equal|the same) and {_RANGE}",
+        lambda found: _same_length(found) + found.formula("{0} ≤ |{v}| ≤ {1}"),
+    ),
     Phrase(r"(?:the )?lengths of <V> are (?:equal|the same)", _same_length),
     Phrase(r"(?:of|have|has) (?:the same|equal) length\b(?! \$)", _same_length),
     Phrase(rf"{_LENGTH_OF}{_RANGE}", formula("{0} ≤ |{v}| ≤ {1}")),
@@ -264,7 +285,10 @@ PHRASES = (
         _one_letter,
     ),
     Phrase(r"<V> (?:is|are) (?:each |either |one of |equal to )*<Q>", one_of),
+    Phrase(r"<V> (does not end|ends|does not (?:start|begin)|starts|begins) with (`\S+`)", _end),
+    Phrase(r"the \$i\$-th character of <V> is (`.`)", _diagonal),
     # Numbers.
+    Phrase(r"(\$[^$≤<=]*[+×Σ-][^$≤<]*\$) is (odd|even)", _parity),
     Phrase(_RANGE, formula("{0} ≤ {v} ≤ {1}")),
     Phrase(rf"{AT_MOST} <E>", formula("{v} ≤ {0}")),
     Phrase(rf"{AT_LEAST} <E>", formula("{0} ≤ {v}")),

@@ -19,7 +19,13 @@ _FILLERS = """
 """
 FILLERS = frozenset(_FILLERS.split())
 GUARANTEE = re.compile(
-    r"guarantee|(?:may|can) (?:be )?assume|it is (?:known|ensured|assured)|we (?:assume|ensure)",
+    r"guarantee|you (?:may|can) (?:safely )?assume|it is (?:ensured|assured)",
+    re.IGNORECASE,
+)
+
+# These follow from the constraints, or are part of the question.
+CONSEQUENCE = re.compile(
+    r"constraints(?: of this problem)?(?:,| guarantee)|whether|\?$|following is guaranteed:",
     re.IGNORECASE,
 )
 
@@ -27,6 +33,7 @@ _COMPARISON = rf"\$([^$]*[{RELATIONS}][^$]*)\$"
 _REWRITES = (
     (rf"\$([^$]*[{RELATIONS}]) ?\$ ?(`[^`]+`)", r"$\1 \2$"),
     (r"\bnon-?empty ", ""),
+    (r"…,? ?\$,? (?:and )?\$", "…, "),
     (rf"(?:either )?{_COMPARISON},? or {_COMPARISON}", r"$\1 ∨ \2$"),
     (rf"(\b[Ii]f [^$]*\$[^$]*\$,? (?:then )?){_COMPARISON} and {_COMPARISON}", r"\1$\2; \3$"),
     (rf"\b[Ii]f {_COMPARISON},? (?:then )?{_COMPARISON}", r"$\1 ⇒ \2$"),
