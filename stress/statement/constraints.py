@@ -100,6 +100,12 @@ class Constraints:
             self.quality(fact.value, variable, fact)
 
     def _state_distinct(self, terms: Sequence[Term], fact: Fact) -> None:
+        if terms[0].op == "list" and terms[1:] and not any(t.args for t in terms[0].args):
+            for pair in combinations(terms, 2):  # points such as (a, b) and (c, d)
+                ends = [[self.subjects(name, fact)[0] for name in point.args] for point in pair]
+                tests = (f"{a.name} != {b.name}" for a, b in zip(*ends, strict=False))
+                self.rule(f"where {' or '.join(tests)}", [*ends[0], *ends[1]], fact)
+            return
         if terms[0].op == "list":
             for row in terms:
                 self.distinct_rows([self.subjects(term, fact)[0] for term in row.args], fact)

@@ -41,7 +41,8 @@ def draft_of(reading: Reading, samples: Sequence[Sample]) -> Draft:
         if drafts[-1].format and len(drafts[-1].unread) == len(set(reading.unread)):
             break
     nothing = Draft(None, trouble="its description of the input was not understood")
-    return min(drafts, key=lambda d: (not d.format, d.format and len(d.unread)), default=nothing)
+    best = min(drafts, key=lambda d: (not d.format, d.format and len(d.unread)), default=nothing)
+    return replace(best, guesses=(*best.guesses, *reading.guesses))
 
 
 def _candidates(reading: Reading, has_samples: bool) -> Iterator[tuple[Layout, list[Fact]]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
 
-from stress.statement.formula import FormulaError, Term, parse_terms
+from stress.statement.formula import FUNCTIONS, FormulaError, Term, parse_terms
 from stress.statement.variables import Axis, Loop, Variable, Variables
 
 _LEVELS = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2, "^": 4}
@@ -168,7 +168,7 @@ class Translator:
             return Expr(f"'{term.text}'" if '"' in term.text else f'"{term.text}"')
         if term.op == "name":
             return self._name(term)
-        if term.op == "sum" or any(inner.op == "dots" for inner in term.walk()):
+        if term.op == "sum" or (term.op in ("+", *FUNCTIONS) and Term("dots") in term.walk()):
             return self._aggregate(term)
         if term.op in ("floor", "ceil") and term.args[0].op == "/":
             top, bottom = map(self.expr, term.args[0].args)

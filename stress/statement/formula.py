@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stress.statement.notation import RELATIONS
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?(?:e\d+)?|`[^`]*`|[^\W\d_Σ]+'*|\S")
-_FUNCTIONS = ("min", "max", "gcd")
+FUNCTIONS = ("min", "max", "gcd")
 _BRACKETS = {"(": ")", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|", "[": "]"}
 
 
@@ -193,7 +193,7 @@ class _Parser:
             return Term("text", text=token[1:-1])
         if token in ("…", "Σ"):
             return Term("dots") if token == "…" else Term("sum", (self._product(),))
-        if token in _FUNCTIONS and self.next in ("(", "{"):
+        if token in FUNCTIONS and self.next in ("(", "{"):
             return Term(token, self._inside(self.take()))
         if token in _BRACKETS:
             terms = self._inside(token)

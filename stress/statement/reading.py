@@ -79,3 +79,4 @@ class Reading:
     layouts: list[Layout] = field(default_factory=list)  # the likeliest first; the samples choose
     facts: list[Fact] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # sentences that say more than their facts do
+    guesses: list[str] = field(default_factory=list)  # what the reader has assumed, in words

@@ -113,7 +113,7 @@ class Variables:
         own = f"{term.text}_{''.join(arg.text or '?' for arg in term.args)}"
         if found := [v for v in self.all if v.field.name == own]:
             return found
-        found = [v for v in self.all if v.field.name == term.text]
+        found = [v for v in self.all if (v.field.name or "op") == term.text]
         if not found and all(arg.op == "name" for arg in term.args):  # x_i for x_1 and x_2
             return [v for v in self.all if re.fullmatch(rf"{term.text}_\d", v.field.name)]
         return [v for v in found if bool(v.axes) == bool(term.args)] or found

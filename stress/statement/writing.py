@@ -76,7 +76,10 @@ class Writer:
     def _block(self, body: Sequence[Row | Loop]) -> list[Written]:
         lines = []
         for node in body:
-            lines += [self._row(node.variables)] if isinstance(node, Row) else self._loop(node)
+            if isinstance(node, Loop):
+                lines += self._loop(node)
+            else:
+                lines.append(self._row(node.variables) if node.variables else Written("blank"))
             lines += self._rules(node)
         return lines
 
@@ -169,7 +172,7 @@ class Writer:
             said += [clause.fact.sentence for clause in clauses]
         groups = groupby(fields, key=lambda named: named[1])
         text = " ".join(f"{','.join(name for name, _ in run)}:{values}" for values, run in groups)
-        return Written(text or "blank", said)
+        return Written(text, said)
 
     def _values(self, variable: Variable, qualities: list[str]) -> str:
         if (constant := variable.field.constant) is not None:

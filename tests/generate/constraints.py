@@ -282,6 +282,13 @@ FORMS = {
         "3/2 29 31",
         (3, 11),
     ),
+    "events": Form(
+        "n:1..N; repeat n: t:1..V increasing y:t..V",
+        "n:1..N; repeat n: t:1..V y:t..V",
+        lambda c: all(a[0] < b[0] for a, b in pairwise(c[1:])),
+        lambda c: len(c) > 2 and c[2][1] >= 20,
+        "2/1 1/2 20",
+    ),
     "distances": Form(
         "n:1..N; repeat n: a[n]:2..V symmetric diagonal 0",
         "n:1..N; repeat n: a[n]:0..V",

@@ -140,8 +140,9 @@ def add_order(span: Span, body: Scope, key_set: int | None) -> None:
     """The rows are in the order of the body's last field. With a `key_set`, no two are equal."""
     outer = body.parent
     assert outer is not None
-    repeat, field = outer.parts[-1], body.parts[-1].item
+    repeat, field = outer.parts[-1], body.parts[-1]
     assert isinstance(repeat, Repeat)
+    assert isinstance(field, Number)
     if repeat.either or repeat.position:
         remedy = "Leave out `either` and the name of the position, or use a generator."
         raise span.error("these lines cannot be put in order", remedy)

@@ -139,20 +139,31 @@ def _same_length(found: Found) -> list[Fact]:
 
 def _slice(found: Found) -> list[Fact]:
     whole = re.search("[A-Za-z]+", found.parts[0])
-    return found.each(Kind.RULE, f"where {{}} slice of {whole[0]}") if whole else []
+    if not whole:
+        return []
+    bounds = found.formula(f"min({whole[0]}) ≤ {{v}} ≤ max({whole[0]})")
+    return bounds + found.each(Kind.RULE, f"where {{}} slice of {whole[0]}")
 
 
 def _end(found: Found) -> list[Fact]:
     how, letters = found.parts[0], found.parts[1].strip("`")
-    first = f"len({{}})-{len(letters)}+" if "end" in how else ""
-    tests = (f'{{}}[{first}{i}] = "{letter}"' for i, letter in enumerate(letters, 1))
-    test = " and ".join(tests).replace("-1+1]", "]")
+    places = [str(i + 1) for i in range(len(letters))]
+    if "end" in how:
+        places = [f"len({{}})-{i}".removesuffix("-0") for i in reversed(range(len(letters)))]
+    test = " and ".join(f'{{}}[{i}] = "{c}"' for i, c in zip(places, letters, strict=True))
     return found.each(Kind.RULE, f"where not ({test})" if "not" in how else f"where {test}")
 
 
 def _diagonal(found: Found) -> list[Fact]:
     is_row = all(subject.endswith("_i") for subject in found.subjects)
     return found.each(Kind.QUALITY, f'diagonal "{found.literals()[0]}"') if is_row else []
+
+
+def _some_query(found: Found) -> list[Fact]:
+    kind = found.parts[1] or 1 + ("first", "second", "third", "fourth").index(
+        found.parts[0].lower()
+    )
+    return [Fact(found.sentence, Kind.RULE, f'count {{}} "{kind}" >= 1', "op")]
 
 
 def _parity(found: Found) -> list[Fact]:
@@ -179,6 +190,12 @@ _TOTAL_LENGTH = (
 )
 
 PHRASES = (
+    # Some query asks for an answer.
+    Phrase(
+        r"(?:there (?:is|will be|exists) )?at least one (?:query|operation) (?:is )?of (?:the )?"
+        r"(?:(first|second|third|fourth) (?:type|kind)|type [$`]?(\d)[$`]?)",
+        _some_query,
+    ),
     # Sentences that only explain.
     Phrase(
         r"\(?(?:where |here,? )?\$\|\w+\|\$ (?:is|denotes) the length of "
@@ -260,6 +277,7 @@ PHRASES = (
         lambda f: f.formula(f"|{{v}}| = {_amount(f.parts[0])}"),
     ),
     # Letters and words.
+    Phrase(r"the \$i\$-th character of <V> is (`.`)", _diagonal),
     Phrase(rf"{_MADE_OF} (?:exactly )?<E> ({_LETTERS}|digits)", _so_many_letters),
     Phrase(rf"{_MADE_OF} (?:only |\w+ kinds of characters, )?{ALPHABET}(?: only)?", _letters),
     Phrase(
@@ -286,9 +304,9 @@ PHRASES = (
     ),
     Phrase(r"<V> (?:is|are) (?:each |either |one of |equal to )*<Q>", one_of),
     Phrase(r"<V> (does not end|ends|does not (?:start|begin)|starts|begins) with (`\S+`)", _end),
-    Phrase(r"the \$i\$-th character of <V> is (`.`)", _diagonal),
     # Numbers.
-    Phrase(r"(\$[^$≤<=]*[+×Σ-][^$≤<]*\$) is (odd|even)", _parity),
+    Phrase(r"(\$(?:Σ_\{[^{}$]*\}|[^$≤<=]*[+×Σ-])[^$≤<=]*\$) is (odd|even)", _parity),
+    Phrase(r"(?:not|neither|nor) (?:a multiple of|divisible by) <E>", formula("{v} % {0} ≠ 0")),
     Phrase(_RANGE, formula("{0} ≤ {v} ≤ {1}")),
     Phrase(rf"{AT_MOST} <E>", formula("{v} ≤ {0}")),
     Phrase(rf"{AT_LEAST} <E>", formula("{0} ≤ {v}")),
@@ -336,7 +354,7 @@ PHRASES = (
         graph("connected"),
     ),
     Phrase(
-        r"all (?:of )?the (?:\$[^$]+\$ )?(?:directed )?edges are (?:distinct|different)",
+        r"all (?:of )?the (?:\$\w\$ )?(?:directed )?edges are (?:distinct|different)",
         graph("simple"),
     ),
     # Order.

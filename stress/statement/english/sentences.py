@@ -29,11 +29,12 @@ CONSEQUENCE = re.compile(
     re.IGNORECASE,
 )
 
+_LOOK = "(black|white|red|green|blue|empty)"
 _COMPARISON = rf"\$([^$]*[{RELATIONS}][^$]*)\$"
 _REWRITES = (
     (rf"\$([^$]*[{RELATIONS}]) ?\$ ?(`[^`]+`)", r"$\1 \2$"),
     (r"\bnon-?empty ", ""),
-    (r"…,? ?\$,? (?:and )?\$", "…, "),
+    (r"…,? ?\$,? (?:and )?\$(?=\w)", "…, "),
     (rf"(?:either )?{_COMPARISON},? or {_COMPARISON}", r"$\1 ∨ \2$"),
     (rf"(\b[Ii]f [^$]*\$[^$]*\$,? (?:then )?){_COMPARISON} and {_COMPARISON}", r"\1$\2; \3$"),
     (rf"\b[Ii]f {_COMPARISON},? (?:then )?{_COMPARISON}", r"$\1 ⇒ \2$"),
@@ -54,6 +55,8 @@ def read_sentence(
 
 def is_understood(parsed: Parsed, fillers: frozenset[str] = FILLERS) -> bool:
     """Whether nothing is left but fillers and the names of variables."""
+    if re.search(r"\b(?:is|are|be) \$", parsed.rest):
+        return False
     rest = re.sub(
         r"\$(?=[^$]*[^\W\d])[^$]*\$|\$[^$]*\$", _names_only, parsed.rest.replace(USED, " ")
     )
@@ -62,6 +65,24 @@ def is_understood(parsed: Parsed, fillers: frozenset[str] = FILLERS) -> bool:
 
 def _names_only(math: re.Match[str]) -> str:
     return " " if re.search(r"[^\W\d]|…", math[0]) else math[0]
+
+
+def with_letters_of_cells(sentence: str, story: Iterable[str]) -> str:
+    """Rewords "There is at least one black cell" with the letter that the story has for black."""
+    found = re.fullmatch(
+        rf"(?:There (?:is|are)|The (?:given )?grid (?:has|contains)) ((?:exactly|at least) \w+) "
+        rf"(?:{_LOOK} (?:cell|square)s?|(?:cell|square)s? "
+        rf"(?:that|is|are|already|painted| )*{_LOOK})\.?",
+        sentence,
+    )
+    if not found:
+        return sentence
+    clauses = (
+        c for s in story for c in re.split(r"[,;] (?:and )?(?!(?:then|it|the cell|\$))| and ", s)
+    )
+    said = [c for c in clauses if re.search(rf"\b{found[2] or found[3]}\b", c) and " not " not in c]
+    letters = {letter for clause in said for letter in re.findall("`.`", clause)}
+    return f"{letters.pop()} appears {found[1]} times" if len(letters) == 1 else sentence
 
 
 def story_facts(sentences: Iterable[str], phrases: Sequence[Phrase] = STORY_PHRASES) -> list[Fact]:
