@@ -1,13 +1,33 @@
 """A statement's text, taken apart into sections, samples and limits."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from stress.problem import Sample
+from stress.statement.copied import is_marked_up, with_whole_lines
+from stress.statement.flattened import is_flat, unflattened
 from stress.statement.markdown import pieces_of_markdown
 from stress.statement.notation import sentences_of
-from stress.statement.pieces import Heading, Listing, Paragraph, Piece, Section, Shown, role_of
+from stress.statement.pieces import (
+    Body,
+    Heading,
+    Listing,
+    Paragraph,
+    Piece,
+    Section,
+    Shown,
+    role_of,
+    too_much,
+)
 from stress.statement.prose import paragraph_of, quoted_variables, template_of
+from stress.statement.terms import (
+    ignores_case,
+    interaction_in,
+    limits_of,
+    many_answers_in,
+    title_of,
+    tolerance_of,
+)
 
 __all__ = ["Block", "Section", "Statement", "Template", "parse_statement"]
 
@@ -20,7 +40,12 @@ Block = str | Template
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060-\u2064\ufeff\xad]")
 _PAGE = re.compile(r"\s*+(?:<!--|<\?xml|<(?:!doctype|html|head|body|meta|div|span|h1)\b)", re.I)
 _HALVES = {Section.INPUT: Shown.INPUT, Section.OUTPUT: Shown.OUTPUT}
-_Body = list[Paragraph | Listing]
+_BAEKJOON = re.compile(
+    r'acmicpc\.net/problem/|id="problem_description"|예제 입력 1\s*복사|시간 제한\t'
+)
+_HEAD = 60  # pieces among which the title and the limits are, after a site's menus
+_MOST_CHARACTERS = 100_000  # not counting the samples
+_MOST_PARAGRAPHS = 3000
 
 
 @dataclass(frozen=True)
@@ -53,28 +78,64 @@ class Statement:
 
 def parse_statement(text: str, origin: str) -> Statement:
     """From a page's HTML, from Markdown, or from text that was copied out of a browser."""
-    pieces = _pieces(re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
+    is_page = bool(_PAGE.match(text)) and not re.search(r"(?m)^#{1,6} (?:Input|入力|입력)", text)
+    is_plain = not is_page and not is_marked_up(text)
+    source = with_whole_lines(text) if is_plain else text
+    pieces = _pieces_of_page(text) if is_page else pieces_of_markdown(source)
     bodies, pairs = _outline(pieces)
-    paragraphs = [p.text for body in bodies.values() for p in body if isinstance(p, Paragraph)]
-    is_korean = any(re.search("[가-힣]", paragraph) for paragraph in paragraphs)
-    bare = is_korean or sum(len(re.findall(r"\$|\\[()]", p)) for p in paragraphs) < 4
-    variables = quoted_variables(paragraphs)
-    sections = {name: _blocks(body, bare, variables) for name, body in bodies.items()}
+    _require_short(bodies)
+    guesses: list[str] = []
+    if is_plain and is_flat(text):
+        bodies, guesses = unflattened(bodies, in_dollars="$" not in text)
     samples = (Sample(*pair, f"{origin}, sample {n}") for n, pair in enumerate(pairs, 1))
-    return Statement(sections, tuple(samples))
+    statement = Statement(_sections(bodies), tuple(samples), guesses=tuple(guesses))
+    return _with_terms(statement, pieces, is_baekjoon=bool(_BAEKJOON.search(text)))
 
 
-def _pieces(text: str) -> list[Piece]:
-    if _PAGE.match(text) and not re.search(r"(?m)^#{1,6} (?:Input|入力|입력)", text):
-        from stress.statement.markup import pieces_of_page  # late, as it loads a library
+def _pieces_of_page(text: str) -> list[Piece]:
+    from stress.statement.markup import pieces_of_page  # late, as it loads a library
 
-        return pieces_of_page(text)
-    return pieces_of_markdown(text)
+    return pieces_of_page(text)
 
 
-def _outline(pieces: list[Piece]) -> tuple[dict[Section, _Body], list[tuple[str, str]]]:
+def _require_short(bodies: dict[Section, Body]) -> None:
+    lengths = [len(piece.text) for body in bodies.values() for piece in body]
+    if sum(lengths) > _MOST_CHARACTERS or len(lengths) > _MOST_PARAGRAPHS:
+        raise too_much("more text")
+
+
+def _with_terms(statement: Statement, pieces: list[Piece], is_baekjoon: bool) -> Statement:
+    head = [piece for piece in pieces[:_HEAD] if not isinstance(piece, Listing)]
+    head_text = "\n".join(piece.text[:400] for piece in head)
+    time_limit, memory_limit = limits_of(head_text)
+    story, output = statement.sentences(Section.STORY), statement.sentences(Section.OUTPUT)
+    notes, given = statement.sentences(Section.OTHER), statement.sentences(Section.INPUT)
+    tolerance = tolerance_of(output) or tolerance_of([*story, *notes], strictly=True)
+    special = "스페셜 저지" if "스페셜 저지" in head_text and not tolerance else ""
+    headed = "the section on interaction" if _has_interaction(pieces) else ""
+    return replace(
+        statement,
+        title=title_of(head),
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        judge="boj" if is_baekjoon else None,
+        float_tol=tolerance,
+        ignore_case=ignores_case([*output, *notes]),
+        many_answers=many_answers_in(output, [*story, *notes]) or special,
+        interactive=interaction_in([*story, *given, *output, *notes]) or headed,
+    )
+
+
+def _has_interaction(pieces: list[Piece]) -> bool:
+    """A heading such as "Input and Output" may just as well begin two ordinary sections."""
+    headings = (piece.text.lower() for piece in pieces if isinstance(piece, Heading))
+    return any(role_of(h) is Section.INTERACTION and re.match("inter|인터", h) for h in headings)
+
+
+def _outline(pieces: list[Piece]) -> tuple[dict[Section, Body], list[tuple[str, str]]]:
     """What stands under each heading, and the input and the output of each sample."""
-    body: _Body = []
+    body: Body = []
     parts = [(Section.STORY, body)]
     halves: dict[Shown, dict[int, str]] = {Shown.INPUT: {}, Shown.OUTPUT: {}}
     inputs, outputs = halves.values()
@@ -107,9 +168,9 @@ def _outline(pieces: list[Piece]) -> tuple[dict[Section, _Body], list[tuple[str,
     return _merged(parts), [(text, outputs[n]) for n, text in inputs.items() if n in outputs]
 
 
-def _merged(parts: list[tuple[Section, _Body]]) -> dict[Section, _Body]:
+def _merged(parts: list[tuple[Section, Body]]) -> dict[Section, Body]:
     """A section may come in several parts. One that repeats an earlier part is dropped."""
-    bodies: dict[Section, _Body] = {}
+    bodies: dict[Section, Body] = {}
     for name, body in dict.fromkeys((name, tuple(body)) for name, body in parts):
         bodies.setdefault(name, []).extend(body)
     return bodies
@@ -120,7 +181,15 @@ def _sample_text(text: str) -> str:
     return f"{text}\n" if text else ""
 
 
-def _blocks(body: _Body, bare: bool, variables: frozenset[str]) -> list[Block]:
+def _sections(bodies: dict[Section, Body]) -> dict[Section, list[Block]]:
+    paragraphs = [p.text for body in bodies.values() for p in body if isinstance(p, Paragraph)]
+    is_korean = any(re.search("[가-힣]", paragraph) for paragraph in paragraphs)
+    bare = is_korean or sum(len(re.findall(r"\$|\\[()]", p)) for p in paragraphs) < 4
+    variables = quoted_variables(paragraphs)
+    return {name: _blocks(body, bare, variables) for name, body in bodies.items()}
+
+
+def _blocks(body: Body, bare: bool, variables: frozenset[str]) -> list[Block]:
     blocks: list[Block] = []
     for piece in body:
         text = _INVISIBLE.sub("", piece.text)

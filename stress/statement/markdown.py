@@ -24,6 +24,8 @@ _FENCE = re.compile(r"(\s*+)(`{3,}+|~{3,}+)([^`]*)")
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(\S.*)")
 _RULE = re.compile(r"\s*+(?:-{3,}|={3,}|\*{3,})\s*")
 _BULLET = re.compile(r"\s*+(?:(?:[-*+•・]|\d{1,2}[.)])\s++)++(?![≤<=])")
+_ANNOUNCES = re.compile(r"(?:format|form|follows)\b[^.:]*:$|format\.$|形式.*[。．:：]$")
+_NOT_IN_TEMPLATE = re.compile(r"[A-Za-z]{3}|[ぁ-ん가-힣≤≥<>=#`~|]|---")
 _CONTAINERS = "p|div|ul|ol|pre|table|blockquote|center|section|details|h[1-6]"
 _BLOCK_TAG = re.compile(rf"<(/?)({_CONTAINERS})(?:\s[^<>]*)?>")
 _INLINE_TAG = re.compile(r"</(?:span|font|su[bp]|var|code|[abiu]|em|strong)>|<br ?/?>|<img ")
@@ -40,14 +42,17 @@ def pieces_of_markdown(text: str) -> list[Piece]:
 
 
 def _pieces(lines: deque[str]) -> Iterator[Piece]:
-    among_samples = False
+    among_samples, role = False, None
     while lines:
         if not lines[0].strip() or _RULE.fullmatch(lines[0]):
             lines.popleft()
             continue
         heading = _heading(lines)
         if heading is None:
-            yield from _block(lines)
+            block = list(_block(lines))
+            yield from block
+            if role is Section.INPUT and block and _ANNOUNCES.search(block[-1].text[-60:]):
+                yield from _unfenced_template(lines)
             continue
         yield heading
         role = role_of(heading.text)
@@ -139,6 +144,15 @@ def _unfenced_sample(lines: deque[str], is_output: bool) -> Iterator[Listing]:
     yield Listing("\n".join(rows))
 
 
+def _unfenced_template(lines: deque[str]) -> Iterator[Listing]:
+    def belongs(row: str) -> bool:
+        names = re.sub(r"(?i)\\[a-z]+|case|query|test", "", row)
+        return not (_NOT_IN_TEMPLATE.search(names) or _BULLET.match(row) or role_of(row))
+
+    if text := "\n".join(_take(lines, belongs)).strip():
+        yield Listing(text)
+
+
 def _html_block(lines: deque[str]) -> str:
     """Up to the line where its tags are closed, or to a heading if they never are."""
     rows, depth, in_pre = list[str](), 0, False
@@ -168,6 +182,8 @@ def _paragraph(lines: deque[str]) -> str:
     dollars = rows[0].count("$") + rows[0].count("$$")
     while lines and (line := lines[0].strip()) and not role_of(line):
         starts = (_HEADING, _FENCE, _RULE, _BLOCK_TAG, _BULLET)
+        if _ANNOUNCES.search(rows[-1][-60:]):
+            break
         if line[0] in ">|" or any(start.match(line) for start in starts):
             break
         last = rows[-1]

@@ -45,6 +45,7 @@ class Listing:
 
 
 Piece = Heading | Paragraph | Listing
+Body = list[Paragraph | Listing]
 
 _SAMPLE = r"(?:samples?|examples?)"
 _HEADINGS: dict[Section | Shown, str] = {
