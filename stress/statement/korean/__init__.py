@@ -1,0 +1,87 @@
+"""Reading a statement in Korean, as Baekjoon writes them.
+
+sentence → one spelling (spelling.py) → marks for its claims (claims.py) → clauses. A clause either
+lists the items of a line (lines.py, items.py) or says something about them (facts.py).
+"""
+
+import re
+import string
+from collections.abc import Iterator
+
+from stress.statement.document import Section, Statement
+from stress.statement.korean.claims import MARK, Marks, clauses_of
+from stress.statement.korean.facts import Collector
+from stress.statement.korean.items import Item
+from stress.statement.korean.lines import Lines
+from stress.statement.korean.shapes import Shaper, UnclearError
+from stress.statement.korean.story import numbering, read_forms, read_story
+from stress.statement.reading import Reading
+
+
+def read(statement: Statement) -> Reading:
+    marks, lines, unread = Marks(), Lines(), list[str]()
+    # All lines come first, as a sentence may speak of a value before it is given.
+    steps: list[tuple[str, str, list[Item], bool]] = []
+    for section in (Section.INPUT, Section.CONSTRAINTS):
+        for sentence in statement.sentences(section):
+            for clause in clauses_of(marks.marked(sentence)):
+                before = lines.items
+                is_clear = lines.read(sentence, clause) if section is Section.INPUT else None
+                new = [item for item in lines.items if item not in before]
+                steps.append((sentence, clause, new, is_clear is not None))
+                unread += [sentence] if is_clear is False else []
+    read_forms(statement, lines)
+    _complete(lines.items, statement)
+    forms = [form.sentence for row in lines.rows for form in row.forms]
+    collector = Collector(marks, lines.items)
+    for sentence, clause, items, is_line in steps:
+        if any(sentence in form for form in forms):
+            continue
+        if is_line:
+            collector.recent = items or collector.recent
+            own = "".join(item.marks for item in items)
+            others = "".join(mark for mark in re.findall(MARK, clause) if mark not in own)
+            results = [collector.state(sentence, item.marks, [item]) for item in items]
+            results += [not _may_be_permutation(item, marks, lines) for item in items]
+            is_read = all(results) & collector.state(sentence, others, collector.recent)
+        else:
+            is_read = collector.read(sentence, clause)
+        unread += [] if is_read else [sentence]
+    unread += read_story(statement, collector, lines)
+    facts = list(dict.fromkeys([*collector.facts, *numbering(statement, collector)]))
+    shaper = Shaper(lines)
+    try:
+        layouts = [shaper.layout()]
+    except UnclearError:
+        layouts = []
+    if any(item.is_text and "letters" not in item.said for item in lines.items):
+        # Without its letters, the length |s| of a string would be taken for an absolute value.
+        facts = [fact for fact in facts if "|" not in fact.value]
+    unread += [] if statement.samples else shaper.guessed
+    return Reading(layouts, facts, list(dict.fromkeys(unread)))
+
+
+def _may_be_permutation(item: Item, marks: Marks, lines: Lines) -> bool:
+    """`1부터 N까지의 수가 주어진다` often means each of them once."""
+    counts = {item.count, *(row.count for row in lines.rows if item in row.items)}
+    spans = [claim.parts for claim in marks.within(item.marks) if len(claim.parts) == 2]
+    return not item.is_named and any(
+        high in counts or (None in counts and not high.isdigit()) for _, high in spans
+    )
+
+
+def _complete(items: list[Item], statement: Statement) -> None:
+    """Name the items that have no name, and note which are the sides of a grid."""
+    text = " ".join(sentence for section in Section for sentence in statement.sentences(section))
+    names = _unused_names(text)
+    for item in items:
+        item.name = item.name or next(names)
+        name = re.escape(item.name)
+        if re.search(rf"\${name} ?[×x] ?\w\$|\$\w ?[×x] ?{name}\$", text):
+            item.said.add("×")
+
+
+def _unused_names(text: str) -> Iterator[str]:
+    taken = {*re.findall("[A-Za-z]+", text.lower()), "e", "i", "j", "k", "l", "o"}
+    for first in ("", *string.ascii_lowercase):
+        yield from (first + c for c in string.ascii_lowercase if first + c not in taken)

@@ -1,0 +1,315 @@
+"""The phrases that restrict a value, such as `100보다 작거나 같은` or `소문자로 이루어진`.
+
+Korean often leaves out what a phrase is about, or names it by a noun. So each phrase is first
+replaced with one character, a mark, and gets its subjects once the sentence has been taken apart.
+"""
+
+import re
+import string
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from stress.statement.korean.spelling import respelled, without_asides
+from stress.statement.notation import RELATIONS, plain_math
+from stress.statement.phrases import Found, Phrase, distinct, formula, graph, one_of, stating
+from stress.statement.reading import Fact, Kind
+
+_FIRST_MARK = 0xE000
+MARK = "[\ue000-\uf8ff]"
+
+# A word that may restrict the input. If one is left over, its sentence has not been read.
+RESTRICTIVE = re.compile(
+    r"이[상하](?!게|한)|이내|미만|초과|보다|넘|항상|언제나|반드시|무조건|보장|가정|없|않|아니|아닌"
+    r"|못"
+    r"|다르|다른|달라|같|동일|중복|겹|유일|고유|정확히|적어도|최[대소] ?\$|많아야|범위|만족|성립"
+    r"|올바"
+    r"|[가-힣$`](?<![지미])만[ 이]|차순|정렬|증가|감소|[가-힣] ?순으로|배수|약수|소수|실수|홀수"
+    r"|짝수"
+    r"|서로소|순열|제곱|진수|진법|자리|양수|음수|이루어|구성|중 하나|까지|랜덤|무작위|임의|제외|끝"
+    r"|종료"
+    rf"|[{RELATIONS}~`\"“]|\$-?[\d.]+\$(?!번|개의|차원|인 경우|이면)|{MARK}"
+)
+
+# Among the words that name a value or explain it, only these do.
+QUALIFYING = re.compile(
+    r"항상|언제나|반드시|보장|다르|다른|중복|겹|유일|고유|정확히|적어도|올바|차순|정렬|순열|서로소"
+    r"|[가-힣] ?순으로|랜덤|무작위|\$-\d|[`\"“]"
+)
+NUMERICAL = re.compile(
+    r"이[상하](?!게|한)|이내|미만|초과|보다|않|아닌|같은|배수|약수|소수|실수|제곱|진수|진법|자리"
+    r"|음수"
+    rf"|중 하나|또는|사이의 (?:정수|수)|[{RELATIONS}~]"
+)
+
+
+class Role(Enum):
+    BOUND = auto()  # of a number, or of a string's length
+    ABSOLUTE = auto()  # the bounds that follow are of the absolute value
+    NUMBER = auto()  # anything else that is said of a number
+    TEXT = auto()  # the letters of a string
+    VALUE = auto()  # of either
+    WHOLE = auto()  # it needs no subject
+    ASIDE = auto()  # words in brackets
+
+
+@dataclass(frozen=True)
+class Claim:
+    role: Role
+    phrase: Phrase
+    parts: tuple[str, ...]
+    in_brackets: bool = False
+
+    def facts(self, sentence: str, subjects: tuple[str, ...]) -> list[Fact]:
+        meaning = self.phrase.meaning
+        return list(meaning(Found(sentence, subjects, self.parts))) if meaning else []
+
+
+_CLASSES = {
+    r"대 ?[,/·]? ?소문자": string.ascii_letters,
+    "소문자": string.ascii_lowercase,
+    "대문자": string.ascii_uppercase,
+    "숫자": string.digits,
+    "공백|띄어쓰기": " ",
+    "쉼표": ",",
+    "마침표": ".",
+}
+_ALPHABET = r"(?:(?:알파벳|영어|영문자?|로마자) ?)"
+_SPAN = (
+    r"(?:숫자 )?(?:\$\d\$ ?(?:~|부터) ?\$\d\$|\$[aA]\$ ?(?:~|부터) ?\$[A-Za-z]\$)(?:까지)?"
+    r"(?:의 숫자)?"
+)
+_CLASS = (
+    rf"(?:{_ALPHABET}*(?:{'|'.join(_CLASSES)})(?: 알파벳)?|알파벳|{_SPAN}"
+    r"|(?:문자 |알파벳 |숫자 )?(?:`[^`]`|\$\d\$))"
+)
+_LETTERS = rf"({_CLASS}(?:(?:,? ?(?:[와과,]|및|또는|혹은|그리고|이?나) ?| ){_CLASS})*)"
+
+
+def _letters(found: Found) -> list[Fact]:
+    text = found.parts[0]
+    letters = "".join(re.findall("`(.)`", text))
+    text = re.sub("`.`", "", text)
+    span = r"(?:숫자 )?(\w) ?(?:~|부터) ?(\w)(?:까지)?(?:의 숫자)?"
+    for low, high in re.findall(span, text):
+        letters += "".join(map(chr, range(ord(low), ord(high) + 1)))
+    text = re.sub(span, "", text)
+    letters += "".join(re.findall(r"\d", text))
+    for pattern, members in _CLASSES.items():
+        text, times = re.subn(rf"{_ALPHABET}*(?:{pattern})(?! \d)(?: 알파벳)?", "", text)
+        letters += members if times else ""
+    if re.search("알파벳(?! *$| +[와과,])|^알파벳$", text) and "`" not in found.parts[0]:
+        letters += string.ascii_letters
+    return found.each(Kind.LETTERS, letters) if letters else []
+
+
+def _places(found: Found) -> list[Fact]:
+    return found.each(Kind.PLACES, found.parts[0]) if found.parts[0].isdigit() else []
+
+
+def _coprime(found: Found) -> list[Fact]:
+    value = f"gcd({', '.join(found.subjects)}) = 1"
+    return [Fact(found.sentence, Kind.FORMULA, value)] if len(found.subjects) == 2 else []
+
+
+_UNIT = r"(?: ?(?:글자|자|개|명|원|점|초|분|년|번|미터|도))?"
+_END = r"(?:다|고|으며|며|은|는|음)"  # of a verb or an adjective
+_IS = r"(?:이다|이고|이며|인|의|다|임)?"
+_NONE = r"(?:경우|입력)[는은도가] (?:없|주어지지 않|존재하지 않)(?:는다|다|으며|고)"
+_NOT = r"않(?:는다|다|으며|고|는|은)"
+_INTEGER = r"(?:정수|자연수|수|숫자)"
+_EDGE = r"(?:간선|도로|길|관계|친구 관계|다리|통로)"
+
+
+def _table(role: Role, *phrases: Phrase) -> list[tuple[Role, Phrase]]:
+    return [(role, phrase) for phrase in phrases]
+
+
+_PHRASES = [
+    *_table(
+        Role.WHOLE,
+        Phrase(
+            rf"(?:같은|동일한|중복되는|중복된) {_EDGE}[이가은는] (?:(?:\$2\$개의 |두 )?번 이상 "
+            rf"|여러 번 |중복\S* )?"
+            rf"(?:(?:주어지|들어오)는 {_NONE}|주어지지 {_NOT}|없{_END})",
+            graph("simple"),
+        ),
+        Phrase(
+            r"(?:입력으로 )?(?:주어지는 )?그래프는 (?:항상 )?"
+            r"(?:연결되어 있(?:다|으며|고|음이 보장된다)|연결 ?그래프(?:이다|임이 보장된다))",
+            graph("connected"),
+        ),
+        Phrase(
+            r"(?:입력으로 )?(?:주어지는 )?(?:입력|그래프|트리|연결 ?관계)[은는] (?:항상 )?"
+            r"(?:올바른 )?"
+            r"(?:연결 )?트리(?:임이 보장[된되]\S|이다|를 (?:구성|이[루룬])\S+)",
+            graph("tree"),
+        ),
+        Phrase(rf"<E>[와과] <E>[이가은는] (?:같은 {_NONE}|같지 {_NOT})", formula("{0} ≠ {1}")),
+        # What a format never generates anyway.
+        Phrase(
+            rf"(?:길이가 \$0\$인 \S+|\$0\$으로 시작하는 (?:수|경우))[은는] "
+            rf"(?:주어지지 {_NOT}|없{_END})"
+        ),
+    ),
+    *_table(
+        Role.TEXT,
+        Phrase(
+            rf"(?<!개의 ){_LETTERS}(?:만으로|으?로만?|들로만?) ?"
+            r"(?:(?:이루어져|구성되어|되어) ?있(?:다|고|으며|는)|(?:이루어|구성)\S+|된)",
+            _letters,
+        ),
+        Phrase(
+            rf"({_ALPHABET}*(?:대소|대|소)문자(?: 알파벳)?)(?=이다|이고|이며| 문자열| 단어"
+            rf"|들?[이가] |로만? 주어)",
+            _letters,
+        ),
+    ),
+    *_table(Role.ABSOLUTE, Phrase("절댓값[이은]")),
+    *_table(
+        Role.NUMBER,
+        Phrase(
+            r"(?:자연수|양의 정수)(?: 또는|이거나| 혹은) \$0\$|\$0\$ 또는 (?:자연수|양의 정수)",
+            formula("0 ≤ {v}"),
+        ),
+        Phrase(r"음(?:수가|이)? 아닌", formula("0 ≤ {v}")),
+        Phrase(
+            r"(?<![가-힣])(?:양의|양수(?=이[다고며]))|(?=자연수(?!들?[은는의] | 사이))",
+            formula("1 ≤ {v}"),
+        ),
+        Phrase(r"<E>의 배수", formula("{v} % {0} = 0")),
+        Phrase(r"<E>[이가] 아(?:니다|니며|니고|닌)", formula("{v} ≠ {0}")),
+        Phrase(r"홀수(?! ?번| ?개)", stating(Kind.QUALITY, "odd")),
+        Phrase(r"짝수(?! ?번| ?개)", stating(Kind.QUALITY, "even")),
+        Phrase(r"서로소", _coprime),
+        Phrase(
+            r"최대 (\$\d{1,3}\$)자리의?|(\$\d{1,3}\$)자리(?: 이하의?|를 넘지 않는다?)",
+            formula("{v} ≤ 10^{0}-1"),
+        ),
+        Phrase(
+            r"구간 \$?\[\$?([^$,]+),\$? ?\$?([^$,\]]+)\$?\]\$?에 포함(?:된다|되는)",
+            formula("{0} ≤ {v} ≤ {1}"),
+        ),
+        Phrase(r"(?<=\$[은는] )소수(?=$|이다|이고)", stating(Kind.QUALITY, "prime")),
+        Phrase(r"소수점 (?:아래 |이하 )?<E>(?:번째)? ?자리 ?까지", _places),
+        Phrase(r"(?:비내림차순|오름차순)으로(?: 정렬되어)?", stating(Kind.QUALITY, "sorted")),
+    ),
+    *_table(
+        Role.BOUND,
+        Phrase(
+            rf"<E>{_UNIT} ?보다는? (?:작거나 같|같거나 작|크지 않){_END}다?", formula("{v} ≤ {0}")
+        ),
+        Phrase(
+            rf"<E>{_UNIT} ?보다는? (?:크거나 같|같거나 크|작지 않){_END}다?", formula("{0} ≤ {v}")
+        ),
+        Phrase(rf"<E>{_UNIT} ?(?:보다 작{_END}|미만{_IS})", formula("{v} < {0}")),
+        Phrase(rf"<E>{_UNIT} ?(?:보다 (?:크{_END}|큰)|초과{_IS}(?!하))", formula("{0} < {v}")),
+        Phrase(rf"<E>{_UNIT} ?(?:이하|이내){_IS}", formula("{v} ≤ {0}")),
+        Phrase(rf"<E>{_UNIT} ?이상{_IS}", formula("{0} ≤ {v}")),
+        Phrase(rf"<E>{_UNIT}[을를] (?:넘지|초과하지|넘어가지)는? {_NOT}", formula("{v} ≤ {0}")),
+        Phrase(
+            rf"<E> ?(?:부터|에서|~|[와과]) ?<E> ?(?:까지의|사이의|범위의|까지(?=이다| 중 하나)|사이"
+            rf"(?=이다))"
+            rf"(?= {_INTEGER}| {MARK}|이다| 중 하나)(?: 중 하나)?",
+            formula("{0} ≤ {v} ≤ {1}"),
+        ),
+        Phrase(
+            rf"(?:최대 길이[는가]|최대|최댓값은) ?<E>(?! ?개|번|명| ?자리){_UNIT}{_IS}",
+            formula("{v} ≤ {0}"),
+        ),
+        Phrase(
+            rf"(?:최소 길이[는가]|최소) ?<E>(?! ?개|번|명| ?자리){_UNIT}{_IS}", formula("{0} ≤ {v}")
+        ),
+        Phrase(
+            rf"길이가? <E>(?:인|의)(?= (?:{MARK} )?(?:문자열|단어))|(?<=길이는 )<E>(?:글자)?"
+            rf"(?=이다|이고|이며)|<E>(?:글자|문자)(?:의|인|이다)",
+            formula("{v} = {0}"),
+        ),
+    ),
+    *_table(
+        Role.VALUE,
+        Phrase(r"<Q> ?중 ?하나|(?=\S+ (?:또는|혹은) )<Q>(?=$|이다|이고|이며|[이가] 주어)", one_of),
+        Phrase(
+            rf"(?:서로|모두) 다르(?:다|며|고)|(?<=[은는] )다르다|서로 다른"
+            rf"(?= (?:\S+개의 )?{MARK}?{_INTEGER})"
+            rf"|중복되지 {_NOT}|중복되는 {_NONE}|중복 없이|(?<=[이가] )(?:모두 )?같은 {_NONE}"
+            rf"|(?:서로|모두) 다른(?= \S*수?이다| 영?단어| 문자열| 배열)|중복"
+            rf"(?:으로|해서|되어) 주어지지 {_NOT}",
+            distinct,
+        ),
+    ),
+]
+_FORMULA = Phrase("", lambda found: [Fact(found.sentence, Kind.FORMULA, found.parts[0])])
+
+
+@dataclass
+class Marks:
+    """The claims of one statement, each under its mark."""
+
+    claims: dict[str, Claim] = field(default_factory=dict)
+
+    def within(self, text: str) -> list[Claim]:
+        return [self.claims[mark] for mark in re.findall(MARK, text)]
+
+    def marked(self, sentence: str) -> str:
+        pieces = without_asides(re.sub(MARK, "", sentence))
+        text = "".join(self._aside(p) if i % 2 else p for i, p in enumerate(pieces))
+        text = re.sub(rf" ?({MARK}) (?=[이가은는과와을를의] |개)| (?={MARK})", r"\1", text)
+        # In `N(1 ≤ N ≤ 9)개`, the counter belongs to N.
+        text = re.sub(rf"({MARK})(개의?|명의?)", r"\2\1", text)
+        return self._phrases(respelled(text))
+
+    def _mark(self, claim: Claim) -> str:
+        mark = chr(min(_FIRST_MARK + len(self.claims), 0xF8FF))
+        self.claims[mark] = claim
+        return mark
+
+    def _aside(self, text: str) -> str:
+        if re.search("[가-힣]", text) or not re.search(f"[{RELATIONS}]", text):
+            # `a_i ≤ 9, n은 정수` is a formula and then a clause.
+            last = rf"([{RELATIONS}][^${RELATIONS},;]*)[,;] ?([^${RELATIONS}]+\$ ?[은는])"
+            text = re.sub(
+                rf"\$[,;] (?=\$[^${RELATIONS}]+\$ ?[은는])", "$\n", re.sub(last, r"\1$; $\2", text)
+            )
+            return self._mark(
+                Claim(Role.ASIDE, Phrase(""), (self._phrases(respelled(text)),), True)
+            )
+        math = plain_math(re.sub(r"\$ \$(?=\d{3}\b)|\$|\{\}", "", text))
+        math = re.sub(r"(?<=\d) (?=\d{3}\b)|, i = 1 ?(?:\.\.|…) ?\w$", "", math)
+        math = re.sub(r"\b([A-Za-z])([ij])\b", r"\1_\2", re.sub(r"\bfor\b", ";", math))
+        if math[0] in "≤<":
+            return self._mark(
+                Claim(Role.BOUND, Phrase("", formula(f"{{v}} {math[0]} {{0}}")), (math[1:],), True)
+            )
+        return self._mark(Claim(Role.WHOLE, _FORMULA, (math,), True))
+
+    def _phrases(self, text: str) -> str:
+        text = "$".join(
+            f"\0{self._mark(Claim(Role.WHOLE, _FORMULA, (part,)))}\0"
+            if i % 2 and re.search(f"[{RELATIONS}]", part)
+            else part
+            for i, part in enumerate(text.split("$"))
+        )
+        text = re.sub(r"\$?\0\$?", "", text)
+        for role, phrase in _PHRASES:
+            for match in reversed(list(phrase.regex.finditer(text))):
+                parts = tuple(part.replace("$", "") for part in match.groups() if part)
+                mark = self._mark(Claim(role, phrase, parts))
+                text = text[: match.start()] + mark + text[match.end() :]
+        return text
+
+
+def is_formula(claim: Claim) -> bool:
+    return claim.phrase is _FORMULA
+
+
+def clauses_of(text: str) -> list[str]:
+    """Split a marked sentence after each verb that joins two clauses, and finish that verb."""
+    stems = "주어지|입력되|들어오|나타내|의미하|뜻하|포함하|시작하|구성되|이루어지|만족하|있으?"
+    text = re.sub(rf"({stems})(?:고|며|는데)(?! 있),? ", r"\1다\n", text)
+    text = re.sub(rf"이(?:고|며)(?:,? |(?={MARK}))", "이다\n", text)
+    text = re.sub(r"([이가]), (?=\$\d\$번째 줄)", r"\1 주어진다\n", text)
+    text = re.sub(r"(?<=로) (나타[나내])(?:고|며|는데),? ", r" \1다\n", text)
+    text = re.sub(r"(?<!줄), (?=\$\d\$번째 줄에)", "가 주어진다\n", text)
+    adverbs = "단|또|또한|그리고|즉|이때|이 때|여기서|먼저|마지막으로|참고로|구체적으로"
+    opening = rf"^({MARK}* ?)(?:(?:{adverbs}),? )+"
+    return [re.sub(opening, r"\1", clause.strip()) for clause in text.split("\n")]
