@@ -11,7 +11,8 @@ from stress.errors import StressError
 from stress.options import File, FuzzOptions, ReplayOptions, read_options
 from stress.problem import read_format
 from stress.report.command import replay_command
-from stress.report.finding import finding_lines
+from stress.report.documents import format_values
+from stress.report.finding import cannot_judge, finding_lines
 from stress.report.result import result_lines
 from stress.run.system import exit_statuses_kept
 from stress.target import resolve
@@ -55,6 +56,9 @@ class Result:
     notes: tuple[str, ...]
     _text: str = field(repr=False)
     warnings: tuple[str, ...] = ()
+    format: str | None = None
+    unread: tuple[str, ...] = ()
+    guesses: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self._text
@@ -95,12 +99,15 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
         result = (campaign.fuzz if command == "fuzz" else campaign.replay)(target, recorder)
     if result.interrupted:
         raise KeyboardInterrupt
+    if result.unjudged and not result.failed:
+        raise cannot_judge(target, result.unjudged[0])
     lines = [line for finding in result.findings for line in finding_lines(target, finding)]
     lines += result_lines(target, result)
     findings = tuple(_finding(f, replay_command(target, f)) for f in result.findings)
     counts = result.problem, result.seed, result.cases, result.seconds
     notes = tuple(recorder.notes)
-    return Result(*counts, findings, result.ok, notes, "\n".join(lines), result.warnings)
+    text, drafted = "\n".join(lines), format_values(target.problem)
+    return Result(*counts, findings, result.ok, notes, text, result.warnings, **drafted)
 
 
 def _finding(finding: campaign.Finding, replay: str) -> Finding:

@@ -19,6 +19,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict, cast, get_args
 from stress.errors import StressError
 
 DEFAULT_CORPUS = Path("corpora")
+DEFAULT_PORT = 10043  # one of those that Competitive Companion sends to unasked
 
 File = str | os.PathLike[str]
 
@@ -74,6 +75,7 @@ SOURCE = Kind(str, once=True)  # a file's path, or text that stands in for the f
 INTEGER = Kind(int, "Give a whole number.")
 COUNT = Kind(int, "Give a whole number above zero.", lambda n: 0 < n < math.inf)
 WORKERS = Kind(int, "Give a whole number from 1 to 1024.", lambda n: 1 <= n <= 1024)
+PORT = Kind(int, "Give a whole number from 0 to 65535.", lambda n: 0 <= n <= 65535)
 POSITIVE = Kind(float, "Give a number above zero.", lambda x: 0 < x < math.inf)
 FROM_ZERO = Kind(float, "Give zero or a number above it.", lambda x: 0 <= x < math.inf)
 STYLE = Kind(CheckerStyle, f"Use: {', '.join(CheckerStyle)}.")
@@ -84,6 +86,7 @@ _AND_GEN = (*_JUDGING, "gen")
 _AND_INIT = (*_AND_GEN, "init")
 _SHRINKING = ("fuzz", "sweep", "minimize")
 _GENERATING = ("fuzz", "sweep", "report", "slowest")
+_STATEMENT_HELP = "Draft the format, samples and limits from this file, URL, or - for stdin."
 _GEN_HELP = "Gets a seed, and prints an input. May have arguments, and be repeated."
 
 
@@ -105,6 +108,7 @@ class ProblemOptions(TypedDict, total=False):
         File,
         Flag(SOURCE, "FORMAT", "The input format, or its file.", _AND_INIT, "input", saved=True),
     ]
+    statement: Annotated[File, Flag(SOURCE, "FILE", _STATEMENT_HELP, _AND_INIT, saved=True)]
     where: Annotated[
         str | Sequence[str], Flag(TEXTS, "RULE", "One more rule, such as 'n <= 100'.", _AND_GEN)
     ]
@@ -122,7 +126,9 @@ class ProblemOptions(TypedDict, total=False):
     ref_only: Annotated[
         str, Flag(TEXT, "RULE", "Where to trust it, such as 'n <= 20'.", _AND_GEN, "ref_only")
     ]
-    samples: Annotated[File, Flag(FILE, "DIR", "Samples, as NAME.in and NAME.out.")]
+    samples: Annotated[
+        File, Flag(FILE, "DIR", "Samples, as NAME.in and NAME.out or NAME.ans.", _AND_INIT)
+    ]
     time_limit: Annotated[
         float, Flag(POSITIVE, "S", "CPU seconds. Default: the problem's, or 2.", key="time_limit")
     ]
@@ -235,6 +241,7 @@ class Options(FuzzOptions, ReplayOptions, total=False):
         list[str],
         Flag(TEXTS, "PATH", "Write the result as .md, .json or .xml.", _AND_GEN, help_in=_OUT_HELP),
     ]
+    port: Annotated[int, Flag(PORT, "N", f"Default: {DEFAULT_PORT}. 0: any free one.", ("listen",))]
     json: Annotated[
         bool, Flag(SWITCH, "", "Print one JSON object for each problem.", (*_AND_GEN, "list"))
     ]

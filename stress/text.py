@@ -29,6 +29,11 @@ def printable(text: str) -> str:
     )
 
 
+def one_line(text: str) -> str:
+    """Text from a stranger, made fit to stand in a message."""
+    return printable(" ".join(text.split()))
+
+
 def visible_spaces(text: str) -> str:
     """With a mark for each space, tab and blank line, except those that end a line or the text."""
     lines = (line.replace(" ", "·").replace("\t", "→") or "↵" for line in _lines(text))

@@ -33,7 +33,7 @@ def fuzz(target: Target, listener: Listener) -> Result:
 
 
 def replay(target: Target, listener: Listener) -> Result:
-    """Run the samples and saved cases, or the target's one case. Nothing is written."""
+    """Run the samples and saved cases, or the target's one case. No case is written."""
     target = replace(target, search=replace(target.search, shrink_time=0))
     with open_pool(target, listener) as pool:
         if len(pool.job.known) <= MOST_FRESH:  # each would run fresh in any case
@@ -104,6 +104,8 @@ class Campaign:
             steps = len(stepped_down)
             with stages.charged():
                 self._answer(alarm)
+            if self._tracker.unjudged and not self.scheduler.skips:
+                return  # a sweep can no longer show what it set out to
             if len(stepped_down) > steps and self._tracker.contestants:
                 stages.restart()
                 alarms = stages.alarms(workers, show, self._passed)
@@ -126,7 +128,8 @@ class Campaign:
 
     def _passed(self) -> None:
         """Progress is never saved past a finding, or a later run would claim to have passed it."""
-        if self.checkpoint and all(finding.as_declared for finding in self._tracker.findings):
+        found = self._tracker.findings + self._tracker.unjudged
+        if self.checkpoint and all(finding.as_declared for finding in found):
             self.checkpoint(self._stages.progress)
 
     def _finish(self) -> None:
@@ -150,6 +153,7 @@ class Campaign:
             interrupted=interrupted,
             ran_out=bool(job.programs.generators) and progress.rejected >= MOST_REJECTED,
             unsettled=self._tracker.unsettled,
+            unjudged=tuple(self._tracker.unjudged),
         )
         for remark in remarks_on(result):
             self.listener.note(remark)

@@ -83,11 +83,13 @@ class Result:
     sweep: SweepSummary | None = None
     unreached: Mapping[str, Unreached] = field(default_factory=dict)  # by the solver's name
     warnings: tuple[str, ...] = ()  # why a clean run shows less than it seems to
+    unjudged: tuple[Finding, ...] = ()  # outputs that differ, where only a checker could decide
 
     @property
     def clean(self) -> list[BuiltSolver]:
         """The solvers that were meant to pass, and against which nothing was found."""
         failed = {name for f in self.findings if not f.as_declared for name in f.accused}
+        failed.update(name for difference in self.unjudged for name in difference.accused)
         failed.add(self.unsettled or "")
         return [s for s in self.solvers if s.name not in failed and (s.only or not s.expect)]
 
@@ -104,4 +106,8 @@ class Result:
     @property
     def ok(self) -> bool:
         """Nothing was found, or every solver behaved as declared."""
-        return not self.missed and all(finding.as_declared for finding in self.findings)
+        return not (self.failed or self.unjudged)
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.missed) or not all(finding.as_declared for finding in self.findings)

@@ -13,6 +13,7 @@ from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.pool import WorkerPool
 from stress.errors import StressError
 from stress.generate import LARGE
+from stress.problem import Problem
 from stress.programs import BuiltSolver
 from stress.text import counted, listed, one_line_excerpt, printable
 
@@ -56,6 +57,8 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
         yield from _of_the_cases(job, result)
         if programs.validator and not tally.sources[SWEEP]:
             yield from _of_the_validator(programs.validator.name, tally)
+    if searched:
+        yield from draft_warnings(job.problem)
     yield from _of_the_answers(job, result, searched)
     for solver in result.clean:
         if doubt := tally.doubts.get(solver.name):
@@ -72,6 +75,21 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
                 "must reject by its exit status, such as 1: printing WA is not enough"
                 + ("" if programs.reference else ". If it needs the right answer, add --ref FILE")
             )
+
+
+def draft_warnings(problem: Problem) -> Iterator[str]:
+    """Why the cases of a drafted format may differ from the judge's."""
+    if problem.unread:
+        yield (
+            f"the format does not enforce {counted(len(problem.unread), 'sentence')} of the "
+            "statement, so some cases may be invalid, and few may be like the judge's: add "
+            "--where RULE, or write the format and give it with --input"
+        )
+    if problem.guesses:
+        yield (
+            "the format rests on guesses, so the judge may have inputs that it leaves out, such as "
+            "larger ones: correct it, and give it with --input"
+        )
 
 
 def _in_one_line(text: str) -> str:

@@ -45,11 +45,18 @@ SUBCOMMANDS = {
     ),
     "gen": Subcommand("gen:gen", "Print valid inputs, or write them with answers.", "[PROBLEM]"),
     "init": Subcommand("init:init", "Start a problem: write a problem.toml in FOLDER.", "FOLDER"),
+    "listen": Subcommand(
+        "listen:listen",
+        "Receive problems from the Competitive Companion browser extension.\n\n"
+        "Each gets a folder inside FOLDER, or inside the current one, with its samples and limits.",
+        "[FOLDER]",
+    ),
     "list": Subcommand("listing:show", "Show the bundled problems and the usable languages.", ""),
 }
 _GLOSSARY = {
     "PROBLEM": "PROBLEM is a bundled name or number, or a folder with a problem.toml. Without "
-    "one, describe the input, as in --input 'n:1..9; a[n]:1..n'.",
+    "one, give --statement FILE, or describe the input, as in --input 'n:1..9; a[n]:1..n'. With "
+    "neither, the files beside the solver are used: a statement, brute.*, gen.* and test/.",
     "SOLVER": "A SOLVER is a source file, an executable, or a command in quotes.",
 }
 _TYPER_TYPES: dict[type, object] = {bool: bool, list: list[str], tuple: tuple[str, str]}
@@ -129,7 +136,7 @@ def main() -> None:
     prepare_streams()
     app = typer.Typer(
         callback=_root,
-        epilog="Start with: stress fuzz mine.py --ref brute.py --input 'n:1..2e5; a[n]:-1e9..1e9'",
+        epilog="Start with: stress fuzz mine.py --ref brute.py --statement problem.html",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

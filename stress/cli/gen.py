@@ -12,7 +12,7 @@ from stress.cli.watcher import Watcher
 from stress.errors import StressError
 from stress.inputs import Case
 from stress.options import Options, SearchOptions
-from stress.report.documents import document
+from stress.report.documents import document, format_values
 from stress.target import resolve
 from stress.text import counted
 
@@ -37,7 +37,8 @@ def gen(words: list[str], options: Options) -> int:
             return CLEAN
     if json:
         name, seconds = target.problem.name, time.monotonic() - began
-        console.say(document(name, search.seed, len(values), seconds, **{key: values}))
+        more = {key: values, **format_values(target.problem)}
+        console.say(document(name, search.seed, len(values), seconds, **more))
     else:
         console.say(f"wrote {counted(len(values), 'case')} to {out}")
     return CLEAN

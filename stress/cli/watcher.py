@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from stress.campaign import Finding, Listener, Progress, Result
 from stress.cli.console import Console
-from stress.cli.status import CLEAN, FOUND, INTERRUPTED
+from stress.cli.status import CLEAN, FOUND, INTERRUPTED, USAGE
 from stress.generate import ASTRONOMICAL
 from stress.report.files import check_paths, write_reports
-from stress.report.finding import finding_lines
+from stress.report.finding import cannot_judge, finding_lines
 from stress.target import Target
 from stress.text import printable, seconds
 
@@ -63,7 +63,10 @@ def run_each(
         if result.interrupted:
             status = INTERRUPTED
             break
-        if not result.ok:
+        if result.failed if isinstance(result, Result) else not result.ok:
             status = FOUND
+        elif isinstance(result, Result) and result.unjudged:
+            watcher.error(cannot_judge(target, result.unjudged[0]))
+            status = status or USAGE
     write_reports(paths, writers, results)
     return status

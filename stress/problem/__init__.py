@@ -4,7 +4,8 @@ from stress.options import CheckerStyle
 from stress.problem.catalogue import bundled_problems, number_in_path
 from stress.problem.files import read_format, read_generator, read_samples
 from stress.problem.model import SEED, Generator, Problem, Recipe, Sample, Solver
-from stress.problem.toml import FILE_NAME, dump_problem, load_problem, write_template
+from stress.problem.template import write_template
+from stress.problem.toml import FILE_NAME, dump_problem, load_problem
 
 __all__ = [
     "FILE_NAME",

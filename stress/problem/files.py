@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.inputs import Format, parse_format, read_text
-from stress.options import File
+from stress.options import DEFAULT_CORPUS, File
 from stress.problem.model import SEED, Generator, Sample
 
 _OUTPUT_SUFFIXES = (".out", ".ans")
@@ -22,13 +22,33 @@ def read_format(source: File) -> Format:
 
 
 def read_samples(folder: Path) -> tuple[Sample, ...]:
-    """Pairs of NAME.in and NAME.out, the way `oj download` saves them."""
-    inputs = sorted(folder.glob("[!.]*.in"))  # macOS puts a ._NAME beside each file of an archive
+    """Pairs of NAME.in and NAME.out or NAME.ans, in the folder and in those below it."""
+    inputs = sample_inputs(folder)
     if not inputs:
-        cause = "holds no .in file" if folder.is_dir() else "is not a folder"
+        cause = "holds no .in file" if os.path.isdir(folder) else "is not a folder"
         remedy = "Give --samples a folder of NAME.in and NAME.out pairs."
         raise StressError(f"{folder} {cause}", remedy)
-    return tuple(Sample(read_text(path), read_text(_output(path)), str(path)) for path in inputs)
+    return tuple(
+        Sample(read_text(path), read_text(_output(path)), str(path), is_file=True)
+        for path in inputs
+    )
+
+
+def sample_inputs(folder: Path) -> list[Path]:
+    """Without hidden files, such as the ._NAME that macOS puts beside each file of an archive.
+
+    A file in a subfolder counts only if it has an output, and a corpus there does not count: what
+    a reference once answered is no sample.
+    """
+    inputs = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [n for n in folders if not n.startswith(".") and n != DEFAULT_CORPUS.name]
+        for name in files:
+            path = Path(parent, name)
+            if path.suffix == ".in" and not name.startswith("."):
+                answered = any(path.with_suffix(end).exists() for end in _OUTPUT_SUFFIXES)
+                inputs += [path] if answered or path.parent == folder else []
+    return sorted(inputs)
 
 
 def _output(path: Path) -> Path:

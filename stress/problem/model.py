@@ -39,6 +39,7 @@ class Sample:
     input: str
     output: str
     origin: str
+    is_file: bool = False  # it is read from a folder of samples, so no problem.toml needs a copy
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Problem:
     name: str
-    format: Format | None  # None when only a generator knows the inputs
+    format: Format | None  # None when only a generator or the samples show the inputs
     title: str = ""
     judge: str | None = None
     number: int | str | None = None
@@ -80,6 +81,11 @@ class Problem:
     sanitize: bool = False
     io: tuple[str, str] | None = None  # the files that solvers read and write
     subtask: Format | None = None  # the format, narrowed by further conditions
+    unread: tuple[str, ...] = ()  # sentences of the statement that the format does not enforce
+    guesses: tuple[str, ...] = ()  # what the format assumes, where nothing states it
+    many_answers: str = ""  # the sentence that allows several right answers
+    interactive: str = ""  # what says that it is
+    fleeting: bool = False  # its statement came from a stream, which a later command cannot read
     folder: Path | None = None  # None for a problem given by flags
     bundled_corpus: Path | None = None
     former_name: str | None = None  # the name that earlier versions gave its corpus
@@ -88,6 +94,11 @@ class Problem:
     def inputs(self) -> Format | None:
         """The format that cases are generated from and shrunk within."""
         return self.subtask or self.format
+
+    @property
+    def needs_checker(self) -> bool:
+        """If so, an output that differs from the expected one may be right all the same."""
+        return bool(self.many_answers) and self.checker is None
 
     @property
     def heading(self) -> str:

@@ -50,6 +50,9 @@ class TomlTable:
     def text(self, key: str) -> str | None:
         return self._get(key, (str,), "text", '"…", in quotes')
 
+    def switch(self, key: str) -> bool | None:
+        return self._get(key, (bool,), "true or false", "true")
+
     def texts(self, key: str) -> list[str]:
         """One text or a list of them."""
         value = self.values.get(key, [])
@@ -77,7 +80,7 @@ class TomlTable:
         if kind.type is Path:
             value = self.file(key)
         elif kind.type is bool:
-            value = self._get(key, (bool,), "true or false", "true")
+            value = self.switch(key)
         elif kind.type in (int, float):
             value = self._get(key, (int, kind.type), "a number", "2, with no quotes and no unit")
         elif isinstance(kind.type, EnumType):

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from stress.errors import StressError
 from stress.inputs import Condition, Format, parse_format, read_text
@@ -13,11 +14,16 @@ from stress.options import FLAGS
 from stress.problem.files import read_generator
 from stress.problem.model import Generator, Problem, Recipe, Sample, Solver
 from stress.problem.table import TomlTable
+from stress.text import one_line
 
 FILE_NAME = "problem.toml"
 
 _OPTIONS = {flag.key: name for name, flag in FLAGS.items() if flag.key}
-_KEYS = ("title", "judge", "number", *_OPTIONS, "explain", "samples", "solvers", "languages")
+_KEYS = (
+    *("title", "judge", "number", *_OPTIONS, "explain", "samples", "solvers", "languages"),
+    *("unread", "guesses", "many_answers", "interactive"),
+)
+_STATED_KEYS = ("judge", "time_limit", "memory_limit", "unread", "guesses", "many_answers")
 # These options have code of their own here and in `stress.target`. The value of any other simply
 # becomes the attribute of `Problem` that is named like its key.
 _SPECIAL_KEYS = (
@@ -31,7 +37,6 @@ _SPECIAL_KEYS = (
 )
 PLAIN_KEYS = {key: name for key, name in _OPTIONS.items() if key not in _SPECIAL_KEYS}
 _FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
-_EXAMPLE = "n:1..2e5\na[n]:-1e9..1e9\n"
 
 
 def load_problem(folder: Path) -> Problem:
@@ -39,7 +44,8 @@ def load_problem(folder: Path) -> Problem:
     table.allow(_KEYS)
     options = {key: table.option(name) for key, name in PLAIN_KEYS.items()}
     generators = _generators(table)
-    text = table.text("input") if generators else table.required("input")
+    has_cases = generators or "samples" in table.values
+    text = table.text("input") if has_cases else table.required("input")
     fmt = None if text is None else parse_format(text, f"{table.place('input')}, input")
     return Problem(
         name=folder.resolve().name,
@@ -56,6 +62,10 @@ def load_problem(folder: Path) -> Problem:
         solvers=tuple(_solver(item, fmt) for item in table.tables("solvers")),
         recipes=tuple(_recipe(name, item) for name, item in table.named("languages").items()),
         cflags=table.command("cflags") or (),
+        unread=tuple(map(one_line, table.texts("unread"))),
+        guesses=tuple(map(one_line, table.texts("guesses"))),
+        many_answers=one_line(table.text("many_answers") or ""),
+        interactive=f"{table.place('interactive')} says so" if table.switch("interactive") else "",
         folder=folder,
         **{key: value for key, value in options.items() if value is not None},
     )
@@ -78,33 +88,27 @@ def dump_problem(problem: Problem, folder: Path) -> str:
             value = relative_path(value, folder) if can_name(value, folder) else None
         if value is not None and value is not False:
             given[key] = value
-    return tomli_w.dumps(given, multiline_strings=True)
+    return tomli_w.dumps(given | stated_values(problem), multiline_strings=True)
 
 
-def write_template(folder: Path, fmt: Format | None, reference: Path | None) -> Path:
-    """Write the commented problem.toml that a new problem starts from."""
-    import tomli_w
+def stated_values(problem: Problem) -> dict[str, Any]:
+    """The keys that only a statement gives to a problem with no folder, where it has given them."""
+    values = {key: getattr(problem, key) for key in _STATED_KEYS}
+    values = {key: value for key, value in values.items() if value != getattr(Problem, key)}
+    samples = [{"input": s.input, "output": s.output} for s in problem.samples if not s.is_file]
+    # With no format and no generator, this key is what makes it a problem.
+    if samples or not (problem.format or problem.generators):
+        values["samples"] = samples
+    return values
 
-    def value(text: str) -> str:
-        return tomli_w.dumps({"k": text}, multiline_strings=True).removeprefix("k = ").rstrip()
 
-    named = reference and f"reference = {value(relative_path(reference, folder))}"
-    text = (Path(__file__).parent / "template.toml").read_text("utf-8")
-    text = text.format(
-        title=value(folder.resolve().name),
-        input=value(fmt.text if fmt else _EXAMPLE),
-        reference=named or '# reference = "brute.py"',
-    )
-    path = folder / FILE_NAME
-    if os.path.exists(path):
-        raise StressError(f"{path} is there already", "Edit it, or name another folder.")
+def has_only_samples(folder: Path) -> bool:
+    """Whether a problem.toml here leaves it to flags to describe the input."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8", errors="replace")
-    except OSError as error:
-        cause = f"cannot write {path}: {error.strerror}"
-        raise StressError(cause, "Name another folder.") from None
-    return path
+        keys = _read(folder / FILE_NAME).values.keys()
+    except StressError:  # there is none, or none that a command with such flags has any use for
+        return False
+    return "samples" in keys and not keys & {"input", "generator"}
 
 
 def can_name(path: Path, folder: Path) -> bool:

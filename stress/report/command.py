@@ -7,6 +7,7 @@ from pathlib import Path
 
 from stress.campaign import Finding
 from stress.options import DEFAULT_CORPUS, FLAGS, ProblemOptions, as_words, flag_name
+from stress.problem import Problem
 from stress.problem.toml import FILE_NAME, can_name
 from stress.target import Target
 from stress.text import UNSAFE
@@ -24,6 +25,8 @@ def replay_command(target: Target, finding: Finding) -> str:
         command, options["seed"] = "fuzz", target.search.seed
     elif word is None:
         word, options = _with_saved_problem(target, options)
+    if options.get("statement") and target.problem.fleeting:
+        options = _without_statement(target.problem, options)
     if finding.file in (None, target.case):
         options["case"] = target.case
     words = [word, *(_solver_word(target, name) for name in finding.answers or [finding.solver])]
@@ -54,14 +57,30 @@ def _with_saved_problem(
     unsaved = {
         name
         for name, value in options.items()
-        if value and FLAGS[name].kind.once and FLAGS[name].metavar == "FILE"
+        if value and FLAGS[name].kind.once and FLAGS[name].metavar == "FILE" and FLAGS[name].key
         if not can_name(Path(str(value)), folder)
     }
     commands = (not can_name(generator.path, folder) for generator in target.problem.generators)
-    if any(commands) or not os.path.exists(folder / FILE_NAME):
+    if any(commands):
+        unsaved.add("gen")
+    # The folder may hold a format that was guessed from fewer samples than there are now.
+    flags_are_better = "gen" in unsaved or not (target.problem.format or target.problem.generators)
+    if (flags_are_better and not target.problem.fleeting) or not os.path.exists(folder / FILE_NAME):
         return None, options
+    options = options | {n: value for n, value in target.taken.items() if options[n] is None}
     rest = [name for name in options if name in unsaved or not FLAGS[name].saved]
     return str(folder), {name: options[name] for name in rest}
+
+
+def _without_statement(problem: Problem, options: dict[str, object]) -> dict[str, object]:
+    """Flags in place of a statement that cannot be read again, where no folder keeps it."""
+    stated: dict[str, object] = {"input": problem.format and problem.format.text}
+    if problem.checker is None:
+        stated |= {"float_tol": problem.float_tol, "ignore_case": problem.ignore_case or None}
+    if problem.folder is None:
+        stated |= {"time_limit": problem.time_limit, "memory_limit": problem.memory_limit}
+    given = {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in (stated | given).items() if name != "statement"}
 
 
 def _solver_word(target: Target, name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from stress.campaign import Finding, Result
+from stress.problem import Problem
 from stress.report.command import replay_command
 from stress.target import Target
 
@@ -17,6 +18,7 @@ _FINDING_KEYS = (  # the attributes that need no conversion
     *("found_after", "failed_runs", "total_runs", "source", "stderr", "notes", "answers"),
     *("disputed", "original"),
 )
+_UNJUDGED_KEYS = ("solver", "input", "expected", "actual", "answers")
 _LEAK_KEYS = ("test", "input", "together", "alone")
 
 
@@ -38,7 +40,15 @@ def result_document(target: Target, result: "Result | Timings") -> str:
         more = timing_values(result)
     more["findings"] = [_finding(target, finding) for finding in result.findings]
     more |= {"warnings": result.warnings, "interrupted": result.interrupted}
+    more |= format_values(target.problem)
+    if target.problem.guesses and "exhausted" in more:
+        more["exhausted"] = False  # the real format may allow other inputs
     return document(result.problem, result.seed, result.cases, result.seconds, **more)
+
+
+def format_values(problem: Problem) -> dict[str, Any]:
+    text = problem.format and problem.format.text
+    return {"format": text, "unread": problem.unread, "guesses": problem.guesses}
 
 
 def _campaign_values(result: Result) -> dict[str, Any]:
@@ -50,6 +60,7 @@ def _campaign_values(result: Result) -> dict[str, Any]:
         "rungs": {solver.name: result.modes[solver.program] for solver in result.solvers},
         "exhausted": result.exhausted,
         "unsettled": result.unsettled,
+        "unjudged": [{key: getattr(d, key) for key in _UNJUDGED_KEYS} for d in result.unjudged],
         "put_off": result.tally.put_off,
         "unreached": {
             name: {"lines": [[s.start, s[-1]] for s in stretches], "traced": traced}

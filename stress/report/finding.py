@@ -1,7 +1,10 @@
 """A finding, as a person reads it."""
 
+from dataclasses import replace
+
 from stress import text
 from stress.campaign import Finding
+from stress.errors import StressError
 from stress.judge import TokenComparison, Verdict, first_difference, spacing_difference
 from stress.report.command import replay_command, typable
 from stress.target import Target
@@ -53,11 +56,42 @@ def finding_lines(target: Target, finding: Finding, paint: Paint = unpainted) ->
     return [
         paint(title, "red", bold=True) + when,
         "",
-        *_aligned(paint, _values(finding, tokens) + _details(finding)),
+        *_aligned(paint, _values(finding, tokens) + _details(finding) + _doubts(target, finding)),
         "",
         *_aligned(paint, ending),
         "",
     ]
+
+
+def cannot_judge(target: Target, difference: Finding) -> StressError:
+    """For outputs that differ where several may be right. Neither is called wrong."""
+    names = {"expected": "one answer", "got": "another"}
+    rows = _values(replace(difference, proven_smallest=False), TokenComparison.of(target.problem))
+    rows = [(names.get(label, label), lines, remark) for label, lines, remark in rows]
+    rows += [("statement", [target.problem.many_answers], ""), *_doubts(target, difference)]
+    return StressError(
+        f"cannot judge {text.listed(difference.accused)}: its output differs, but several answers "
+        "may be right",
+        "Add --checker FILE: a program that is called as `checker input output answer`, and exits "
+        "with 0 if the output is right.",
+        detail="\n".join(line.removeprefix("  ") for line in _aligned(unpainted, rows)),
+    )
+
+
+def _doubts(target: Target, finding: Finding) -> list[Row]:
+    """Why the input may not be one that the judge would give."""
+    problem, tokens = target.problem, finding.input.split()
+    rows: list[Row] = [("unread", [sentence], "") for sentence in problem.unread]
+    if any(sample.input.split() == tokens for sample in problem.samples):
+        return rows + [("note", ["this input is a sample, so it is valid"], "")] * bool(rows)
+    rows += [("guess", [guess], "") for guess in problem.guesses]
+    if rows:
+        advice = "this input may be invalid: check it against the statement"
+    elif not (problem.format or problem.generators or problem.validator):
+        advice = "no format has checked this input. If `fuzz` saved it, its layout was a guess"
+    else:
+        return []
+    return [*rows, ("note", [advice], "")]
 
 
 def _values(finding: Finding, tokens: TokenComparison) -> list[Row]:

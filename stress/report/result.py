@@ -31,6 +31,8 @@ def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> li
         declared = " or ".join(sorted(solver.expect))
         missed = f"✗ {solver.name}: its declared fault ({declared}) was not caught"
         lines.append(paint(missed, "red", bold=True))
+    for name in dict.fromkeys(name for found in result.unjudged for name in found.accused):
+        lines.append(f"? {name} cannot be judged without --checker FILE: its output differs")
     if result.unsettled:
         lines.append(f"? {result.unsettled} seemed to fail: run the command again to confirm it")
     details = []
@@ -91,7 +93,8 @@ def _covered(
     cpu, peak = max(u.cpu for u in usages), max(u.peak_mb for u in usages)
     cost = f"(at most {seconds(max(cpu, 0.01))}{f', {peak:,.0f} MB' if peak else ''})"
     largest = _size(problem, tally.largest)
-    lines = ["that is every valid input"] if result.exhausted else []
+    every = "input of the guessed format" if problem.guesses else "valid input"
+    lines = [f"that is every {every}"] if result.exhausted else []
     if result.sweep:
         lines = [_swept(result, result.sweep)]
     if not searched:

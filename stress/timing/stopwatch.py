@@ -17,6 +17,7 @@ from stress.campaign.reference.probe import probe
 from stress.campaign.search.observation import Suspect
 from stress.campaign.sources import check_generable
 from stress.campaign.start import open_pool
+from stress.campaign.warnings import draft_warnings
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
@@ -109,6 +110,8 @@ class Stopwatch:
         valid, expected = consult(self._context, case, brief=True) if lanes else (False, None)
         if not valid:
             return None
+        if self._job.problem.needs_checker:
+            expected = None
         self._compared += expected is not None
         item = Input(len(self.texts) + 1, kind, size, step)
         self.texts[item] = case.text
@@ -172,7 +175,10 @@ class Stopwatch:
         whole = [item for item in self.texts if any(item in lane.runs for lane in self.lanes)]
         solvers = inference.ranked([self._save_slowest(lane) for lane in self.lanes])
         warnings = list(inference.doubts(solvers))
-        if (unanswered := len(self.texts) - self._compared) and cases is None:
+        warnings += draft_warnings(problem)
+        if problem.needs_checker:
+            warnings.append("several answers may be right, so none was judged: add --checker FILE")
+        elif (unanswered := len(self.texts) - self._compared) and cases is None:
             lack = f"the reference could not answer {counted(unanswered, 'input')}, and there"
             lack = lack if problem.reference else "there is no reference, so"
             warnings.append(f"{lack} OK means only that it did not crash or exceed a limit")

@@ -45,7 +45,9 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
         total_runs=confirmed.total_runs,
         as_declared=verdict in declared.expect
         and not (declared.only and declared.only.holds(run.case)),
-        proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,
+        proven_smallest=confirmed.proven_smallest
+        and confirmed.failed_runs == confirmed.total_runs
+        and not pool.job.problem.guesses,  # the real format may allow smaller inputs
         explanation="" if declared.expect else _explanation(pool, run),
         leak=run.leak,
         original=as_text(confirmed.original.text) if confirmed.original else None,

@@ -13,7 +13,7 @@ from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import Corpus, Record
 from stress.errors import StressError
-from stress.problem import FILE_NAME, dump_problem
+from stress.problem import FILE_NAME, Problem, dump_problem
 
 
 def hold(job: Job, corpus: Corpus, solver: str, run: FailedRun) -> Path | None:
@@ -29,6 +29,12 @@ def record_of(finding: Finding, seed: int, first: FailedRun) -> Record:
     return Record(finding.solver, finding.verdict.value, seed, as_text(first.case.text), *counts)
 
 
+def keep_problem(problem: Problem, corpus: Corpus) -> None:
+    """Give a problem that has no folder a problem.toml, which a replay command can name."""
+    if problem.folder is None:
+        corpus.keep(FILE_NAME, dump_problem(problem, corpus.folder).encode(errors="replace"))
+
+
 def save(
     job: Job, corpus: Corpus, listener: Listener, finding: Finding, run: FailedRun, record: Record
 ) -> Finding:
@@ -36,8 +42,7 @@ def save(
     reference, expected = job.programs.reference, None if finding.expected is None else run.expected
     author = reference.program.digest if reference and job.given(run.case) is None else None
     try:
-        if job.problem.folder is None:
-            corpus.keep(FILE_NAME, dump_problem(job.problem, corpus.folder).encode())
+        keep_problem(job.problem, corpus)
         path = corpus.publish(
             run.case.text, expected, author, record, generator=job.programs.generator_hash
         )

@@ -16,7 +16,7 @@ from stress.campaign.result import Finding
 from stress.campaign.search.observation import Contestant, Suspect
 from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
-from stress.corpus import Corpus, Record
+from stress.corpus import Corpus, Record, corpus_of
 from stress.errors import StressError
 from stress.judge import Failure, Verdict
 from stress.options import SearchOptions
@@ -42,6 +42,7 @@ class FindingTracker:
     ) -> None:
         self._hurried = hurried
         self.findings: list[Finding] = []
+        self.unjudged: list[Finding] = []  # outputs that differ, where several may be right
         self.contestants = {
             solver: Contestant(solver, solver.limits, confined=not solver.expect)
             for solver in pool.job.programs.solvers
@@ -145,7 +146,9 @@ class FindingTracker:
         self, minimizer: Minimizer, confirmed: Confirmed | None, hurried: bool = False
     ) -> None:
         suspect, solver = minimizer.suspect, minimizer.suspect.solver
-        if confirmed and (solver, confirmed.run.failure) not in self._reported:
+        if confirmed and confirmed.verdict is Verdict.WA and self._pool.job.problem.needs_checker:
+            self._set_aside(describe(self._pool, suspect, confirmed, hurried=True))
+        elif confirmed and (solver, confirmed.run.failure) not in self._reported:
             finding = describe(self._pool, suspect, confirmed, hurried or self._hurried)
             other = minimizer.other_failure
             if other and not (solver.expect or self._options.keep_going):
@@ -159,6 +162,18 @@ class FindingTracker:
         if self._corpus and (pending := self._pending.pop(minimizer, None)):
             with suppress(StressError):  # left behind, it is only replayed once more
                 self._corpus.release(pending)
+
+    def _set_aside(self, difference: Finding) -> None:
+        """It accuses nobody and is not saved. The search goes on for crashes and limits."""
+        self.unjudged.append(difference)
+        for solver, contestant in self.contestants.items():
+            if solver.name in difference.accused:
+                known = contestant.known | {Failure(Verdict.WA)}
+                self.contestants[solver] = replace(contestant, known=known)
+        self._listener.note(
+            f"the output of {difference.solver} differs on {one_line_excerpt(difference.input)}, "
+            "which only a checker can judge. From here on, only its crashes and limits count"
+        )
 
     def _dismiss(self, suspect: Suspect) -> None:
         """A fresh process has cleared the solver. Find what raised the false alarm."""
@@ -188,6 +203,9 @@ class FindingTracker:
             finding = saving.save(job, self._corpus, self._listener, finding, run, record)
         elif (known := job.find(run.case)) and known.entry:
             finding = replace(finding, file=known.entry.path)
+        if self._corpus is None and job.problem.fleeting:
+            with suppress(StressError):  # the replay command then names the statement again
+                saving.keep_problem(job.problem, corpus_of(job.problem, self._options.corpus))
         with system.interrupts_blocked():  # a finding that is listed has been shown
             self.findings.append(finding)
             self._listener.found(finding)

@@ -42,10 +42,11 @@ _RERUNS, _LEAST_RERUNS, _RERUN_SECONDS = 8, 2, 0.3  # that must all give the sam
 def tests_in(job: Job) -> Repetition | None:
     """The repetition that may hold independent tests. None turns this whole check off.
 
-    With a checker several answers may be right, so the checker alone decides.
+    Where several answers may be right, only a checker can decide.
     """
     fmt = job.problem.inputs
-    tests = repetition_of(fmt) if fmt and job.programs.checker is None else None
+    several_right = job.programs.checker or job.problem.many_answers
+    tests = repetition_of(fmt) if fmt and not several_right else None
     if tests is None or not tests.holds_tests or tests.format.ranges[tests.count.slot][0] > 1:
         return None
     hinted = evidence.hint_of(tests) is not Hint.NONE

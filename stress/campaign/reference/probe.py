@@ -178,7 +178,7 @@ def _check_samples(
         outcome, failed = judge_fresh(context, reference, case, expected, wait)
         if failed and failed.failure.verdict is not Verdict.WA:
             raise _broken(reference, case, failed.outcome)
-        if failed:
+        if failed and not context.job.problem.needs_checker:
             raise StressError(
                 f"the reference {reference.name} fails this sample",
                 "Mend the reference or the sample. If more than one answer is right, add --checker "

@@ -44,7 +44,8 @@ def sweep(target: Target, listener: Listener, caps: tuple[Cap, ...] = ()) -> Res
     if result.exhausted and not result.cases:
         raise StressError("no valid input is that small", "Raise --max, or check the rules.")
     scope = fmt.text.strip().replace("\n", "; ") + "".join(f" --max {cap}" for cap in caps)
-    file = checkpoint.file if all(finding.as_declared for finding in result.findings) else None
+    found = result.findings + result.unjudged
+    file = checkpoint.file if all(finding.as_declared for finding in found) else None
     summary = SweepSummary(scope, total, resumed_after, pool.job.programs.reference, file)
     return replace(result, sweep=summary)
 

@@ -1,4 +1,8 @@
-"""From the words and options of a command, or of an API call, to its problems and solvers."""
+"""From the words and options of a command, or of an API call, to its problems and solvers.
+
+`words.py` finds the problem that is named, `habits.py` the files that lie beside a solver, and
+`drafting.py` what a statement or the samples say. Flags outrank them all.
+"""
 
 import hashlib
 import os
@@ -16,15 +20,21 @@ from stress.problem import (
     Generator,
     Problem,
     Solver,
-    catalogue,
     read_format,
     read_generator,
     read_samples,
 )
-from stress.problem.toml import PLAIN_KEYS, can_name, dump_problem
+from stress.problem.toml import PLAIN_KEYS, can_name, dump_problem, relative_path
 from stress.programs import runnable
-
-_EXAMPLE = "stress fuzz mine.py --ref brute.py --input 'n:1..100; a[n]:1..1e9'"
+from stress.target.drafting import (
+    can_be_read_again,
+    caveats,
+    refuse_interactive,
+    settings_of,
+    with_guessed_format,
+    with_statement,
+)
+from stress.target.words import EXAMPLE, read_words
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class Target:
     options: Options  # as the user gave them
     search: SearchOptions
     searches: bool  # the command tries new cases, and not only known ones
+    taken: Options  # what the files beside the solver add to the options
 
     @property
     def case(self) -> Path | None:
@@ -52,17 +63,13 @@ def resolve(
     note: Callable[[str], None],
     only_one: bool = False,
 ) -> list[Target]:
-    named, files = _problems(words, options, note)
+    named, files, taken = read_words(command, words, options, note)
     if only_one and len(named) > 1:
         raise StressError("which problem?", "Name one (see `stress list`), or give --input FORMAT.")
     search, searches = search_options(command, options, len(named)), command in ("fuzz", "sweep")
     targets = []
     for word, stated in named:
-        problem = _with_options(stated, options)
-        if word is None:
-            # Earlier versions left a tolerance of zero out of the name.
-            former = _name(replace(problem, float_tol=problem.float_tol or None), search.corpus)
-            problem = replace(problem, name=_name(problem, search.corpus), former_name=former)
+        problem = _completed(command, stated, options, taken, search.corpus, note)
         for text in problem.inputs.notes if problem.inputs else ():
             note(text)
         solvers = tuple(_solver(problem, file, note) for file in dict.fromkeys(files))
@@ -70,45 +77,58 @@ def resolve(
         if not solvers and command != "gen":
             remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
             if word is None:
-                remedy = f"Name it before the flags: {_EXAMPLE}"
+                remedy = f"Name it before the flags: {EXAMPLE}"
             raise StressError("there is no solver to run", remedy)
-        targets.append(Target(problem, word, solvers, bool(files), options, search, searches))
+        targets.append(
+            Target(problem, word, solvers, bool(files), options, search, searches, taken)
+        )
     return targets
 
 
-def _problems(
-    words: Sequence[str], options: Options, note: Callable[[str], None]
-) -> tuple[list[tuple[str | None, Problem]], Sequence[str]]:
-    """The problems, each with its word, and the words that are left."""
-    first = words[0] if words else None
-    is_file = first is not None and os.path.isfile(first) and Path(first).name != FILE_NAME
-    if first is not None and not is_file and (problem := catalogue.find_problem(first)):
-        if "input" in options:
-            remedy = "Drop one of the two. To narrow a problem's inputs, use --where RULE."
-            raise StressError(f"both the problem {first} and --input give a format", remedy)
-        word = first if problem.number is None or not problem.bundled_corpus else problem.number
-        return [(str(word), problem)], words[1:]
+def _completed(
+    command: str,
+    problem: Problem,
+    flags: Options,
+    taken: Options,
+    corpus: Path,
+    note: Callable[[str], None],
+) -> Problem:
+    """The problem with all that the flags, the folder, its statement and its samples add."""
+    options = taken | flags
+    problem = with_inputs(problem, options)
+    if source := os.fspath(options.get("statement", "")):
+        # A statement that nobody asked for must not stand in the way of the samples.
+        samples_do = "statement" in taken and (command == "replay" or "samples" in flags)
+        problem, _ = with_statement(problem, source, note, not (samples_do or "gen" in options))
+        problem = replace(problem, fleeting=not can_be_read_again(source))
+    refuse_interactive(problem)
+    only_samples = not (problem.format or problem.generators or "gen" in options)
+    if only_samples and not problem.samples:
+        remedy = "Add --statement FILE, --input FORMAT or --gen FILE."
+        raise StressError("this problem has no format and no sample", remedy)
+    if only_samples and (command != "replay" or options.keys() & {"where", "ref_only"}):
+        problem = with_guessed_format(problem, note)
+    problem = _with_options(problem, options)
+    if problem.folder is None:
+        # A guess changes with each new sample, and `replay` makes none. The corpus must stay.
+        known = replace(problem, format=None, guesses=()) if only_samples else problem
+        place = Path(options["samples"]) if only_samples and "samples" in options else None
+        # Earlier versions left a tolerance of zero out of the name.
+        former = _name(replace(known, float_tol=known.float_tol or None), corpus, place)
+        problem = replace(problem, name=_name(known, corpus, place), former_name=former)
+    if source and command != "gen":
+        note(settings_of(problem))
+    for text in caveats(problem, judges=command != "gen"):
+        note(text)
+    return problem
+
+
+def with_inputs(problem: Problem, options: Options) -> Problem:
+    """The problem with the format and the samples that flags give."""
     if "input" in options:
-        return [(None, Problem("", read_format(options["input"])))], words
-    if "gen" in options and not Path(FILE_NAME).is_file():
-        return [(None, Problem("", None))], words
-    if first is not None and not is_file and not Path(first).suffix and " " not in first:
-        raise catalogue.unknown_problem(first)
-    if problem := catalogue.find_problem("."):
-        return [(".", problem)], words
-    if first is None:
-        if options.keys() & {"where", "gen", "validator", "ref", "ref_only"}:
-            raise StressError("these flags need a problem", f"Name one, or write: {_EXAMPLE}")
-        return [(str(problem.number), problem) for problem in catalogue.bundled_problems()], words
-    if (number := catalogue.number_in_path(*words)) and (problem := catalogue.find_problem(number)):
-        note(f"taking {first} as a solution to {number} ({problem.title}), from its path")
-        return [(number, problem)], words
-    if not is_file and " " not in first:
-        raise StressError(f"there is no file {first}", "Check the name and the current folder.")
-    raise StressError(
-        f"which problem does {first} solve?",
-        f"Name it first (see `stress list`), or describe its input: {_EXAMPLE}",
-    )
+        problem = replace(problem, format=read_format(options["input"]))
+    samples = read_samples(Path(options["samples"])) if "samples" in options else ()
+    return replace(problem, samples=problem.samples + samples)
 
 
 def _with_options(problem: Problem, options: Options) -> Problem:
@@ -131,14 +151,12 @@ def _with_options(problem: Problem, options: Options) -> Problem:
     if "gen" in options:
         lines = cast(list[str], options["gen"])
         problem = replace(problem, generators=tuple(map(read_generator, lines)))
-    samples = read_samples(Path(options["samples"])) if "samples" in options else ()
     return replace(
         problem,
         subtask=subtask,
         reference=reference,
         cflags=(*problem.cflags, *cflags),
         sanitize="sanitize" in options,
-        samples=problem.samples + samples,
         exact_time_limit=options.get("time_limit"),
         exact_memory_limit=options.get("memory_limit"),
     )
@@ -162,9 +180,11 @@ def _need_format(problem: Problem, flag: str) -> Format:
     return problem.format
 
 
-def _name(problem: Problem, corpus: Path) -> str:
+def _name(problem: Problem, corpus: Path, samples: Path | None) -> str:
     """A name for a problem given by flags. The same flags give the same name and corpus."""
     digest = hashlib.sha256(dump_problem(problem, corpus / "any").encode(errors="replace"))
+    if samples:  # nothing else tells this problem from another
+        digest.update(os.fsencode(relative_path(samples, corpus / "any")))
     programs = [Generator(problem.reference.path)] if problem.reference else problem.generators
     if not all(can_name(program.path, corpus / "any") for program in programs):
         for program in programs:  # the problem.toml leaves them out

@@ -1,0 +1,69 @@
+"""Writing the commented problem.toml that a new problem starts from."""
+
+import os
+from pathlib import Path
+
+from stress.errors import StressError
+from stress.problem.model import Problem
+from stress.problem.toml import FILE_NAME, relative_path
+
+_EXAMPLE_SAMPLE = '# [[samples]]\n# input = """\n# 3\n# 1 2 3\n# """\n# output = "6"'
+_CAVEATS = {
+    "unread": "Sentences that `input` does not enforce. Delete each once you have dealt with it.",
+    "guesses": "What `input` assumes. Delete each once you have checked it.",
+    "many_answers": "So outputs that differ cannot be judged, until `checker` names a program.",
+}
+
+
+def write_template(folder: Path, problem: Problem, format_text: str | None) -> Path:
+    """Never over a file that is there already."""
+    path = folder / FILE_NAME
+    text = template_text(folder, problem, format_text)
+    if os.path.lexists(path):
+        raise StressError(f"{path} is there already", "Edit it, or name another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(text.encode(errors="replace"))
+    except OSError as error:
+        cause = f"cannot write {path}: {error.strerror}"
+        raise StressError(cause, "Name another folder.") from None
+    return path
+
+
+def template_text(folder: Path, problem: Problem, format_text: str | None) -> str:
+    """Every key that the problem leaves unset is shown as a comment."""
+    reference = problem.reference and relative_path(problem.reference.path, folder)
+    caveats = [
+        f"\n# {remark}\n{_setting(key, getattr(problem, key))}\n"
+        for key, remark in _CAVEATS.items()
+        if getattr(problem, key)
+    ]
+    if problem.interactive:
+        caveats.append("\ninteractive = true\n")
+    if format_text is None and not problem.samples:
+        caveats.append("\nsamples = []\n")
+    pairs = dict.fromkeys((sample.input, sample.output) for sample in problem.samples)
+    samples = [f"[[samples]]\n{_setting('input', i)}\n{_setting('output', o)}" for i, o in pairs]
+    text = (Path(__file__).parent / "template.toml").read_text("utf-8")
+    return text.format(
+        title=_setting("title", problem.title or folder.resolve().name),
+        input=_setting("input", format_text, '"n:1..2e5; a[n]:-1e9..1e9"'),
+        caveats="".join(caveats),
+        time_limit=problem.time_limit,
+        memory_limit=problem.memory_limit,
+        judge=_setting("judge", problem.judge, '"boj"'),
+        io=_setting("io", problem.io, '["input.txt", "output.txt"]'),
+        reference=_setting("reference", reference, '"brute.py"'),
+        float_tol=_setting("float_tol", problem.float_tol, "1e-6"),
+        ignore_case=_setting("ignore_case", problem.ignore_case or None, "true"),
+        samples="\n\n".join(samples) or _EXAMPLE_SAMPLE,
+    )
+
+
+def _setting(key: str, value: object, example: str = "") -> str:
+    import tomli_w
+
+    if value is None:
+        return f"# {key} = {example}"
+    return tomli_w.dumps({key: value}, multiline_strings=True).rstrip()

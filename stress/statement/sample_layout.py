@@ -1,0 +1,165 @@
+"""The simplest layout of lines that explains every sample.
+
+A layout grows one part at a time, the cheapest first, as long as it matches the start of each
+sample. A count that explains many tokens or lines is cheaper than listing them, so `3 / 4 1 5` is
+read as a count and an array, and not as four numbers.
+"""
+
+import heapq
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+from typing import NamedTuple
+
+Row = list[str]
+"""The tokens of a line."""
+
+INTEGER = re.compile(r"-?[1-9][0-9]{0,18}|0")
+
+_MOST_STEPS = 1500
+_MOST_PARTS = 8
+_MOST_FIELDS = 12  # of a line with no count
+_FORMS = {(1, 0): 0.0, (1, -1): 0.6, (2, 0): 0.9, (1, 1): 1.2}  # a factor and an offset: its cost
+
+
+class Count(NamedTuple):
+    """A multiple of an earlier number, plus an offset."""
+
+    source: int  # its index among the single tokens so far in the test
+    factor: int = 1
+    offset: int = 0
+
+    def of(self, known: Row) -> int:
+        """Negative if that token counts nothing."""
+        token = known[self.source]
+        return int(token) * self.factor + self.offset if INTEGER.fullmatch(token) else -1
+
+
+class Part(NamedTuple):
+    """A line of `singles` tokens and then an array of `length`, which occurs `times` times."""
+
+    singles: int
+    length: Count | None = None
+    times: Count | None = None
+    queries: bool = False  # the first token of each line decides how many follow
+
+    @property
+    def cost(self) -> float:
+        counts = [c for c in (self.length, self.times) if c]
+        cost = 1 + self.singles + sum(0.7 + _FORMS[c.factor, c.offset] for c in counts)
+        return cost + 0.5 * bool(self.length and self.singles) + 3 * self.queries
+
+
+@dataclass
+class Test:
+    """What one test, or one sample that holds no tests, has for each part."""
+
+    known: Row = field(default_factory=list)  # the single tokens of the parts that occur once
+    rows: list[list[Row]] = field(default_factory=list)
+
+
+class Shape(NamedTuple):
+    parts: tuple[Part, ...]
+    has_tests: bool  # the first line counts the tests, and each has all the parts
+    tests: list[Test]
+
+
+def find_shape(samples: Sequence[list[Row]]) -> Shape | None:
+    counted = all(len(s[0]) == 1 and INTEGER.fullmatch(s[0][0]) for s in samples)
+    order = count()  # of equal costs, the first one wins
+    queue: list[tuple[float, int, tuple[Part, ...], bool]] = [(0, next(order), (), False)]
+    if counted and any(int(sample[0][0]) > 1 for sample in samples):
+        queue.append((2.8, next(order), (), True))
+    for _ in range(_MOST_STEPS):
+        if not queue:
+            break
+        cost, _, parts, has_tests = heapq.heappop(queue)
+        if parts and (tests := _whole(parts, has_tests, samples)):
+            return Shape(parts, has_tests, tests)
+        if len(parts) == _MOST_PARTS:
+            continue
+        starts = [(s, *found) for s in samples if (found := _read(parts, s, int(has_tests)))]
+        for part in _next_parts(starts):
+            if all(_rows(part, test.known, sample, at) is not None for sample, test, at in starts):
+                heapq.heappush(queue, (cost + part.cost, next(order), (*parts, part), has_tests))
+    return None
+
+
+def _next_parts(starts: Sequence[tuple[list[Row], Test, int]]) -> Iterator[Part]:
+    """Those that could explain the next line of the first sample that has one."""
+    for sample, test, at in islice((s for s in starts if s[2] < len(s[0])), 1):
+        width, known = len(sample[at]), len(test.known)
+        repeats = [c for c in _counts(known) if c.of(test.known) > 0]
+        for times in (None, *repeats):
+            if width <= _MOST_FIELDS:
+                yield Part(width, None, times)
+            for singles in range(min(width, 3) + 1):
+                for length in _counts(known + singles):
+                    own = singles == 0 or length.source >= known
+                    if own and length.of(test.known + sample[at]) == width - singles:
+                        yield Part(singles, length, times)
+            if times:
+                yield Part(0, None, times, queries=True)
+
+
+def _counts(known: int) -> list[Count]:
+    return [Count(index, *form) for form in _FORMS for index in range(known)]
+
+
+def _whole(parts: Sequence[Part], has_tests: bool, samples: Sequence[list[Row]]) -> list[Test]:
+    """Every test of every sample, or none if the parts do not explain them to the last line."""
+    tests = []
+    for sample in samples:
+        at, number = int(has_tests), int(sample[0][0]) if has_tests else 1
+        for _ in range(min(number, len(sample))):
+            if (found := _read(parts, sample, at)) is None:
+                return []
+            tests.append(found[0])
+            at = found[1]
+        if at != len(sample):
+            return []
+    shown = (_is_shown(part, [test.rows[i] for test in tests]) for i, part in enumerate(parts))
+    return tests if all(shown) else []
+
+
+def _is_shown(part: Part, tests: Sequence[list[Row]]) -> bool:
+    """A count that is never above 1 explains nothing, and nor do queries that are all alike."""
+    rows = [row for test in tests for row in test]
+    if part.queries:
+        widths = {(row[0], len(row)) for row in rows}
+        kinds = {kind for kind, _ in widths}
+        if not 1 < len(kinds) == len(widths) < min(len(rows), 9):
+            return False
+    if part.length and max(map(len, rows), default=0) < part.singles + 2:
+        return False
+    return not part.times or max(map(len, tests), default=0) > 1
+
+
+def _read(parts: Sequence[Part], sample: list[Row], at: int) -> tuple[Test, int] | None:
+    """One test from line `at`, and the line after it."""
+    test = Test()
+    for part in parts:
+        if (rows := _rows(part, test.known, sample, at)) is None:
+            return None
+        test.rows.append(rows)
+        at += len(rows)
+        if part.times is None and part.singles:
+            test.known += rows[0][: part.singles]
+    return test, at
+
+
+def _rows(part: Part, known: Row, sample: list[Row], at: int) -> list[Row] | None:
+    times = part.times.of(known) if part.times else 1
+    if part.length and not part.singles and part.length.of(known) == 0:
+        return []  # an empty array leaves no line with a token
+    if not 0 <= times <= len(sample) - at:
+        return None
+    rows = sample[at : at + times]
+    for row in () if part.queries else rows:
+        if len(row) < part.singles:
+            return None
+        length = part.length.of(known + row[: part.singles]) if part.length else 0
+        if len(row) != part.singles + length:
+            return None
+    return rows
