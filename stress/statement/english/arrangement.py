@@ -1,0 +1,284 @@
+"""Following a description of the input, sentence by sentence, to its lines and repetitions."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from stress.statement.english.asides import masked, without_asides
+from stress.statement.english.fields import NUMBER, Listed, number_in, read_fields
+from stress.statement.english.prose_phrases import TESTS
+from stress.statement.reading import Fact, Field, Layout, Line, Repeat
+
+
+_VERB = re.compile(
+    r"\b(?:cona?tain(?:s|ing)?|consist(?:s|ing)? of|has|have|holds?|gives?|lists|presents?|includes?"
+    r"|(?:begin|start)(?:s|ning)? with|with|is|are|be|given|by|as|follows?|comes?|then|first"
+    r"|(?:form|format)(?: of)?|lines?|each|per line)[:,]? (?:— )?",
+    re.IGNORECASE,
+)
+_LINES = re.compile(rf"({NUMBER}) (?:more |following |subsequent )?(?:lines?|rows)\b", re.IGNORECASE)
+_PLACE = re.compile(
+    rf"\blines?\b|\brows\b|^(?:for |in )?(?:each|every|the|a) (?:\w+ of each )?{TESTS}\b"
+    r"|^(?:the )?input\b|^the (?:first|second|third|last)(?: one| of them)? (?:contains|is)",
+    re.IGNORECASE,
+)
+_NO_PLACE = re.compile(
+    r"guarantee|^note|^if\b(?!.*lines)|^additional|\bsum\b"
+    r"|(?:character|integer|number|element|symbol|letter|value)s? (?:in|on|of) (?:the|each|this|a) ",
+    re.IGNORECASE,
+)
+_PART = re.compile(
+    r"(?:first line (?:of|in|for) (?:the description of )?(?:each|every|an?|the)|^for each) (\w+)",
+    re.IGNORECASE,
+)
+_EACH = r"\beach\b|\bevery\b|\$-?th\b|\blines\b|^(?:it|they|the line|the description)\b"
+_BLANK = re.compile(
+    r"(?=.*\b(?:before|preced|separated)).*(?:empty|blank) (?:line|string)"
+    r"|the first (?:line|of them)[a-z ]* is (?:empty|blank)",
+    re.IGNORECASE,
+)
+_CLOSING = re.compile(
+    r"(?=.*\b(?:terminat|ends? (?:with|by|when)|end of (?:the )?(?:input|file)|last (?:test|data)))"
+    r"(?:.*?(?P<eof>end[- ]of[- ]file|EOF)|.*?(?:(?P<count>two|three|four) zero|a (?:single )?zero"
+    r"|(?:containing|with|by) (?:only |just |a single |the (?:number|integer|value) |a )*"
+    r"(?P<text>`[^`]+`|\$-?\d\$(?: \$-?\d\$)*)))",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"if (?:\$[^$=]*= ?`?([^$`]+)`?\$|the [\w ]+ is [$`]([^$`]+)[$`])", re.I)
+_PATTERN = re.compile(r'["«“]?((?:(?:\$[^$≤<≥>=]+\$|`[^`]+`|\d) ?)+)["»”]?(?=$|[.;:,]|—| —| ?for )')
+
+
+@dataclass
+class _Block:
+    """A repetition that later sentences may add lines to."""
+
+    repeat: Repeat
+    topic: str = ""  # what each repetition describes
+    body: list["Line | _Block"] = field(default_factory=list)
+
+    def closed(self) -> Repeat:
+        body = (node if isinstance(node, Line) else node.closed() for node in self.body)
+        return replace(self.repeat, body=tuple(body))
+
+
+@dataclass
+class Described:
+    """What is left of a sentence when its part in the layout has been read."""
+
+    words: str
+    asides: list[str]
+    fields: list[Field] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+
+
+class Arrangement:
+    def __init__(self) -> None:
+        self._open = [_Block(Repeat("1", ()))]
+        self._announced: Repeat | None = None  # lines whose fields are still to be told
+        self._unfinished: _Block | None = None  # its last line has only been begun
+        self._choices: _Block | None = None  # lines of several types
+        self._counts: dict[str, str] = {}  # what is counted, and by which field
+        self.names: list[str] = []
+        self.dropped: list[str] = []  # sentences that announce lines which are never described
+
+    def layout(self) -> Layout:
+        self._announce(None)
+        for block in self._open[:0:-1]:
+            if not block.body:
+                return ()
+        return self._open[0].closed().body
+
+    def add(self, sentence: str) -> Described | None:
+        """None if the sentence says nothing of the layout."""
+        text, asides = without_asides(sentence)
+        if _BLANK.match(text) and self._open[1:]:
+            self._open[1].body.insert(0, Line((), sentence))
+            return Described("", asides)
+        found = self._choice(text, sentence) or self._line(text, sentence)
+        if found:
+            head, listed = found
+            self.names += [one.name for one in listed.fields]
+            words = f"{head} {listed.rest}"
+            return Described(words, asides, listed.fields, listed.texts, listed.facts)
+        if self._closing(text, sentence):
+            return Described("", asides)
+        return Described(text, asides) if self._announces(text, sentence) else None
+
+    def _announce(self, repeat: Repeat | None) -> None:
+        if self._announced:
+            self.dropped.append(self._announced.sentence)
+        self._announced = repeat
+
+    def _take_announced(self) -> Repeat | None:
+        repeat, self._announced = self._announced, None
+        return repeat
+
+    def _announces(self, text: str, sentence: str) -> bool:
+        """`Then $m$ lines follow` leaves their fields to later sentences."""
+        found = _LINES.search(text) or re.search(rf"({NUMBER}) [a-z ]+ follow|follow ({NUMBER})", text)
+        if not found or not re.search("(?i)follow|next|then|last", text) or _NO_PLACE.search(text):
+            return False
+        count = number_in(found[1] or found[2])
+        if count != "1" and not self._is_open(count) and not re.search(f"per {TESTS}", text):
+            self._announce(Repeat(count, (), sentence=sentence))
+        return True
+
+    def _is_open(self, count: str) -> bool:
+        return any(block.repeat.tests and block.repeat.last == count for block in self._open)
+
+    def _closing(self, text: str, sentence: str) -> bool:
+        """Tests that run up to a closing line. No count is given, so the draft has to guess one."""
+        found = _CLOSING.match(text)
+        if not found or self._open[1:]:
+            return False
+        zeros = " ".join("0" * int(number_in(found["count"] or "1")))
+        until = "" if found["eof"] else re.sub("[$`]", "", found["text"] or zeros)
+        tests = Repeat(_GUESSED_TESTS, (), until=until, tests=True, sentence=sentence)
+        block = _Block(tests, body=self._open[0].body)
+        self._open[0].body = [block]
+        self._open.append(block)
+        return True
+
+    def _listing(self, text: str, sentence: str) -> tuple[str, Listed] | None:
+        """The first list of fields that follows a verb, and the words before it."""
+        for verb in _VERB.finditer(masked(text)):
+            listed = read_fields(text[verb.end() :], sentence, self.names)
+            if not listed:
+                continue
+            is_plain = re.match("(?i)cona?tain|consist|form", verb[0])
+            is_new = listed.named and any(f.name not in self.names for f in listed.fields)
+            if listed.has_noun or (is_new and (is_plain or "line" in text[: verb.end()])):
+                return text[: verb.end()], listed
+        return None
+
+    def _line(self, text: str, sentence: str) -> tuple[str, Listed] | None:
+        found = self._listing(text, sentence)
+        if not found:
+            return None
+        head, listed = found
+        is_new = listed.named and all(one.name not in self.names for one in listed.fields)
+        begins = re.search(r"(?i)(?:begin|start)s? with|first (?:integer|number)|^first,", head)
+        if self._unfinished and not _PLACE.search(head) and re.search("(?i)then|follow", text):
+            line = self._unfinished.body.pop()
+            assert isinstance(line, Line)
+            self._unfinished.body.append(replace(line, fields=(*line.fields, *listed.fields)))
+            self._unfinished = None
+            return found
+        if _NO_PLACE.search(head) and not (begins and is_new):
+            return None
+        of_announced = self._announced and re.search(_EACH, head, re.IGNORECASE)
+        if not (_PLACE.search(head) or of_announced or (is_new and listed.has_noun)):
+            return None
+        if re.match(r"(?i)(?:each|every|the|this) (?:of these )?lines? ", head) and not (
+            self._announced or is_new or _LINES.search(head) or not self._open[-1].body
+        ):
+            return None  # it says more about lines that are already there
+        block = self._place(head, listed, sentence)
+        block.body.append(Line(tuple(listed.fields), sentence))
+        self._unfinished, self._choices = block if begins else None, None
+        self._note_counts(head, listed, sentence)
+        return found
+
+    def _place(self, head: str, listed: Listed, sentence: str) -> _Block:
+        """The block that the line belongs to, which is a new one if the line repeats."""
+        self._enter_or_leave(head, sentence)
+        block, lines = self._open[-1], [*_LINES.finditer(head)]
+        count = number_in(lines[-1][1]) if lines else "1"
+        if count.isdigit() and re.search(r"(?i)\bfirst\b", head[lines[-1].end() if lines else 0 :]):
+            count = "1"  # two lines: the first contains …
+        repeat = None
+        if count != "1" and not self._is_open(count):
+            repeat = Repeat(count, (), sentence=sentence)
+            if self._announced and self._announced.last == count:
+                self._take_announced()
+        elif self._announced and not re.search("(?i)(?:first|second|third|next|last) line ", head):
+            repeat = self._take_announced()
+        elif self._announced and self._announced.last.isdigit():
+            self._take_announced()  # its lines are described one by one
+        elif not lines and re.search(r"(?i)(?:following|next) lines|\$-th line|^each line", head):
+            words = re.findall("[a-z]+", f"{head} {listed.rest}")
+            counts = (self._counts.get(word.removesuffix("s")) for word in words)
+            if (count := next(filter(None, counts), "")) and not self._is_open(count):
+                repeat = Repeat(count, (), sentence=sentence)
+        self._announce(None)
+        if repeat is None:
+            return block
+        block.body.append(inner := _Block(repeat))
+        return inner
+
+    def _enter_or_leave(self, head: str, sentence: str) -> None:
+        """`The first line of each query` opens a block, which lasts while lines speak of it."""
+        top, part = self._open[-1], _PART.search(head)
+        only = top.body[0] if len(top.body) == 1 and not self._open[1:] else None
+        count = only.fields[0].name if isinstance(only, Line) and only.fields else ""
+        topic = part[1].lower() if part and part[1].lower() != "input" else ""
+        if count and re.search(rf"(?i)(?:each|every|the|a) {TESTS}\b", head):
+            announced = self._announced and self._announced.last == count and self._take_announced()
+            if announced or (isinstance(only, Line) and len(only.fields) == 1):
+                self._enter(Repeat(count, (), tests=True, sentence=sentence))
+        elif topic and top.body and not re.match(TESTS, topic):
+            repeat = self._take_announced()
+            if count := repeat.last if repeat else self._counts.get(topic, count):
+                tests = isinstance(only, Line) and len(only.fields) == 1 and count in "tT"
+                self._enter(Repeat(count, (), tests=tests, sentence=sentence), topic)
+        elif top.topic and not top.repeat.tests:
+            if not re.search(rf"(?i){top.topic}|second|third|description", head):
+                self._open.pop()
+
+    def _enter(self, repeat: Repeat, topic: str = "") -> None:
+        self._open[-1].body.append(block := _Block(repeat, topic))
+        self._open.append(block)
+
+    def _note_counts(self, head: str, listed: Listed, sentence: str) -> None:
+        counted = re.findall(r"(?:number|amount) of (?:the )?([a-z]+)", listed.rest)
+        if len(counted) == len(listed.fields):
+            for noun, one in zip(counted, listed.fields, strict=True):
+                self._counts[re.sub("ies$", "y", noun).removesuffix("s")] = one.name
+        tests = rf"(?i)(?:number|amount|count) of (?:the |input )*{TESTS}\b"
+        if not self._open[1:] and re.search(tests, listed.rest):
+            self._enter(Repeat(listed.fields[0].name, (), tests=True, sentence=sentence))
+
+    def _choice(self, text: str, sentence: str) -> tuple[str, Listed] | None:
+        """One type of line: `$1$ $l$ $r$ — …`, or `If $t = 1$, two integers follow`."""
+        begun = self._unfinished
+        condition = _CONDITION.match(text)
+        if condition and (begun or self._choices or self._announced):
+            found = self._listing(text[condition.end() :], sentence)
+            if not found or not re.search("follow|next", text):
+                return None
+            head, listed = found
+            constant = condition[1] or condition[2]
+            if begun and not self._choices:
+                line = begun.body.pop()
+                assert isinstance(line, Line)
+                begun.repeat = replace(begun.repeat, either=True)
+                begun.topic, self._choices, self._unfinished = line.fields[0].name, begun, None
+        elif (self._announced or self._choices) and (shown := _shown(text, sentence)):
+            head, (constant, listed) = "", shown
+        else:
+            return None
+        if repeat := self._take_announced():
+            self._choices = _Block(replace(repeat, either=True), "op")
+            self._open[-1].body.append(self._choices)
+        assert self._choices
+        kind = Field(self._choices.topic, constant=constant.strip())
+        self._choices.body.append(Line((kind, *listed.fields), sentence))
+        return head, listed
+
+
+_GUESSED_TESTS = "20"
+
+
+def _shown(text: str, sentence: str) -> tuple[str, Listed] | None:
+    """A line as it is written, such as `$2$ $x$ $y$`: its first word, and the fields after it."""
+    given = re.search(r"(?:in the (?:format|form)|looks like|given as):? ", text)
+    found = _PATTERN.match(text, given.end() if given else 0)
+    if not found:
+        return None
+    constant, *names = re.sub("[$`]", " ", found[1]).split() or [""]
+    if not re.fullmatch(r"\d|[-+?!]|[A-Za-z]+" if "`" in found[1] else r"\d|[-+?!]", constant):
+        return None
+    if not all(re.fullmatch(r"[A-Za-z]+(?:_\w)?", name) for name in names):
+        return None
+    fields = [Field(re.sub("_[ij]$", "", name)) for name in names]
+    return constant, Listed(sentence, fields, rest=text[found.end() :])

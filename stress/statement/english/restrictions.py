@@ -1,0 +1,86 @@
+"""Telling words that only explain an input from words that may restrict it.
+
+A restriction that is missed makes invalid inputs, so in doubt a sentence restricts.
+"""
+
+import re
+
+from stress.statement.english.asides import masked
+from stress.statement.english.prose_phrases import TESTS
+from stress.statement.english.sentences import FILLERS, GUARANTEE
+from stress.statement.notation import RELATIONS
+
+_MORE_FILLERS = """
+    s similarly further furthermore its them they their those so i e ie is will provided being
+    inclusively only letter letters symbol symbols consists consist consisting grid line lines row
+    rows testcase testcases points cells positions locations segments form forms non-empty
+    always has have contains list matrix
+"""
+PROSE_FILLERS = FILLERS | frozenset(_MORE_FILLERS.split())
+
+_SIGNPOST_WORDS = """
+    a actual after an are as below by comes consist consists contain contains data described
+    description descriptions describe describes each every file first follow followed following
+    follows for format four five given has here in independent input is it line lines more multiple
+    next number of on one per problem separate several single some subsequent that the their then
+    there these this three two will with you
+"""
+_SIGNPOST = frozenset(_SIGNPOST_WORDS.split())
+
+_RESTRICTING = re.compile(
+    r"\b(?:guarantee\w*|distinct|different|differs?|unique\w*|permutations?|sorted|(?:in|de)creasing"
+    r"|(?:a|de)scending|chronological\w*|\w*clockwise|convex|polygons?|forest|acyclic|cactus|regular"
+    r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of|palindrom\w+"
+    r"|at least|at most|exceeds?|exactly|no|never|always|must|cannot|none|neither|only|once|twice"
+    r"|without|encoded|encode|encrypted|random\w*|real|decimal|binary|same|such that|satisf\w+|exists?"
+    r"|constraints?|appears?|occurs?|non-\w+|first \$[^$]*\$ (?:\w+ )*letters)\b",
+    re.IGNORECASE,
+)
+_EXPLAINING = re.compile(
+    r"\b(?:mean(?:s|ing)?|denot\w+|represent\w*|correspond\w*|indicat\w+|describ\w+|signif\w+|stands? for"
+    r"|numbered|indexed|otherwise|bidirectional|for example|(?:is|are) the|not necessarily"
+    r"|(?:can|may|might) (?:be|contain|have|coincide|repeat|appear|not fit)|is possible that|\d+\W*bit)\b"
+    r"|^(?:if|here|where)\b|[$`] — |[$`],? if\b|^[$`][^ ]*:",
+    re.IGNORECASE,
+)
+_COMPARISON = rf"\$[^$]*[{RELATIONS}][^$]*\$"
+
+
+def is_signpost(sentence: str) -> bool:
+    """Such as `The description of the test cases follows.`"""
+    text = re.sub(rf"(?i)\b{TESTS}\b|\bsets\b|\$\w\$|\d|'s", " ", sentence)
+    return "$" not in text and "`" not in text and _SIGNPOST.issuperset(re.findall(r"\w+", text.lower()))
+
+
+def explains(sentence: str) -> bool:
+    text = masked(sentence)
+    is_promise = GUARANTEE.search(text) or re.search("(?i)constraint", text)
+    return bool(_EXPLAINING.search(text)) and not is_promise
+
+
+def without_explanations(words: str) -> str:
+    """Without the parts that sound like restrictions and are none."""
+    pieces = re.split(r"(\$[^$]*\$)", words)
+    for i in range(1, len(pieces), 2):
+        is_premise = re.search(r"(?i)\b(?:if|when|whether|equation|that)(?: and only if)? $", pieces[i - 1])
+        is_explained = re.match(r",? (?:means|denotes|indicates|represents|if|when)\b|:", pieces[i + 1])
+        if re.fullmatch(_COMPARISON, pieces[i]) and (is_premise or is_explained):
+            pieces[i] = "it"
+    text = "".join(pieces)
+    for harmless in (
+        r"(?:first and )?(?:the )?only (?:one |input )?lines?",
+        r"\b(?:number|amount|length|size|count)s? of (?:(?!which|guarantee|consist|and a)[^;.—])*",
+        r"\b(?:can|may|might) (?:be|contain|have|appear) (?:(?!but)[^;.,])*",
+        rf"\b(?:multiple|several) {TESTS}",
+        r"\b(?:if|whether) (?:(?!then)[^;.,])*",
+        r"\bexactly (?=\S+ lines)",
+    ):
+        shape = masked(text)
+        for found in reversed([*re.finditer(harmless, shape, re.IGNORECASE)]):
+            text = text[: found.start()] + " " + text[found.end() :]
+    return text
+
+
+def may_restrict(rest: str) -> bool:
+    """`rest` is what no phrase has read."""
+    return bool(_RESTRICTING.search(rest))
