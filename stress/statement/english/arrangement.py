@@ -8,14 +8,18 @@ from stress.statement.english.fields import NUMBER, Listed, number_in, read_fiel
 from stress.statement.english.prose_phrases import TESTS
 from stress.statement.reading import Fact, Field, Layout, Line, Repeat
 
+_GUESSED_TESTS = "20"
 
 _VERB = re.compile(
     r"\b(?:cona?tain(?:s|ing)?|consist(?:s|ing)? of|has|have|holds?|gives?|lists|presents?|includes?"
-    r"|(?:begin|start)(?:s|ning)? with|with|is|are|be|given|by|as|follows?|comes?|then|first"
-    r"|(?:form|format)(?: of)?|lines?|each|per line)[:,]? (?:— )?",
+    r"|(?:begin|start)(?:s|ning)? with|with|is|are|be|given|by|as|follows?|comes?|then|^first|(?<=[a-z])(?=:)"
+    r"|(?:form|format)(?: of)?|lines?|each|per line)[:,]? (?:— )?|^(?=an? .* line)"
+    rf"|^for each {TESTS},? ",
     re.IGNORECASE,
 )
-_LINES = re.compile(rf"({NUMBER}) (?:more |following |subsequent )?(?:lines?|rows)\b", re.IGNORECASE)
+_LINES = re.compile(
+    rf"({NUMBER}) (?:more |following |subsequent )?(?:lines?|rows)\b", re.IGNORECASE
+)
 _PLACE = re.compile(
     rf"\blines?\b|\brows\b|^(?:for |in )?(?:each|every|the|a) (?:\w+ of each )?{TESTS}\b"
     r"|^(?:the )?input\b|^the (?:first|second|third|last)(?: one| of them)? (?:contains|is)",
@@ -23,6 +27,7 @@ _PLACE = re.compile(
 )
 _NO_PLACE = re.compile(
     r"guarantee|^note|^if\b(?!.*lines)|^additional|\bsum\b"
+    r"|^(?:each|every) (?:character|letter|symbol)"
     r"|(?:character|integer|number|element|symbol|letter|value)s? (?:in|on|of) (?:the|each|this|a) ",
     re.IGNORECASE,
 )
@@ -77,6 +82,8 @@ class Arrangement:
         self._announced: Repeat | None = None  # lines whose fields are still to be told
         self._unfinished: _Block | None = None  # its last line has only been begun
         self._choices: _Block | None = None  # lines of several types
+        self._nameless: _Block | None = None  # the next sentence may name its last line's fields
+        self.kind = "op"  # the name of the field that tells the types apart
         self._counts: dict[str, str] = {}  # what is counted, and by which field
         self.names: list[str] = []
         self.dropped: list[str] = []  # sentences that announce lines which are never described
@@ -94,6 +101,8 @@ class Arrangement:
         if _BLANK.match(text) and self._open[1:]:
             self._open[1].body.insert(0, Line((), sentence))
             return Described("", asides)
+        if re.search(r"first (?:integer|number) of each line is either", text):
+            return Described("", asides) if self._announces(text, sentence) else None
         found = self._choice(text, sentence) or self._line(text, sentence)
         if found:
             head, listed = found
@@ -102,7 +111,15 @@ class Arrangement:
             return Described(words, asides, listed.fields, listed.texts, listed.facts)
         if self._closing(text, sentence):
             return Described("", asides)
-        return Described(text, asides) if self._announces(text, sentence) else None
+        if self._announces(text, sentence):
+            return Described(text, asides)
+        if self._announced and re.match(r"(?i)each (?:of the\w* )?(?:character|cell)", text):
+            rows = _Block(
+                self._take_announced() or self._announced, body=[Line((Field("s"),), sentence)]
+            )
+            self._open[-1].body.append(rows)
+            return Described(text, asides, [Field("s")], ["s"])
+        return None
 
     def _announce(self, repeat: Repeat | None) -> None:
         if self._announced:
@@ -115,11 +132,23 @@ class Arrangement:
 
     def _announces(self, text: str, sentence: str) -> bool:
         """`Then $m$ lines follow` leaves their fields to later sentences."""
-        found = _LINES.search(text) or re.search(rf"({NUMBER}) [a-z ]+ follow|follow ({NUMBER})", text)
-        if not found or not re.search("(?i)follow|next|then|last", text) or _NO_PLACE.search(text):
+        found = _LINES.search(text) or re.search(
+            rf"({NUMBER}) [a-z ]+ follow|follow ({NUMBER})", text
+        )
+        if (
+            not found
+            or not re.search("(?i)follow|next|then|last|lines describing", text)
+            or re.search("guarantee|sum", text)
+        ):
             return False
         count = number_in(found[1] or found[2])
-        if count != "1" and not self._is_open(count) and not re.search(f"per {TESTS}", text):
+        if not self._open[1:] and self.names == [count] and re.search(TESTS, text):
+            self._enter(Repeat(count, (), tests=True, sentence=sentence))
+        if (
+            count != "1"
+            and not self._is_open(_without_factor(count))
+            and not re.search(f"per {TESTS}", text)
+        ):
             self._announce(Repeat(count, (), sentence=sentence))
         return True
 
@@ -143,7 +172,7 @@ class Arrangement:
         """The first list of fields that follows a verb, and the words before it."""
         for verb in _VERB.finditer(masked(text)):
             listed = read_fields(text[verb.end() :], sentence, self.names)
-            if not listed:
+            if not listed or (not verb[0].strip(" :") and not listed.named):
                 continue
             is_plain = re.match("(?i)cona?tain|consist|form", verb[0])
             is_new = listed.named and any(f.name not in self.names for f in listed.fields)
@@ -166,15 +195,35 @@ class Arrangement:
             return found
         if _NO_PLACE.search(head) and not (begins and is_new):
             return None
+        if (
+            self._nameless
+            and is_new
+            and not re.search("(?i)next|following|second|third|last|then", head)
+        ):
+            self._nameless.body[-1] = Line(tuple(listed.fields), sentence)
+            self._unfinished, self._nameless = self._nameless if begins else None, None
+            return found
         of_announced = self._announced and re.search(_EACH, head, re.IGNORECASE)
-        if not (_PLACE.search(head) or of_announced or (is_new and listed.has_noun)):
+        if not (_PLACE.search(head or text) or of_announced or (is_new and listed.has_noun)):
             return None
         if re.match(r"(?i)(?:each|every|the|this) (?:of these )?lines? ", head) and not (
             self._announced or is_new or _LINES.search(head) or not self._open[-1].body
         ):
             return None  # it says more about lines that are already there
         block = self._place(head, listed, sentence)
-        block.body.append(Line(tuple(listed.fields), sentence))
+        if (
+            block.repeat.last == str(len(listed.texts))
+            and not block.body
+            and "each" not in text.lower()
+        ):
+            block.repeat = replace(
+                block.repeat, last="1"
+            )  # three lines hold the strings a, b and c
+            self._open[-1].body[-1:] = [Line((one,), sentence) for one in listed.fields]
+        else:
+            block.body.append(Line(tuple(listed.fields), sentence))
+        bounded = listed.named or listed.texts or re.search("[≤<]|from|between", sentence)
+        self._nameless = None if bounded else block
         self._unfinished, self._choices = block if begins else None, None
         self._note_counts(head, listed, sentence)
         return found
@@ -218,11 +267,15 @@ class Arrangement:
                 self._enter(Repeat(count, (), tests=True, sentence=sentence))
         elif topic and top.body and not re.match(TESTS, topic):
             repeat = self._take_announced()
-            if count := repeat.last if repeat else self._counts.get(topic, count):
+            if count := self._counts.get(topic) or (
+                _without_factor(repeat.last) if repeat else count
+            ):
                 tests = isinstance(only, Line) and len(only.fields) == 1 and count in "tT"
                 self._enter(Repeat(count, (), tests=tests, sentence=sentence), topic)
         elif top.topic and not top.repeat.tests:
-            if not re.search(rf"(?i){top.topic}|second|third|description", head):
+            own = (f.name for line in top.body if isinstance(line, Line) for f in line.fields)
+            counted = "".join(rf"|\${re.escape(name)}[_$]" for name in own)
+            if not re.search(rf"(?i:{top.topic}|second|third|description){counted}", head):
                 self._open.pop()
 
     def _enter(self, repeat: Repeat, topic: str = "") -> None:
@@ -235,7 +288,7 @@ class Arrangement:
             for noun, one in zip(counted, listed.fields, strict=True):
                 self._counts[re.sub("ies$", "y", noun).removesuffix("s")] = one.name
         tests = rf"(?i)(?:number|amount|count) of (?:the |input )*{TESTS}\b"
-        if not self._open[1:] and re.search(tests, listed.rest):
+        if not self._open[1:] and re.search(tests, listed.rest) and len(self.names) == 0:
             self._enter(Repeat(listed.fields[0].name, (), tests=True, sentence=sentence))
 
     def _choice(self, text: str, sentence: str) -> tuple[str, Listed] | None:
@@ -252,21 +305,23 @@ class Arrangement:
                 line = begun.body.pop()
                 assert isinstance(line, Line)
                 begun.repeat = replace(begun.repeat, either=True)
-                begun.topic, self._choices, self._unfinished = line.fields[0].name, begun, None
+                self.kind, self._choices, self._unfinished = line.fields[0].name, begun, None
         elif (self._announced or self._choices) and (shown := _shown(text, sentence)):
             head, (constant, listed) = "", shown
         else:
             return None
         if repeat := self._take_announced():
-            self._choices = _Block(replace(repeat, either=True), "op")
+            self._choices = _Block(replace(repeat, either=True))
             self._open[-1].body.append(self._choices)
         assert self._choices
-        kind = Field(self._choices.topic, constant=constant.strip())
+        kind = Field(self.kind, constant=constant.strip())
         self._choices.body.append(Line((kind, *listed.fields), sentence))
         return head, listed
 
 
-_GUESSED_TESTS = "20"
+def _without_factor(count: str) -> str:
+    """`2×q` lines describe q things."""
+    return re.sub(r"^\d ?×? ?(?=[A-Za-z]$)", "", count)
 
 
 def _shown(text: str, sentence: str) -> tuple[str, Listed] | None:

@@ -14,7 +14,9 @@ def masked(text: str) -> str:
 
 def tidied(sentence: str) -> str:
     """With brackets around bounds outside the mathematics, compared literals inside, one dash."""
-    text = _MARKED.sub(_brackets_outside, sentence)
+    text = _MARKED.sub(_brackets_outside, re.sub("``([^`]+)``", r"`\1`", sentence))
+    text = re.sub(r"= ?(-?\d+)\$ or \$(-?\d+)\$", r"∈ {\1, \2}$", text)
+    text = re.sub(r"= ?(?:pm|±) ?(\d+)\$", r"∈ {-\1, \1}$", text)
     text = re.sub(r"\$([^$`]*[=≠])\$ ?(`[^`]*`)", r"$\1 \2$", text)
     text = re.sub(r"\$(\w[^$` ]*)\$ = (?:\$(-?\d+)\$|(`[^`]*`))", r"$\1 = \2\3$", text)
     pieces = re.split(f"({_MARKED.pattern})", text)

@@ -34,7 +34,7 @@ _NAME = (
 )
 _NAMES = rf"{_NAME}(?:(?:,? and |[, …]*){_NAME})*"
 _ITEM = re.compile(
-    r"(?:(?:only|just|exactly|also|the(?= \$| two| three| four)) )*"
+    r"(?:(?:only|just|exactly|also|the(?= \$| two| three| four| only \$)|\w+(?= \S+ — a string)) )*"
     rf"(?:(?:an? |the |one )?(?P<kind>{_ADJECTIVES}(?:sequence|array|list|permutation))"
     rf"(?: (?P<whole>{_NAME}))?(?: of (?:length|size) (?P<size>{NUMBER}))?(?: of |,? consisting of )?)?"
     rf"(?:(?:(?P<count>{NUMBER}|an? (?:pair|couple|triple|quadruple) of|pairs of) |an? |the (?:only )?)?"
@@ -120,14 +120,39 @@ def _read_item(text: str, place: int, listed: Listed, taken: Sequence[str]) -> i
     if of_letters and names and re.fullmatch(r"[\d$, ando]+", names):  # the characters 0 and 1
         names = None
     end = item.end() if names or not item["names"] else item.end("noun")
+    after = text[end:]
+    if not count and (span := re.match(rf" from \$1\$ to ({_MATH})", after)) and "perm" in words:
+        count = number_in(span[1])
     if not names and not count and words.endswith("s"):
-        return None
+        if not re.search(f"(?:{_LETTERS}|{_TEXT})$", words):
+            return None
+        words, of_letters = f"{words} string", False
+    if not names and re.match(
+        rf" (?:containing|with|of) {NUMBER} {_ADJECTIVES}(?:integer|number)", after
+    ):
+        return None  # `string` is meant as line
+    if not words and re.match(
+        rf"(?: —|,)(?: which is)? an? [\w -]*(?:string|of \S+ {_LETTERS})", after
+    ):
+        words = "string"
+    if (
+        names
+        and count
+        and count.isdigit()
+        and names.count("$") == 2
+        and not re.search("[,…]", names)
+    ):
+        names = ", ".join([names, *re.findall(rf"(?:[,;]| and) ({_NAME})(?= —| is)", after)])
     fields = list(_fields_named(names, count)) if names else []
     if not names:
-        fields = _unnamed(count, of_letters or "string" in words, text[end:], listed, taken)
+        fields = _unnamed(count, of_letters or "string" in words, listed, taken)
     if not fields or (item["kind"] and not any(f.last for f in fields) and not count):
         return None
-    if of_letters:
+    if words.endswith("digits") and len(fields) > 1:
+        words = "numbers"
+        for one in fields:
+            listed.state(Kind.FORMULA, f"0 ≤ {one.name} ≤ 9")
+    elif of_letters:
         fields = [Field(f.name, f.last, f.first, joined=bool(f.last)) for f in fields]
     listed.fields += fields
     listed.has_noun |= bool(words)
@@ -135,14 +160,13 @@ def _read_item(text: str, place: int, listed: Listed, taken: Sequence[str]) -> i
     return end
 
 
-def _unnamed(
-    count: str | None, is_text: bool, after: str, listed: Listed, taken: Sequence[str]
-) -> list[Field]:
+def _unnamed(count: str | None, is_text: bool, listed: Listed, taken: Sequence[str]) -> list[Field]:
     """Such fields may still have a name in their bounds or their description."""
     used = {name.partition("_")[0] for name in (*taken, *(f.name for f in listed.fields))}
     maths = " ".join(re.findall(r"\$([^$]*)\$", listed.sentence))
-    mentioned = re.findall(r"(?<![\w{])([A-Za-z])(?![A-Za-z(])(_?)", maths)
-    new = list(dict.fromkeys(n for n, _ in mentioned if n not in {*used, "i", "j"}))
+    mentioned = re.findall(r"(?<![\w{])([A-Za-z])(?![A-Za-z(])", maths)
+    new = list(dict.fromkeys(n for n in mentioned if n not in {*used, "i", "j"}))
+    new = [name for name in new if name != count]
     listed.named = False
     if count and count.isdigit() and int(count) == len(new) and not is_text:
         return [Field(name) for name in new]
@@ -166,11 +190,13 @@ def _fields_named(names: str, count: str | None) -> Iterator[Field]:
             last = count if count and first == "1" and len(scripts) == 1 else own[-1]
             yield Field(name, last, first) if own[1:] else Field(name)
         return
-    own_names = list(dict.fromkeys(_own_name(name, script or index) for name, script, index in found))
+    own_names = list(
+        dict.fromkeys(_own_name(name, script or index) for name, script, index in found)
+    )
     if count and count != "1" and len(own_names) == 1:
         yield Field(found[0][0], count)
     elif count is None or count.isdigit():
-        yield from map(Field, own_names[: int(count) if count else None])
+        yield from map(Field, own_names)
 
 
 def _own_name(name: str, script: str) -> str:

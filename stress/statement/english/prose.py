@@ -48,7 +48,11 @@ class _Reader:
 
     def _keep(self, sentence: str, parsed: Parsed, is_whole: bool) -> None:
         facts = parsed.facts if is_whole else parsed.doubted()
-        self.facts += [replace(fact, sentence=sentence) for fact in facts]
+        for fact in facts:
+            subject = self.arrangement.kind if fact.subject == "op" else fact.subject
+            self.facts.append(replace(fact, sentence=sentence, subject=subject))
+            if product := re.match(r"[1-9] ?≤ ?(\w) ?× ?(\w) ?≤", fact.value):  # of two sizes
+                self.facts.append(Fact(sentence, Kind.FORMULA, f"1 ≤ {product[1]}, {product[2]}"))
         self.unread += [sentence] * (not is_whole)
 
     def read_input(self, sentence: str) -> None:
@@ -72,15 +76,24 @@ class _Reader:
         else:
             self._keep(sentence, parsed, is_understood(parsed, PROSE_FILLERS))
 
-    def _read_description(self, words: str, line: Described, sentence: str) -> None:
+    def _read_description(
+        self, words: str, line: Described, sentence: str, is_remark: bool = False
+    ) -> None:
         """Words that say what the fields mean, which may restrict them in passing."""
         subjects = _subjects(line)
         text = without_explanations(words)
-        parsed = read_sentence(text, phrases_about(line.texts, subjects), subjects)
-        rest = parsed.rest
-        if re.search(r"\btree\b|\bparent|\bancestor|superior|\bboss", rest) and _may_be_tree(line, rest):
-            parsed.facts.append(Fact(sentence, Kind.GRAPH, "tree"))
-        self._keep(sentence, parsed, not may_restrict(rest))
+        turn = re.search(
+            r"—|\b(?:denot|represent|indicat|describ|mean|where|which|if)", masked(text), re.I
+        )
+        cut = 0 if is_remark else turn.start() if turn else len(text)
+        for part, numbers in ((text[:cut], True), (text[cut:], False)):
+            parsed = read_sentence(part, phrases_about(line.texts, subjects, numbers), subjects)
+            kept = [
+                f for f in parsed.facts if numbers or f.kind is not Kind.WORDS or " " in f.value
+            ]
+            self._keep(sentence, parsed._replace(facts=kept), not may_restrict(parsed))
+        if _is_tree(line, text):
+            self.facts.append(Fact(sentence, Kind.GRAPH, "tree"))
         self._note_letters(words, line.texts, sentence)
 
     def _note_letters(self, words: str, texts: Sequence[str], sentence: str) -> None:
@@ -104,17 +117,33 @@ class _Reader:
         elif explains(sentence):
             words, asides = without_asides(sentence)
             line = replace(last, texts=texts)
+            if re.match("(?i)if|otherwise", words) and re.search("[≤≥<>] ?[^$]*[≤≥<>]", sentence):
+                self.unread.append(sentence)  # bounds that hold only in one case
+                return
             for aside in asides:
-                self._read_aside(aside, line, sentence)
-            self._read_description(words, line, sentence)
+                if re.search("[≤≥<>≠∈]", aside):
+                    self._read_aside(aside, line, sentence)
+            self._read_description(words, line, sentence, is_remark=True)
+        elif restated := self._restated(sentence, texts):
+            self._keep(sentence, restated, True)
         else:
             self._keep(sentence, parsed, False)
+
+    def _restated(self, sentence: str, texts: Sequence[str]) -> Parsed | None:
+        """`The times increase, that is, $t_1 < … < t_n$`: the formula says it all."""
+        found = re.search(r"[,(] ?(?:i\. ?e\.|that is|in other words|so),? (?=\$)", sentence)
+        if not found or re.search(r"\band\b", sentence[: found.start()]):
+            return None
+        parsed = read_sentence(sentence[found.end() :], phrases_about(texts))
+        return parsed if parsed.facts and is_understood(parsed, PROSE_FILLERS) else None
 
     def _texts_in(self, sentence: str) -> list[str]:
         """The strings that a sentence speaks of: those that it names, or else the latest."""
         every = list(dict.fromkeys(text for line in self._lines for text in line.texts))
         maths = " ".join(re.findall(r"\$([^$]*)\$", sentence))
-        if named := [t for t in every if re.search(rf"(?<![\w{{]){re.escape(t)}(?![A-Za-z])", maths)]:
+        if named := [
+            t for t in every if re.search(rf"(?<![\w{{]){re.escape(t)}(?![A-Za-z])", maths)
+        ]:
             return named
         if re.search(r"\b(?:strings|lengths)\b|(?i:all string)", sentence):
             return every
@@ -122,6 +151,8 @@ class _Reader:
 
     def read_guarantees(self, sentences: Sequence[str]) -> None:
         for sentence in sentences:
+            if "assume" in sentence and not may_restrict(Parsed([], sentence)):
+                continue
             idle = r"guaranteed to|(?:can|must|to|not) guarantee|under (?:the|these) (?:given )?constraints"
             if GUARANTEE.search(re.sub(idle, "", sentence)) and "constraints" not in sentence:
                 parsed = read_sentence(sentence, phrases_about(self._texts_in(sentence)))
@@ -129,8 +160,12 @@ class _Reader:
 
     def read_story(self, sentences: Sequence[str]) -> None:
         self.read_guarantees(sentences)
-        stated = {f.subject.partition("_")[0] for f in self.facts if f.kind in (Kind.LETTERS, Kind.WORDS)}
-        self.facts += [f for f in story_facts(sentences) if f.kind not in (Kind.LETTERS, Kind.WORDS)]
+        stated = {
+            f.subject.partition("_")[0] for f in self.facts if f.kind in (Kind.LETTERS, Kind.WORDS)
+        }
+        self.facts += [
+            f for f in story_facts(sentences) if f.kind not in (Kind.LETTERS, Kind.WORDS)
+        ]
         for text in {text for line in self._lines for text in line.texts} - stated:
             found = (read_sentence(s, phrases_about([text])).doubted() for s in sentences)
             letters = ([f for f in facts if f.kind is Kind.LETTERS] for facts in found)
@@ -150,7 +185,11 @@ def _subjects(line: Described) -> list[str]:
     return [f"({', '.join(names)})"] if len(names) == 2 else names * (len(names) == 1)
 
 
-def _may_be_tree(line: Described, words: str) -> bool:
+def _is_tree(line: Described, words: str) -> bool:
     if any(one.last for one in line.fields):
-        return bool(re.search("parent|ancestor|superior|boss", words))
-    return len(line.fields) > 1 and bool(re.search(r"edge", words))
+        return bool(re.search(r"\b(?:parent|ancestor|superior|supervisor)s?\b", words))
+    return (
+        len(line.fields) > 1
+        and "edge" in words
+        and bool(re.search(r"\btree\b|- ?1\)?\$ lines", words))
+    )

@@ -9,7 +9,9 @@ from stress.statement.english.phrases import ALPHABET, AT_MOST, PHRASES, letters
 from stress.statement.phrases import Found, Meaning, Phrase, formula, graph, stating
 from stress.statement.reading import Fact, Kind
 
-TESTS = r"(?:test[- ]?cases?|tests?|cases?|(?:input )?data ?sets?|sets? of (?:input|test)(?: data)?)"
+TESTS = (
+    r"(?:test[- ]?cases?|tests?|cases?|(?:input )?data ?sets?|sets? of (?:input|test)(?: data)?)"
+)
 _OVER_TESTS = (
     r"(?: (?:specified )?(?:over|across|among|for|in|of|on|from) (?:all |the |given |input |entire "
     rf"|one |an? |single |each (?=test\b(?! case))|\$\w\$ )*(?:{TESTS}|input(?: file| data set)?|rounds)\b)"
@@ -34,7 +36,9 @@ _EDGE = r"(?:edge|road|corridor|tunnel|trail|flight|bridge|passage|connection|pa
 
 def _totals(found: Found) -> list[Fact]:
     """The first part lists what is added up, and the second is the words up to the limit."""
-    addends = re.split(rf"(?i)(?: values)?(?:{_OVER_TESTS})*(?:,? and |, )(?:{_SUM})?", found.parts[0])
+    addends = re.split(
+        rf"(?i)(?: values)?(?:{_OVER_TESTS})*(?:,? and |, )(?:{_SUM})?", found.parts[0]
+    )
     sign = "<" if re.search(r"(?<!not )(?:smaller|less) than(?! or)", found.parts[1]) else "≤"
     values = (f"{addend.removesuffix(' values')} {sign} ({found.parts[2]})" for addend in addends)
     return [Fact(found.sentence, Kind.TOTAL, value) for value in values]
@@ -62,6 +66,11 @@ def _query_count(found: Found) -> list[Fact]:
     return [Fact(found.sentence, Kind.RULE, f'count {{}} "{word}" >= 1', "op")]
 
 
+def _letter_count(found: Found) -> list[Fact]:
+    sign = "=" if found.parts[0].lower() == "exactly" else ">="
+    return found.each(Kind.RULE, f'count {{}} "{found.parts[1].strip("`")}" {sign} 1')
+
+
 _BEFORE = (
     Phrase(
         r"(?:there (?:is|are) no|no) (?:additional )?(?:limits?|constraints?|bounds?) on the sum[^.]*"
@@ -77,13 +86,25 @@ _BEFORE = (
         _totals,
     ),
     Phrase(
+        rf"{_SUM}({_ADDEND},? and {_SUM}{_ADDEND}) "
+        + _LIMIT.replace(" <E>", ") <E>").replace("(?:is ", "((?:is ", 1),
+        _totals,
+    ),
+    Phrase(
+        r"(\$[^$≤<=]*[-+×][^$≤<=]*\$) is (even|odd)",
+        lambda f: f.formula(f"{{0}} % 2 = {int(f.parts[1] == 'odd')}"),
+    ),
+    Phrase(
         r"(?:there (?:is|will be|exists) )?at least one (?:query|operation) (?:is )?of (?:the "
         r"(first|second|third|fourth) type|type (\$\d\$|\d|`[^`]+`))",
         _query_count,
     ),
-    Phrase(rf"{_NONE} (?:{_LOOP},? (?:and|or|nor) (?:no )?{_TWIN}|{_TWIN},? (?:and|or|nor) (?:no )?{_LOOP})", graph("simple")),
     Phrase(
-        rf"{_NONE} {_TWIN}|there is at most one {_EDGE} between (?:each|any|every) (?:pair of|two) \w+"
+        rf"{_NONE} (?:{_LOOP},? (?:and|or|nor) (?:no )?{_TWIN}|{_TWIN},? (?:and|or|nor) (?:no )?{_LOOP})",
+        graph("simple"),
+    ),
+    Phrase(
+        rf"{_NONE} {_TWIN}|there is at most one {_EDGE} between (?:each|any|every) (?:(?:unordered )?pair of|two) \w+"
         rf"|no {_EDGE} (?:appears|occurs)(?: in the input)? (?:more than once|twice)"
         rf"|no two {_EDGE}s connect the same pair of \w+"
         rf"|no two \w+ are connected (?:with|by) more than one {_EDGE}"
@@ -100,15 +121,18 @@ _BEFORE = (
         r"(?:any \w+ can be reached from any other(?: \w+)?|from any \w+,? (?:you|one) can (?:go|get) to "
         r"any (?:other|one)(?: \w+)??|it is possible to (?:go|get|reach|travel) from any \w+ to any "
         r"other(?: \w+)??)(?: (?:by moving |by )?(?:via|along|using) (?:the )?\w+)?(?=[.,]|$)"
-        r"|graph will be connected",
+        r"|graph will be connected|(?:any|each|every) (?:pair of|two) \w+ (?:is|are) connected by (?:some|a) path"
+        r"|it is possible to (?:go|get|travel) from \w+ \$1\$ to (?:any|every) other \w+",
         graph("connected"),
     ),
     Phrase(
         r"(?:each|every) (?:integer|number) (?:between|from) \$1\$ (?:and|to) \$n\$ "
-        r"(?:appears|occurs) exactly once",
-        stating(Kind.QUALITY, "perm"),
+        r"(?:appears|occurs) exactly (once|twice)(?: in <V>)?",
+        lambda f: f.each(Kind.QUALITY, "perm" if f.parts[0] == "once" else "each 2"),
     ),
-    Phrase(r"(?:not necessarily|may not be|need not be) (?:pairwise )?(?:distinct|different|\w+ed)"),
+    Phrase(
+        r"(?:not necessarily|may not be|need not be) (?:pairwise )?(?:distinct|different|\w+ed)"
+    ),
     Phrase(
         r"(?:without|with no|(?:has|have|contains?) no|(?:does|do) ?(?:not|n't) (?:have|contain)) "
         r"leading zero(?:e?s)?",
@@ -117,8 +141,17 @@ _BEFORE = (
 )
 
 _OF_STRINGS = (
-    Phrase(r"(?:the |its )?(?:line )?length(?: of (?:the|each|this) (?:string|line))? (?:is )?" + AT_MOST + " <E>", formula("|{v}| ≤ {0}")),
-    Phrase(r"(?:the line|its|the string's) length is <E>|of (?:size|the length) <E>", lambda f: f.formula(f"|{{v}}| = {''.join(f.parts)}")),
+    Phrase(rf"(at least|exactly) one (?:{_LETTER} )?(`[^`\"]`|\$\d\$)(?![-\w])", _letter_count),
+    Phrase(
+        r"(?:the |its )?(?:line )?length(?: of (?:the|each|this) (?:string|line))? (?:is )?"
+        + AT_MOST
+        + " <E>",
+        formula("|{v}| ≤ {0}"),
+    ),
+    Phrase(
+        r"(?:the line|its|the string's) length is <E>|of (?:size|the length) <E>",
+        lambda f: f.formula(f"|{{v}}| = {''.join(f.parts)}"),
+    ),
     Phrase(
         rf"(?:(?:consist(?:s|ing)?|made up) of|of|with|contain(?:s|ing)?) (?:between |from |at least )({NUMBER}) (?:and at most|and|to) "
         rf"({NUMBER})(?= {_CASED}{_LETTER})",
@@ -130,26 +163,38 @@ _OF_STRINGS = (
         _length("|{v}| = {0}"),
     ),
     # `lowercase letters a, b and c` are only those three.
-    Phrase(rf"{_CASED}{_LETTER}(?: of the \w+ alphabet)?:? \(?(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}(?! (?:denot|correspond|repres|mean))", _letters),
-    Phrase(r"\bbit ?strings?|binary (?:strings?|representation|characters|digits)", stating(Kind.LETTERS, "01")),
+    Phrase(
+        rf"{_CASED}{_LETTER}(?: of the \w+ alphabet)?:? \(?(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}(?! (?:denot|correspond|repres|mean))",
+        _letters,
+    ),
+    Phrase(
+        r"\bbit ?strings?|binary (?:strings?|representation|characters|digits)",
+        stating(Kind.LETTERS, "01"),
+    ),
     Phrase(
         rf"(?:each|every|all)(?: of (?:them|which|these)| {_LETTER}| of the(?:se)? {_LETTER})"
-        rf"(?: (?:of|in) (?:the |this )?(?:\$[^$]+\$|string|grid|line))? (?:is|are|will be|being) (?:either |one of )?{ALPHABET}",
+        rf"(?: (?:of|in) (?:the |this )?(?:\$[^$]+\$|string|grid|line))? (?:is|are|will be|being|can (?:only |either )?be) (?:an? |either |one of )?{ALPHABET}",
         _letters,
     ),
 )
 _AFTER_OF_STRINGS = (
     Phrase(rf"(?=(?:lower|upper|small|capital|English|Latin|digit|decimal)){ALPHABET}", _letters),
     Phrase(rf"contain(?:s|ing) {ALPHABET}", _letters),
-    Phrase(r"(?:English|Latin) letters(?: of (?:both|either|any) cases?)?", lambda f: _letters(f._replace(parts=("lowercase and uppercase letters",)))),
+    Phrase(
+        r"(?:English|Latin) letters(?: of (?:both|either|any) cases?)?",
+        lambda f: _letters(f._replace(parts=("lowercase and uppercase letters",))),
+    ),
 )
 
 
-def phrases_about(texts: Sequence[str], others: Sequence[str] = ()) -> list[Phrase]:
+def phrases_about(
+    texts: Sequence[str], others: Sequence[str] = (), numbers: bool = True
+) -> list[Phrase]:
     """All phrases, for a sentence about these strings.
 
     In prose the nearest variable is often a count or an index. So a phrase about strings that names
-    no subject is aimed at `texts`, and any other at `others`, if there are any.
+    no subject is aimed at `texts`, and any other at `others`, if there are any. Without `numbers`,
+    words such as `from $u$ to $v$` are not taken for bounds.
     """
 
     def aimed(meaning: Meaning) -> Meaning:
@@ -157,7 +202,8 @@ def phrases_about(texts: Sequence[str], others: Sequence[str] = ()) -> list[Phra
             facts = list(meaning(found._replace(subjects=tuple(texts) or ("s",))))
             if any(map(_is_about_strings, facts)):
                 return facts if texts else []
-            return list(meaning(found._replace(subjects=tuple(others) or found.subjects)))
+            facts = list(meaning(found._replace(subjects=tuple(others) or found.subjects)))
+            return [fact for fact in facts if numbers or not _is_bound(fact)]
 
         return aim
 
@@ -168,5 +214,11 @@ def phrases_about(texts: Sequence[str], others: Sequence[str] = ()) -> list[Phra
     ]
 
 
+def _is_bound(fact: Fact) -> bool:
+    return fact.kind is Kind.FORMULA and "%" not in fact.value
+
+
 def _is_about_strings(fact: Fact) -> bool:
-    return fact.kind is Kind.LETTERS or bool(re.search(r"\||count \{\} .\D|\[1\]", fact.value)) and fact.subject != "op"
+    if fact.kind is Kind.RULE:
+        return fact.subject != "op"
+    return fact.kind is Kind.LETTERS or fact.value == "balanced" or "|" in fact.value

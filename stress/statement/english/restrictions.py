@@ -9,6 +9,8 @@ from stress.statement.english.asides import masked
 from stress.statement.english.prose_phrases import TESTS
 from stress.statement.english.sentences import FILLERS, GUARANTEE
 from stress.statement.notation import RELATIONS
+from stress.statement.phrases import Parsed
+from stress.statement.reading import Kind
 
 _MORE_FILLERS = """
     s similarly further furthermore its them they their those so i e ie is will provided being
@@ -31,15 +33,15 @@ _RESTRICTING = re.compile(
     r"\b(?:guarantee\w*|distinct|different|differs?|unique\w*|permutations?|sorted|(?:in|de)creasing"
     r"|(?:a|de)scending|chronological\w*|\w*clockwise|convex|polygons?|forest|acyclic|cactus|regular"
     r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of|palindrom\w+"
-    r"|at least|at most|exceeds?|exactly|no|never|always|must|cannot|none|neither|only|once|twice"
-    r"|without|encoded|encode|encrypted|random\w*|real|decimal|binary|same|such that|satisf\w+|exists?"
-    r"|constraints?|appears?|occurs?|non-\w+|first \$[^$]*\$ (?:\w+ )*letters)\b",
+    r"|at least|at most|exceeds?|exactly|no|never|always|must (?:not|be (?!the|found))|cannot|none|neither|only|once|twice"
+    r"|without|encoded|encode|encrypted|random\w*|real|decimal|binary tree|same|such that|satisf\w+|exists?"
+    r"|constraints?|appears?|occurs?|non-?(?:zero|de|in|over|self|neg)\w*|first \$[^$]*\$ (?:\w+ )*letters)\b",
     re.IGNORECASE,
 )
 _EXPLAINING = re.compile(
     r"\b(?:mean(?:s|ing)?|denot\w+|represent\w*|correspond\w*|indicat\w+|describ\w+|signif\w+|stands? for"
     r"|numbered|indexed|otherwise|bidirectional|for example|(?:is|are) the|not necessarily"
-    r"|(?:can|may|might) (?:be|contain|have|coincide|repeat|appear|not fit)|is possible that|\d+\W*bit)\b"
+    r"|(?:can|may|might) (?:be|contain|have|coincide|repeat|appear|not fit)|possible (?:that|for)|\d+\W*bit)\b"
     r"|^(?:if|here|where)\b|[$`] — |[$`],? if\b|^[$`][^ ]*:",
     re.IGNORECASE,
 )
@@ -48,8 +50,16 @@ _COMPARISON = rf"\$[^$]*[{RELATIONS}][^$]*\$"
 
 def is_signpost(sentence: str) -> bool:
     """Such as `The description of the test cases follows.`"""
+    if re.match(
+        r"(?i)(?:please |do )?note\b.*(?:\Wbit |may exceed|not bounded)|see the \w*ample", sentence
+    ):
+        return True
     text = re.sub(rf"(?i)\b{TESTS}\b|\bsets\b|\$\w\$|\d|'s", " ", sentence)
-    return "$" not in text and "`" not in text and _SIGNPOST.issuperset(re.findall(r"\w+", text.lower()))
+    return (
+        "$" not in text
+        and "`" not in text
+        and _SIGNPOST.issuperset(re.findall(r"\w+", text.lower()))
+    )
 
 
 def explains(sentence: str) -> bool:
@@ -62,13 +72,24 @@ def without_explanations(words: str) -> str:
     """Without the parts that sound like restrictions and are none."""
     pieces = re.split(r"(\$[^$]*\$)", words)
     for i in range(1, len(pieces), 2):
-        is_premise = re.search(r"(?i)\b(?:if|when|whether|equation|that)(?: and only if)? $", pieces[i - 1])
-        is_explained = re.match(r",? (?:means|denotes|indicates|represents|if|when)\b|:", pieces[i + 1])
-        if re.fullmatch(_COMPARISON, pieces[i]) and (is_premise or is_explained):
+        is_premise = re.search(
+            r"(?i)\b(?:if|when|whether|for) (?:all |each |some )?$", pieces[i - 1]
+        )
+        is_explained = re.match(
+            r",? (?:means|denotes|indicates|represents|if|when)\b|:", pieces[i + 1]
+        )
+        is_equation = "=" in pieces[i] and not re.search(r"[≤≥<>≠∈|]", pieces[i])
+        is_stated = re.search(r"(?:where|with|such that) $", pieces[i - 1]) and not is_explained
+        if (
+            re.fullmatch(_COMPARISON, pieces[i])
+            and (is_premise or is_explained or is_equation)
+            and not is_stated
+        ):
             pieces[i] = "it"
     text = "".join(pieces)
     for harmless in (
-        r"(?:first and )?(?:the )?only (?:one |input )?lines?",
+        r"(?:first and )?(?:the )?only (?:one |input )?lines?|^and only$|only (?=one|a single)",
+        r"\b(?:mean(?:s|ing) that|possible (?:that|for)|numbered) (?:(?!but|guarantee|order of)[^;.,])*",
         r"\b(?:number|amount|length|size|count)s? of (?:(?!which|guarantee|consist|and a)[^;.—])*",
         r"\b(?:can|may|might) (?:be|contain|have|appear) (?:(?!but)[^;.,])*",
         rf"\b(?:multiple|several) {TESTS}",
@@ -81,6 +102,15 @@ def without_explanations(words: str) -> str:
     return text
 
 
-def may_restrict(rest: str) -> bool:
-    """`rest` is what no phrase has read."""
+def may_restrict(parsed: Parsed) -> bool:
+    """Whether the words that no phrase has read do."""
+    rest = parsed.rest
+    if any(fact.kind is Kind.LETTERS for fact in parsed.facts):
+        rest = re.sub(r"\bonly\b|\bexactly(?= \W*\0)", "", rest)
+    if parsed.facts:
+        rest = re.sub(
+            r"(?:it(?: is|'s) )?guaranteed,? that(?=[^a-z]*(?:the |resulting |\0)*[^a-z]*$)",
+            "",
+            rest,
+        )
     return bool(_RESTRICTING.search(rest))
