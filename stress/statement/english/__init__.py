@@ -3,6 +3,7 @@
 import re
 
 from stress.statement.document import Section, Statement
+from stress.statement.english import prose
 from stress.statement.english.sentences import (
     CONSEQUENCE,
     GUARANTEE,
@@ -24,6 +25,8 @@ _ABOUT_TEMPLATES = re.compile(
 
 def read(statement: Statement) -> Reading:
     reading = Reading(layouts_of(statement))
+    if not reading.layouts:
+        return prose.read(statement)
     story = statement.sentences(Section.STORY)
     constraints = statement.sentences(Section.CONSTRAINTS)
     for sentence in (*constraints, *statement.sentences(Section.INPUT)):

@@ -11,8 +11,10 @@ from stress.statement.reading import Fact, Field, Layout, Line, Repeat
 _GUESSED_TESTS = "20"
 
 _VERB = re.compile(
-    r"\b(?:cona?tain(?:s|ing)?|consist(?:s|ing)? of|has|have|holds?|gives?|lists|presents?|includes?"
-    r"|(?:begin|start)(?:s|ning)? with|with|is|are|be|given|by|as|follows?|comes?|then|^first|(?<=[a-z])(?=:)"
+    r"\b(?:cona?tain(?:s|ing)?|consist(?:s|ing)? of|has|have|holds?|gives?|lists|presents?"
+    r"|includes?"
+    r"|(?:begin|start)(?:s|ning)? with|with|is|are|be|given|by|as|follows?|comes?|then|^first"
+    r"|(?<=[a-z])(?=:)"
     r"|(?:form|format)(?: of)?|lines?|each|per line)[:,]? (?:— )?|^(?=an? .* line)"
     rf"|^for each {TESTS},? ",
     re.IGNORECASE,
@@ -28,7 +30,8 @@ _PLACE = re.compile(
 _NO_PLACE = re.compile(
     r"guarantee|^note|^if\b(?!.*lines)|^additional|\bsum\b"
     r"|^(?:each|every) (?:character|letter|symbol)"
-    r"|(?:character|integer|number|element|symbol|letter|value)s? (?:in|on|of) (?:the|each|this|a) ",
+    r"|(?:character|integer|number|element|symbol|letter|value)s? (?:in|on|of) (?:the|each|this"
+    r"|a) ",
     re.IGNORECASE,
 )
 _PART = re.compile(

@@ -36,8 +36,10 @@ _NAMES = rf"{_NAME}(?:(?:,? and |[, …]*){_NAME})*"
 _ITEM = re.compile(
     r"(?:(?:only|just|exactly|also|the(?= \$| two| three| four| only \$)|\w+(?= \S+ — a string)) )*"
     rf"(?:(?:an? |the |one )?(?P<kind>{_ADJECTIVES}(?:sequence|array|list|permutation))"
-    rf"(?: (?P<whole>{_NAME}))?(?: of (?:length|size) (?P<size>{NUMBER}))?(?: of |,? consisting of )?)?"
-    rf"(?:(?:(?P<count>{NUMBER}|an? (?:pair|couple|triple|quadruple) of|pairs of) |an? |the (?:only )?)?"
+    rf"(?: (?P<whole>{_NAME}))?(?: of (?:length|size) (?P<size>{NUMBER}))?"
+    r"(?: of |,? consisting of )?)?"
+    rf"(?:(?:(?P<count>{NUMBER}|an? (?:pair|couple|triple|quadruple) of|pairs of) |an? "
+    r"|the (?:only )?)?"
     rf"(?P<noun>{_ADJECTIVES}{_NOUN})(?! of (?:the )?(?:test|quer|vert|elem)))?"
     r"(?:,? (?:each|per line|are given|is given|(?:will )?follows?"
     r"|separated (?:by|with) (?:a |single )*spaces?))*"
@@ -45,7 +47,8 @@ _ITEM = re.compile(
     re.IGNORECASE,
 )
 _DESCRIBED = re.compile(
-    rf"(?:the |a )?(?:number|length|size|amount) of [a-z ]+?,? (?P<names>{_NAME})(?=[.,;]| —| and|$)"
+    rf"(?:the |a )?(?:number|length|size|amount) of [a-z ]+?,? (?P<names>{_NAME})(?=[.,;]| —| and"
+    r"|$)"
 )
 _JOINT = re.compile(r",? (?:and then|and|followed by|then) |, ")
 _LATER = re.compile(r"(?:followed by|and then|, then)(?: follows?)? ")

@@ -153,7 +153,7 @@ class _Reader:
         for sentence in sentences:
             if "assume" in sentence and not may_restrict(Parsed([], sentence)):
                 continue
-            idle = r"guaranteed to|(?:can|must|to|not) guarantee|under (?:the|these) (?:given )?constraints"
+            idle = r"guaranteed to|(?:can|must|to|not) guarantee"
             if GUARANTEE.search(re.sub(idle, "", sentence)) and "constraints" not in sentence:
                 parsed = read_sentence(sentence, phrases_about(self._texts_in(sentence)))
                 self._keep(sentence, parsed, is_understood(parsed, PROSE_FILLERS))

@@ -14,7 +14,8 @@ TESTS = (
 )
 _OVER_TESTS = (
     r"(?: (?:specified )?(?:over|across|among|for|in|of|on|from) (?:all |the |given |input |entire "
-    rf"|one |an? |single |each (?=test\b(?! case))|\$\w\$ )*(?:{TESTS}|input(?: file| data set)?|rounds)\b)"
+    rf"|one |an? |single |each (?=test\b(?! case))|\$\w\$ )*(?:{TESTS}|input(?: file| data set)?"
+    r"|rounds)\b)"
 )
 _SUM = r"(?:the )?(?:total )?(?:sums?|total) (?:of )?(?:the |all |values? |of )*"
 _ADDEND = r"\$[^$≤<=]+\$(?: values)?"
@@ -73,7 +74,8 @@ def _letter_count(found: Found) -> list[Fact]:
 
 _BEFORE = (
     Phrase(
-        r"(?:there (?:is|are) no|no) (?:additional )?(?:limits?|constraints?|bounds?) on the sum[^.]*"
+        r"(?:there (?:is|are) no|no) (?:additional )?(?:limits?|constraints?|bounds?) on the "
+        r"sum[^.]*"
         rf"|{_SUM}\$[^$]+\$[a-z ]* is (?:not |un)(?:bounded|limited)"
     ),
     Phrase(
@@ -100,11 +102,13 @@ _BEFORE = (
         _query_count,
     ),
     Phrase(
-        rf"{_NONE} (?:{_LOOP},? (?:and|or|nor) (?:no )?{_TWIN}|{_TWIN},? (?:and|or|nor) (?:no )?{_LOOP})",
+        rf"{_NONE} (?:{_LOOP},? (?:and|or|nor) (?:no )?{_TWIN}|{_TWIN},? (?:and|or|nor) "
+        rf"(?:no )?{_LOOP})",
         graph("simple"),
     ),
     Phrase(
-        rf"{_NONE} {_TWIN}|there is at most one {_EDGE} between (?:each|any|every) (?:(?:unordered )?pair of|two) \w+"
+        rf"{_NONE} {_TWIN}|there is at most one {_EDGE} between (?:each|any|every) "
+        r"(?:(?:unordered )?pair of|two) \w+"
         rf"|no {_EDGE} (?:appears|occurs)(?: in the input)? (?:more than once|twice)"
         rf"|no two {_EDGE}s connect the same pair of \w+"
         rf"|no two \w+ are connected (?:with|by) more than one {_EDGE}"
@@ -118,10 +122,13 @@ _BEFORE = (
         graph("tree"),
     ),
     Phrase(
-        r"(?:any \w+ can be reached from any other(?: \w+)?|from any \w+,? (?:you|one) can (?:go|get) to "
-        r"any (?:other|one)(?: \w+)??|it is possible to (?:go|get|reach|travel) from any \w+ to any "
+        r"(?:any \w+ can be reached from any other(?: \w+)?|from any \w+,? (?:you|one) can "
+        r"(?:go|get) to "
+        r"any (?:other|one)(?: \w+)??|it is possible to (?:go|get|reach|travel) from any \w+ to "
+        r"any "
         r"other(?: \w+)??)(?: (?:by moving |by )?(?:via|along|using) (?:the )?\w+)?(?=[.,]|$)"
-        r"|graph will be connected|(?:any|each|every) (?:pair of|two) \w+ (?:is|are) connected by (?:some|a) path"
+        r"|graph will be connected|(?:any|each|every) (?:pair of|two) \w+ (?:is|are) connected by "
+        r"(?:some|a) path"
         r"|it is possible to (?:go|get|travel) from \w+ \$1\$ to (?:any|every) other \w+",
         graph("connected"),
     ),
@@ -150,21 +157,24 @@ _OF_STRINGS = (
     ),
     Phrase(
         r"(?:the line|its|the string's) length is <E>|of (?:size|the length) <E>",
-        lambda f: f.formula(f"|{{v}}| = {''.join(f.parts)}"),
+        lambda f: f._replace(parts=("".join(f.parts),)).formula("|{v}| = {0}"),
     ),
     Phrase(
-        rf"(?:(?:consist(?:s|ing)?|made up) of|of|with|contain(?:s|ing)?) (?:between |from |at least )({NUMBER}) (?:and at most|and|to) "
+        r"(?:(?:consist(?:s|ing)?|made up) of|of|with|contain(?:s|ing)?) (?:between |from "
+        rf"|at least )({NUMBER}) (?:and at most|and|to) "
         rf"({NUMBER})(?= {_CASED}{_LETTER})",
         _length("{0} ≤ |{v}| ≤ {1}"),
     ),
     Phrase(rf"{AT_MOST} ({NUMBER})(?= {_CASED}{_LETTER})", _length("|{v}| ≤ {0}")),
     Phrase(
-        rf"(?:consist(?:s|ing)? of|(?<=string )of|(?<=\$ )of|contain(?:s|ing)?|has) (?:exactly )?({NUMBER})(?= {_CASED}(?:characters|letters|symbols|digits))",
+        r"(?:consist(?:s|ing)? of|(?<=string )of|(?<=\$ )of|contain(?:s|ing)?|has) (?:exactly )?"
+        rf"({NUMBER})(?= {_CASED}(?:characters|letters|symbols|digits))",
         _length("|{v}| = {0}"),
     ),
     # `lowercase letters a, b and c` are only those three.
     Phrase(
-        rf"{_CASED}{_LETTER}(?: of the \w+ alphabet)?:? \(?(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}(?! (?:denot|correspond|repres|mean))",
+        rf"{_CASED}{_LETTER}(?: of the \w+ alphabet)?:? \(?(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}"
+        r"(?! (?:denot|correspond|repres|mean))",
         _letters,
     ),
     Phrase(
@@ -173,7 +183,8 @@ _OF_STRINGS = (
     ),
     Phrase(
         rf"(?:each|every|all)(?: of (?:them|which|these)| {_LETTER}| of the(?:se)? {_LETTER})"
-        rf"(?: (?:of|in) (?:the |this )?(?:\$[^$]+\$|string|grid|line))? (?:is|are|will be|being|can (?:only |either )?be) (?:an? |either |one of )?{ALPHABET}",
+        r"(?: (?:of|in) (?:the |this )?(?:\$[^$]+\$|string|grid|line))? (?:is|are|will be|being"
+        rf"|can (?:only |either )?be) (?:an? |either |one of )?{ALPHABET}",
         _letters,
     ),
 )

@@ -30,18 +30,26 @@ _SIGNPOST_WORDS = """
 _SIGNPOST = frozenset(_SIGNPOST_WORDS.split())
 
 _RESTRICTING = re.compile(
-    r"\b(?:guarantee\w*|distinct|different|differs?|unique\w*|permutations?|sorted|(?:in|de)creasing"
-    r"|(?:a|de)scending|chronological\w*|\w*clockwise|convex|polygons?|forest|acyclic|cactus|regular"
-    r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of|palindrom\w+"
-    r"|at least|at most|exceeds?|exactly|no|never|always|must (?:not|be (?!the|found))|cannot|none|neither|only|once|twice"
-    r"|without|encoded|encode|encrypted|random\w*|real|decimal|binary tree|same|such that|satisf\w+|exists?"
-    r"|constraints?|appears?|occurs?|non-?(?:zero|de|in|over|self|neg)\w*|first \$[^$]*\$ (?:\w+ )*letters)\b",
+    r"\b(?:guarantee\w*|distinct|different|differs?|unique\w*|permutations?|sorted"
+    r"|(?:in|de)creasing"
+    r"|(?:a|de)scending|chronological\w*|\w*clockwise|convex|polygons?|forest|acyclic|cactus"
+    r"|regular"
+    r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of"
+    r"|palindrom\w+"
+    r"|at least|at most|exceeds?|exactly|no|never|always|must (?:not|be (?!the|found))|cannot|none"
+    r"|neither|only|once|twice"
+    r"|without|encoded|encode|encrypted|random\w*|real|decimal|binary tree|same|such that"
+    r"|satisf\w+|exists?"
+    r"|constraints?|appears?|occurs?|non-?(?:zero|de|in|over|self|neg)\w*|first \$[^$]*\$ "
+    r"(?:\w+ )*letters)\b",
     re.IGNORECASE,
 )
 _EXPLAINING = re.compile(
-    r"\b(?:mean(?:s|ing)?|denot\w+|represent\w*|correspond\w*|indicat\w+|describ\w+|signif\w+|stands? for"
+    r"\b(?:mean(?:s|ing)?|denot\w+|represent\w*|correspond\w*|indicat\w+|describ\w+|signif\w+"
+    r"|stands? for"
     r"|numbered|indexed|otherwise|bidirectional|for example|(?:is|are) the|not necessarily"
-    r"|(?:can|may|might) (?:be|contain|have|coincide|repeat|appear|not fit)|possible (?:that|for)|\d+\W*bit)\b"
+    r"|(?:can|may|might) (?:be|contain|have|coincide|repeat|appear|not fit)|possible (?:that|for)"
+    r"|\d+\W*bit)\b"
     r"|^(?:if|here|where)\b|[$`] — |[$`],? if\b|^[$`][^ ]*:",
     re.IGNORECASE,
 )
@@ -89,7 +97,8 @@ def without_explanations(words: str) -> str:
     text = "".join(pieces)
     for harmless in (
         r"(?:first and )?(?:the )?only (?:one |input )?lines?|^and only$|only (?=one|a single)",
-        r"\b(?:mean(?:s|ing) that|possible (?:that|for)|numbered) (?:(?!but|guarantee|order of)[^;.,])*",
+        r"\b(?:mean(?:s|ing) that|possible (?:that|for)|numbered) "
+        r"(?:(?!but|guarantee|order of)[^;.,])*",
         r"\b(?:number|amount|length|size|count)s? of (?:(?!which|guarantee|consist|and a)[^;.—])*",
         r"\b(?:can|may|might) (?:be|contain|have|appear) (?:(?!but)[^;.,])*",
         rf"\b(?:multiple|several) {TESTS}",
