@@ -88,7 +88,7 @@ def draft_warnings(problem: Problem) -> Iterator[str]:
     if problem.guesses:
         yield (
             "the format rests on guesses, so the judge may have inputs that it leaves out, such as "
-            "larger ones: correct it, and give it with --input"
+            "larger ones: correct it and give it with --input, or add a --statement that says more"
         )
 
 

@@ -11,7 +11,6 @@ from stress.options import Options
 from stress.problem import Problem, Solver, write_template
 from stress.target import with_inputs
 from stress.target.drafting import caveats, with_guessed_format, with_statement
-from stress.text import printable
 
 _EXAMPLE = "n:1..2e5\na[n]:-1e9..1e9\n"
 
@@ -21,22 +20,21 @@ def init(words: list[str], options: Options) -> int:
         raise StressError("FOLDER is missing", "Name the new problem's folder: stress init FOLDER")
     console, folder, ref = Console(), Path(words[0]), options.get("ref")
     problem = Problem("", None, reference=Solver(os.fspath(ref), Path(ref)) if ref else None)
-    problem, draft = with_inputs(problem, options), None
+    problem, drafted = with_inputs(problem, options), None
     if "statement" in options:
-        problem, draft = with_statement(problem, os.fspath(options["statement"]), console.note)
+        problem, drafted = with_statement(problem, options, console.note)
     elif problem.samples and problem.format is None:
         problem = with_guessed_format(problem, console.note)
     for text in caveats(problem, judges=True):
         console.note(text)
-    format_text = problem.format.text if problem.format else _EXAMPLE
-    if draft:
-        format_text = printable(draft.commented) + "\n"
+    format_text = drafted or (problem.format.text if problem.format else _EXAMPLE)
     path = write_template(folder, problem, format_text)
     word = shlex.quote(str(folder))
     doubtful = problem.unread or problem.guesses
     steps = [
         None if problem.format else f"Describe the input under `input` in {path}.",
         f"Check `input` in {path} against the notes above." if doubtful else None,
+        f"Set the judge's limits in {path}." if problem.default_limits else None,
         f"Look at some cases: stress gen {word}",
         None if ref else f"Put a brute force in {folder}, and name it under `reference`.",
         "Write a checker, and name it under `checker`." if problem.needs_checker else None,

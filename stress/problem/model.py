@@ -85,6 +85,7 @@ class Problem:
     guesses: tuple[str, ...] = ()  # what the format assumes, where nothing states it
     many_answers: str = ""  # the sentence that allows several right answers
     interactive: str = ""  # what says that it is
+    default_limits: bool = False  # its statement gives none
     fleeting: bool = False  # its statement came from a stream, which a later command cannot read
     folder: Path | None = None  # None for a problem given by flags
     bundled_corpus: Path | None = None

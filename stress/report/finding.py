@@ -79,11 +79,13 @@ def cannot_judge(target: Target, difference: Finding) -> StressError:
 
 
 def _doubts(target: Target, finding: Finding) -> list[Row]:
-    """Why the input may not be one that the judge would give."""
+    """Which sample the input is, or why it may not be one that the judge would give."""
     problem, tokens = target.problem, finding.input.split()
     rows: list[Row] = [("unread", [sentence], "") for sentence in problem.unread]
-    if any(sample.input.split() == tokens for sample in problem.samples):
-        return rows + [("note", ["this input is a sample, so it is valid"], "")] * bool(rows)
+    if sample := next((s for s in problem.samples if s.input.split() == tokens), None):
+        if rows:
+            rows.append(("note", ["this input is a sample, so it is valid"], ""))
+        return [("sample", [sample.origin], ""), *rows] if sample.is_file else rows
     rows += [("guess", [guess], "") for guess in problem.guesses]
     if rows:
         advice = "this input may be invalid: check it against the statement"

@@ -27,7 +27,7 @@ from stress.problem import (
 from stress.problem.toml import PLAIN_KEYS, can_name, dump_problem, relative_path
 from stress.programs import runnable
 from stress.target.drafting import (
-    can_be_read_again,
+    NEED_NAMES,
     caveats,
     refuse_interactive,
     settings_of,
@@ -96,17 +96,16 @@ def _completed(
     """The problem with all that the flags, the folder, its statement and its samples add."""
     options = taken | flags
     problem = with_inputs(problem, options)
-    if source := os.fspath(options.get("statement", "")):
+    if "statement" in options:
         # A statement that nobody asked for must not stand in the way of the samples.
         samples_do = "statement" in taken and (command == "replay" or "samples" in flags)
-        problem, _ = with_statement(problem, source, note, not (samples_do or "gen" in options))
-        problem = replace(problem, fleeting=not can_be_read_again(source))
+        problem = with_statement(problem, options, note, needs_format=not samples_do).problem
     refuse_interactive(problem)
     only_samples = not (problem.format or problem.generators or "gen" in options)
     if only_samples and not problem.samples:
         remedy = "Add --statement FILE, --input FORMAT or --gen FILE."
         raise StressError("this problem has no format and no sample", remedy)
-    if only_samples and (command != "replay" or options.keys() & {"where", "ref_only"}):
+    if only_samples and (command != "replay" or options.keys() & NEED_NAMES):
         problem = with_guessed_format(problem, note)
     problem = _with_options(problem, options)
     if problem.folder is None:
@@ -116,7 +115,7 @@ def _completed(
         # Earlier versions left a tolerance of zero out of the name.
         former = _name(replace(known, float_tol=known.float_tol or None), corpus, place)
         problem = replace(problem, name=_name(known, corpus, place), former_name=former)
-    if source and command != "gen":
+    if "statement" in options and command != "gen":
         note(settings_of(problem))
     for text in caveats(problem, judges=command != "gen"):
         note(text)

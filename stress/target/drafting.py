@@ -1,57 +1,83 @@
 """A problem from its statement or from its samples alone, and what the user is told about it."""
 
 import os
+import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from stress.errors import StressError
+from stress.options import Options
 from stress.problem import Problem, Sample
-from stress.text import counted, listed, one_line, printable
+from stress.text import counted, one_line, printable
 
 if TYPE_CHECKING:
-    from stress.statement import Draft
+    from stress.statement import Draft, Statement
 
 _ANOTHER_WAY = "describe the input with --input FORMAT, or give a generator with --gen FILE"
+NEED_NAMES = {"where", "ref_only"}  # the options whose rules name the fields of a format
+
+
+class Drafted(NamedTuple):
+    problem: Problem
+    commented: str | None = None  # the draft, with each line under its sentences
 
 
 def with_statement(
-    problem: Problem, source: str, note: Callable[[str], None], needs_format: bool = True
-) -> tuple[Problem, "Draft | None"]:
-    """The problem with what its statement adds. A format that it has already is kept."""
+    problem: Problem, options: Options, note: Callable[[str], None], needs_format: bool = True
+) -> Drafted:
+    """The problem with what its statement adds, where no flag and no problem.toml says it."""
     from stress.statement import draft_statement, load_statement  # late: the readers are large
 
-    statement, name = load_statement(source), "stdin" if source == "-" else one_line(source)
+    source = os.fspath(options["statement"])
+    statement = load_statement(source)
+    name = "standard input" if source == "-" else one_line(source)
+    problem = replace(_with_terms(problem, statement, options), fleeting=_is_fleeting(source))
+    refuse_interactive(problem)
+    if problem.format or ("gen" in options and not options.keys() & NEED_NAMES):
+        flag = "--input" if problem.format else "--gen"
+        note(f"{name} gives {counted(len(statement.samples), 'sample')}, and {flag} the inputs")
+        return Drafted(problem)
+    draft = draft_statement(replace(statement, samples=problem.samples))
+    if draft.format is None:
+        error = _no_draft(name, draft, problem.samples)
+        if needs_format:
+            raise error
+        note(error.cause)
+        return Drafted(problem)
+    check = _fits(problem.samples) if problem.samples else "there was no sample to check it"
+    note(f"the format drafted from {name} ({check}):\n    {draft.text}")
+    unread = tuple(map(one_line, draft.unread))
+    guesses = tuple(dict.fromkeys(map(one_line, (*draft.guesses, *statement.guesses))))
+    problem = replace(problem, format=draft.format, unread=unread, guesses=guesses)
+    return Drafted(problem, printable(draft.commented) + "\n")
+
+
+def _with_terms(problem: Problem, statement: "Statement", options: Options) -> Problem:
+    """All that a statement gives besides a format."""
     problem = replace(
         problem,
         title=problem.title or one_line(statement.title),
         judge=problem.judge or statement.judge,
-        float_tol=statement.float_tol if problem.float_tol is None else problem.float_tol,
-        ignore_case=problem.ignore_case or statement.ignore_case,
         many_answers=problem.many_answers or one_line(statement.many_answers),
         interactive=problem.interactive or one_line(statement.interactive),
         samples=statement.samples + problem.samples,
     )
-    if problem.folder is None:  # the limits in a problem.toml outrank the statement's
+    if not (problem.checker or problem.exact or options.keys() & {"checker", "exact"}):
         problem = replace(
             problem,
-            time_limit=statement.time_limit or problem.time_limit,
-            memory_limit=statement.memory_limit or problem.memory_limit,
+            float_tol=statement.float_tol if problem.float_tol is None else problem.float_tol,
+            ignore_case=problem.ignore_case or statement.ignore_case,
         )
-    refuse_interactive(problem)
-    if problem.format is not None:
-        note(f"{name} gives {counted(len(statement.samples), 'sample')}, and --input the format")
-        return problem, None
-    draft = draft_statement(replace(statement, samples=problem.samples))
-    if draft.format is None:
-        if needs_format:
-            raise _no_draft(name, draft)
-        note(f"no format could be drafted from {name}: {one_line(draft.trouble)}")
-        return problem, None
-    check = _fits(problem.samples) if problem.samples else "there was no sample to check it"
-    note(f"the format drafted from {name} ({check}):\n    {printable(draft.text)}")
-    unread, guesses = (tuple(map(one_line, texts)) for texts in (draft.unread, draft.guesses))
-    return replace(problem, format=draft.format, unread=unread, guesses=guesses), draft
+    if problem.folder is not None:
+        return problem
+    return replace(
+        problem,
+        time_limit=statement.time_limit or problem.time_limit,
+        memory_limit=statement.memory_limit or problem.memory_limit,
+        default_limits=not (statement.time_limit or statement.memory_limit),
+    )
 
 
 def refuse_interactive(problem: Problem) -> None:
@@ -82,6 +108,8 @@ def settings_of(problem: Problem) -> str:
     seconds = problem.exact_time_limit or problem.time_limit
     megabytes = problem.exact_memory_limit or problem.memory_limit
     parts = [f"the limits are {seconds:g} s and {megabytes:g} MB"]
+    if problem.default_limits and not problem.exact_time_limit:
+        parts[0] = f"the statement gives no limits, so they are {seconds:g} s and {megabytes:g} MB"
     if problem.judge and not (problem.exact_time_limit and problem.exact_memory_limit):
         parts[0] += ", plus the judge's allowance for the language"
     if problem.float_tol and not problem.checker:
@@ -104,25 +132,33 @@ def caveats(problem: Problem, judges: bool) -> Iterator[str]:
         )
 
 
-def can_be_read_again(source: str) -> bool:
-    """False for stdin, a pipe and a URL."""
-    return source != "-" and os.path.isfile(source) and not source.startswith("/dev/")
+def _is_fleeting(source: str) -> bool:
+    """True for stdin, a pipe and a URL, which a later command may be unable to read."""
+    return source == "-" or not os.path.isfile(source) or source.startswith(("/dev/", "/proc/"))
 
 
 def _fits(samples: Sequence[Sample]) -> str:
     return f"fits {counted(len({tuple(s.input.split()) for s in samples}), 'sample')}"
 
 
-def _no_draft(name: str, draft: "Draft") -> StressError:
-    cause = f"no format could be drafted from {name}: {one_line(draft.trouble)}"
-    lines = [printable(draft.text)] if draft.text else []
+def _no_draft(name: str, draft: "Draft", samples: Sequence[Sample]) -> StressError:
+    """Shows the part that was understood, or else a guess from the samples, as a flag to edit."""
+    from stress.statement.guess import guess_format
+
+    if text := draft.text:
+        step = "Fill in each ?" if re.search(r"[:.]\?|\?\.\.", text) else "Mend it"
+        remedy = f"That is the part that was understood. {step}, and add it to the command."
+    elif samples and (text := guess_format(samples).text):
+        remedy = (
+            "That is only a guess from the samples. Put in the statement's bounds, and add it to "
+            "the command."
+        )
+    else:
+        remedy = f"You can {_ANOTHER_WAY}."
+    lines = [f"--input {shlex.quote(printable(text))}"] if text else []
     lines += [f"unread: {one_line(sentence)}" for sentence in draft.unread]
-    steps = ["fill in each ?"] if "?" in draft.text else []
-    remedy = (
-        f"That is the part that was understood: {listed([*steps, 'check it'])}, then give it as "
-        "--input FORMAT.\nOr give a generator with --gen FILE."
-        if draft.text
-        else f"You can {_ANOTHER_WAY}."
+    return StressError(
+        f"no format could be drafted from {name}: {one_line(draft.trouble)}",
+        f"{remedy}\nKeep --statement for the samples and the limits.",
+        detail="\n".join(lines),
     )
-    remedy += " Keep --statement for the samples and the limits."
-    return StressError(cause, remedy, detail="\n".join(lines))

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +26,9 @@ def folder_of(solvers: Sequence[str]) -> Path | None:
     return folders.pop() if len(folders) == 1 and all(map(os.path.isfile, solvers)) else None
 
 
-def habits(problem: Problem, folder: Path, solvers: Sequence[str], options: Options) -> Options:
+def habits(
+    command: str, problem: Problem, folder: Path, solvers: Sequence[str], options: Options
+) -> Options:
     """What the folder adds to the flags and to the problem. It never replaces either."""
     own = {os.path.realpath(solver) for solver in solvers}
     try:
@@ -37,7 +39,8 @@ def habits(problem: Problem, folder: Path, solvers: Sequence[str], options: Opti
     found: dict[str, list[Path]] = {}
     if not options.keys() & {"input", "gen", "statement"}:
         found["statement"] = _statements(files, solvers)
-        found["gen"] = _named(files, ("gen",), _SOURCES)
+        if command != "sweep":  # which needs a format
+            found["gen"] = _named(files, ("gen",), _SOURCES)
     if "ref" not in options and problem.reference is None:
         found["ref"] = _named(files, ("brute", "naive"), _SOURCES)
     if "samples" not in options:
@@ -62,13 +65,21 @@ def _named(files: Sequence[Path], stems: Iterable[str], suffixes: Iterable[str])
     return [path for path in files if path.name.lower() in names]
 
 
+def _with_suffix(files: Sequence[Path], suffixes: Collection[str]) -> list[Path]:
+    return [path for path in files if path.suffix.lower() in suffixes]
+
+
 def _statements(files: Sequence[Path], solvers: Sequence[str]) -> list[Path]:
-    """A file that is called a statement, or else one that reads as a statement."""
+    """A file that is called a statement, or else one that reads as a statement.
+
+    b.html is the statement of b.cpp, and never that of another solver in the folder.
+    """
     if named := _named(files, ("problem", "statement"), (*_PAGES, ".md", ".txt")):
         return named
     alike = _named(files, [Path(solver).stem for solver in solvers], (*_PAGES, ".md"))
     readmes = list(filter(_is_from_baekjoon, _named(files, ("readme",), (".md",))))
-    pages = (path for path in files if path.suffix.lower() in _PAGES)
+    others = {path.stem.lower() for path in _with_suffix(files, _SOURCES)} | {"readme"}
+    pages = [p for p in _with_suffix(files, (*_PAGES, ".md")) if p.stem.lower() not in others]
     return list(filter(_has_input, alike)) or readmes or list(filter(_has_input, pages))
 
 

@@ -1,6 +1,7 @@
 """Which problem the words of a command name."""
 
 import os
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -25,17 +26,25 @@ def read_words(
     command: str, words: Sequence[str], options: Options, note: Callable[[str], None]
 ) -> Named:
     problems, solvers = _problems(command, words, options, note)
+    if not problems and (page := next((w for w in solvers if _is_a_page(w)), None)):
+        remedy = f"If it is the statement, write: --statement {shlex.quote(page)}"
+        raise StressError(f"{page} is not a solver", remedy)
     word, problem = problems[0] if problems else (None, Problem("", None))
     taken: Options = {}
     # A command that says where its cases come from runs as it is written.
     if not (problem.format or problem.generators) and (word or not _describes_input(options)):
         folder = problem.folder or folder_of(solvers)
-        taken = habits(problem, folder, solvers, options) if folder else {}
+        taken = habits(command, problem, folder, solvers, options) if folder else {}
     if not (problems or _SOURCES_OF_CASES & {*taken, *options}):
         raise _no_problem(words)
     if taken:
         note(f"taking from the folder: {as_flags(taken)}")
     return Named(problems or [(word, problem)], solvers, taken)
+
+
+def _is_a_page(word: str) -> bool:
+    is_file = os.path.isfile(word) and Path(word).suffix.lower() in (".html", ".htm", ".md")
+    return is_file or word.startswith(("http://", "https://"))
 
 
 def _describes_input(options: Options) -> bool:

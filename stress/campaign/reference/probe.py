@@ -23,6 +23,7 @@ from stress.errors import StressError
 from stress.generate import largest, small_cases
 from stress.inputs import Case
 from stress.judge import Verdict
+from stress.problem import Problem
 from stress.run import Outcome, Program
 
 _FIRST = 20  # small cases that the reference must survive
@@ -133,7 +134,7 @@ def _run_smallest(context: WorkerContext, reference: Program) -> tuple[float, bo
             limits = replace(limits, startup=outcome.cpu)
             check_accepted(context, case, outcome.stdout)
         elif outcome.exceeded is None and not context.job.programs.generators:
-            raise _broken(reference, case, outcome)
+            raise _with_doubts(_broken(reference, case, outcome), context.job.problem)
         else:  # a generator's cases may be large, so one failure is not enough
             failure = failure or _broken(reference, case, outcome)
         deadline = min(deadline, time.monotonic() + _SECONDS)
@@ -149,11 +150,13 @@ def _run_smallest(context: WorkerContext, reference: Program) -> tuple[float, bo
 
 def _smallest(context: WorkerContext) -> list[Case]:
     fmt, refusal = context.job.problem.inputs, context.calibration.reference.refusal
-    if fmt is None or context.job.programs.generators:
+    if context.job.programs.generators:
         cases = sorted(
             draw_new(context, 0, _FIRST, _GENERATOR_SECONDS).cases, key=lambda case: case.tokens
         )
         return [case for case in cases if not refusal(case)]
+    if fmt is None:  # there are only samples, which are checked later
+        return []
     trusted = (case for case in islice(small_cases(fmt), _SIFTED) if not refusal(case))
     return list(islice((case for case in trusted if validate(context, [case])[0]), _FIRST))
 
@@ -210,6 +213,19 @@ def _check_given_outputs(pool: WorkerPool, listener: Listener, reference: str) -
             detail = excerpt(input=case.text, file=given[case].expected, reference=answer)
             raise StressError(cause, remedy, detail=detail)
         listener.note(f"{cause}, and the file is trusted. {remedy}")
+
+
+def _with_doubts(error: StressError, problem: Problem) -> StressError:
+    """A brute force often crashes on an input that breaks a promise of the statement."""
+    doubts = [f"unread    {sentence}" for sentence in problem.unread]
+    doubts += [f"guess     {guess}" for guess in problem.guesses]
+    if not doubts:
+        return error
+    remedy = (
+        "If this input is valid, mend the reference. If not, rule it out with --where RULE or "
+        "--validator FILE, or correct the format and give it with --input."
+    )
+    return StressError(error.cause, remedy, error.place, "\n".join([error.detail, *doubts]))
 
 
 def _broken(reference: Program, case: Case, outcome: Outcome) -> StressError:
