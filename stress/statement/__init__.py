@@ -1,11 +1,10 @@
 """Drafting a format from a problem's statement, by rules.
 
-text → sections and samples (document.py) → layouts and facts (readers.py) → a format (draft.py)
+text → sections and samples (document/) → layouts and facts (readers.py) → a format (draft.py)
 """
 
-from stress.statement.document import Statement
+from stress.statement.document import Statement, load_statement
 from stress.statement.draft import Draft
 from stress.statement.readers import draft_statement
-from stress.statement.source import load_statement
 
 __all__ = ["Draft", "Statement", "draft_statement", "load_statement"]

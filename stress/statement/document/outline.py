@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 
 from stress.problem import Sample
-from stress.statement.copied import is_marked_up, with_whole_lines
-from stress.statement.flattened import is_flat, unflattened
-from stress.statement.markdown import pieces_of_markdown
-from stress.statement.notation import sentences_of
-from stress.statement.pieces import (
+from stress.statement.document.answers import ignores_case, many_answers_in
+from stress.statement.document.copied import is_marked_up, with_whole_lines
+from stress.statement.document.flattened import is_flat, unflattened
+from stress.statement.document.markdown import pieces_of_markdown
+from stress.statement.document.pieces import (
     Body,
     Heading,
     Listing,
@@ -19,17 +19,14 @@ from stress.statement.pieces import (
     role_of,
     too_much,
 )
-from stress.statement.prose import paragraph_of, quoted_variables, template_of
-from stress.statement.terms import (
-    ignores_case,
+from stress.statement.document.prose import paragraph_of, quoted_variables, template_of
+from stress.statement.document.terms import (
     interaction_in,
     limits_of,
-    many_answers_in,
     title_of,
     tolerance_of,
 )
-
-__all__ = ["Block", "Section", "Statement", "Template", "parse_statement"]
+from stress.statement.notation import sentences_of
 
 Template = tuple[str, ...]
 """Lines that show the shape of an input, such as `$A_1$ $…$ $A_N$`."""
@@ -94,7 +91,7 @@ def parse_statement(text: str, origin: str) -> Statement:
 
 
 def _pieces_of_page(text: str) -> list[Piece]:
-    from stress.statement.markup import pieces_of_page  # late, as it loads a library
+    from stress.statement.document.markup import pieces_of_page  # late, as it loads a library
 
     return pieces_of_page(text)
 
@@ -111,6 +108,7 @@ def _with_terms(statement: Statement, pieces: list[Piece], is_baekjoon: bool) ->
     time_limit, memory_limit = limits_of(head_text)
     story, output = statement.sentences(Section.STORY), statement.sentences(Section.OUTPUT)
     notes, given = statement.sentences(Section.OTHER), statement.sentences(Section.INPUT)
+    protocol = statement.sentences(Section.INTERACTION)
     tolerance = tolerance_of(output) or tolerance_of([*story, *notes], strictly=True)
     special = "스페셜 저지" if "스페셜 저지" in head_text and not tolerance else ""
     headed = "the section on interaction" if _has_interaction(pieces) else ""
@@ -122,8 +120,8 @@ def _with_terms(statement: Statement, pieces: list[Piece], is_baekjoon: bool) ->
         judge="boj" if is_baekjoon else None,
         float_tol=tolerance,
         ignore_case=ignores_case([*output, *notes]),
-        many_answers=many_answers_in(output, [*story, *notes]) or special,
-        interactive=interaction_in([*story, *given, *output, *notes]) or headed,
+        many_answers=many_answers_in(story, output, notes, bool(tolerance)) or special,
+        interactive=interaction_in([*story, *given, *output, *protocol, *notes]) or headed,
     )
 
 

@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from stress.statement.pieces import (
+from stress.statement.document.pieces import (
     Heading,
     Listing,
     Paragraph,
@@ -167,7 +167,7 @@ def _html_block(lines: deque[str]) -> str:
 
 
 def _html(fragment: str) -> Iterator[Piece]:
-    from stress.statement.markup import pieces_of_fragment  # late, as it loads a library
+    from stress.statement.document.markup import pieces_of_fragment  # late, as it loads a library
 
     for piece in pieces_of_fragment(fragment):
         if isinstance(piece, Heading):

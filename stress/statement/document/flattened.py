@@ -8,8 +8,8 @@ put in angle brackets, which no reader understands: its sentence is then listed 
 import re
 from collections.abc import Sequence
 
-from stress.statement.copied import is_from_katex
-from stress.statement.pieces import Body, Listing, Paragraph, Section
+from stress.statement.document.copied import is_from_katex
+from stress.statement.document.pieces import Body, Listing, Paragraph, Section
 
 _NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(?<![_^]\{)\d++(?![.,]\d|\^)")
 _INDEXED = re.compile(

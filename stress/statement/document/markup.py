@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from stress.statement.pieces import Heading, Listing, Paragraph, Piece, role_of, too_much
+from stress.statement.document.pieces import Heading, Listing, Paragraph, Piece, role_of, too_much
 
 _MOST_TAGS = 100_000
 _MOST_UNCLOSED = 3000

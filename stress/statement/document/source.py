@@ -6,7 +6,8 @@ from pathlib import Path
 
 from stress.encoding import decode_source
 from stress.errors import StressError
-from stress.statement.document import Section, Statement, parse_statement
+from stress.statement.document.outline import Statement, parse_statement
+from stress.statement.document.pieces import Section
 
 SIZE_LIMIT = 4 * 2**20  # bytes: a saved page with all its formulas drawn is well under this
 _TIMEOUT = 10  # seconds of silence from a site

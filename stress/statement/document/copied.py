@@ -8,7 +8,7 @@ MathJax (Codeforces), a formula comes flat and ends its line, or comes twice.
 import re
 import unicodedata
 
-from stress.statement.pieces import Shown, role_of
+from stress.statement.document.pieces import Shown, role_of
 
 _ITALICS = re.compile("[\U0001d400-\U0001d7ffℎ]")
 _IS_KATEX = re.compile(r"\n\u200b\n|[≤<][^\s]{0,40}10 ?\n\d{1,6}\n ?\n")
