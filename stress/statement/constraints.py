@@ -1,9 +1,11 @@
 """What the facts of a statement come to for one layout: ranges, letters and clauses."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
 
+from stress.statement.expressions import free_index
 from stress.statement.formula import FormulaError, Term, parse_chains, parse_terms
 from stress.statement.ranges import Ranges
 from stress.statement.reading import Fact, Kind
@@ -50,6 +52,9 @@ class Constraints:
             found = [v for v in self.variables.named(whole) if not v.axes]
         if not found:
             raise FormulaError
+        fixed = [arg for arg in term.args if not free_index(arg, self.variables)]
+        if fixed and any(v.field.name == term.text and v.field.last for v in found):
+            raise FormulaError  # it speaks of some items only, as s_{i,1} does
         return found
 
     def describe(self, fact: Fact) -> None:
@@ -114,7 +119,7 @@ class Constraints:
         if len(terms) == 1 and not found[0].axes:  # x_i for x_1, x_2 and x_3
             found = self.subjects(terms[0], fact)
         for variable in found:
-            if variable.is_array and len(terms[0].args) < 2:
+            if variable.is_array and not variable.is_text and len(terms[0].args) < 2:
                 self.quality("distinct", variable, fact)
             elif len(found) == 1 or variable.is_array:
                 self.distinct_rows([variable], fact)
@@ -124,6 +129,8 @@ class Constraints:
                 self.rule(f"where {one.name} not in {other.name}", [one, other], fact)
             elif one.axes and apart:
                 self.rule(f"where {other.name} not in {one.name}", [one, other], fact)
+            elif one.axes and re.search(rf"{one.field.name}_\S+ ?, ?…", fact.sentence):
+                raise FormulaError  # across the rows of two columns, for which there is no rule
             else:
                 self.rule(f"where {one.name} != {other.name}", [one, other], fact)
 

@@ -1,7 +1,8 @@
 """From a statement's mathematics to expressions of the format language."""
 
 import operator
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
@@ -54,9 +55,11 @@ class Expr:
             return self
         if self.value is not None and "^" not in self.text and "e" not in self.text:
             return number(self.value + amount)
-        for step in (1, -1):
-            if self.level == 1 and self.text.endswith(f"{step:+}") and amount == -step:
-                return replace(self, text=self.text[:-2], value=_sum(self.value, amount))
+        if self.level == 1 and (found := re.fullmatch(r"(.*[^e])([+-]\d)", self.text)):
+            text, offset = found[1], int(found[2])
+            level = _ATOM if re.fullmatch(r"\w+", text) else 1
+            rest = replace(self, text=text, level=level, value=_sum(self.value, -offset))
+            return rest.plus(amount + offset)
         return combine("+" if amount > 0 else "-", self, number(abs(Fraction(amount))))
 
 
@@ -102,6 +105,14 @@ def negated(expr: Expr) -> Expr:
 
 def call(function: str, *args: Expr) -> Expr:
     return joined(f"{function}({', '.join(arg.text for arg in args)})", _ATOM, *args)
+
+
+def hull(ends: Sequence[Expr], upper: bool) -> Expr:
+    """The end of a range that holds several ranges."""
+    ends = sorted(dict.fromkeys(ends), key=lambda end: end.value or 0, reverse=upper)
+    constants = [end for end in ends if end.value is not None]
+    kept = [*(end for end in ends if end.value is None), *constants[:1]]
+    return call("max" if upper else "min", *kept) if kept[1:] else kept[0]
 
 
 def each(variable: Variable) -> Expr:

@@ -1,12 +1,15 @@
 """Finding the lines that hold a graph's edges."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stress.statement.constraints import Clause, Constraints
 from stress.statement.expressions import Expr, count_at, each
 from stress.statement.formula import FormulaError
 from stress.statement.reading import Fact, Kind
 from stress.statement.variables import Loop, Row, Variable
+
+_MOST_NODES = 10**6  # more than that are coordinates
 
 
 def graph_nodes(loop: Loop, constraints: Constraints) -> tuple[Expr, int] | None:
@@ -68,6 +71,24 @@ def state_graphs(facts: Sequence[Fact], into: Constraints) -> None:
                 into.rule(f"where {u.name} != {v.name}", [v], fact)
             else:
                 into.clauses.append(Clause("trait", u, fact.value, fact))
+    for loop in graphs:
+        _state_simple(loop, into)
+
+
+def _state_simple(loop: Loop, into: Constraints) -> None:
+    """Distinct pairs of different nodes are a simple graph, which gives them a graph's shapes."""
+    u, v = _ends(loop)
+    rules = {c.text: c.fact for c in into.clauses if c.place in (loop, u.row)}
+    traits = {c.text for c in into.clauses if c.place is u}
+    fact = rules.get(f"distinct({u.name},{v.name})")
+    counts = {n for high in into.ranges.tightest((v, False), True, True) for n in high.items}
+    limits = [high.value for n in counts for high in into.ranges.tightest((n, False), True, True)]
+    if not fact or traits & {"simple", "tree"} or not any(n and n <= _MOST_NODES for n in limits):
+        return
+    if any(low.text == f"{u.name}+1" for low in into.ranges.tightest((v, False), False, True)):
+        into.clauses.append(Clause("trait", u, "simple", replace(fact, doubtful=True)))
+    elif f"where {u.name} != {v.name}" in rules and "dag" not in traits:
+        into.clauses.append(Clause("trait", u, "simple directed", replace(fact, doubtful=True)))
 
 
 def _has_parents(constraints: Constraints) -> bool:

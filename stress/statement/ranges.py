@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from stress.statement.expressions import Expr, call
+from stress.statement.expressions import Expr, call, hull
 from stress.statement.reading import Fact
 from stress.statement.variables import Variable
 
@@ -18,6 +18,7 @@ class Bound(NamedTuple):
     fact: Fact
     # It follows from a rule that is enforced anyway, and serves only where no bound is stated.
     implied: bool = False
+    conditional: bool = False  # it holds in one case of several, such as for one kind of query
 
 
 class Ranges:
@@ -55,26 +56,30 @@ class Ranges:
     ) -> list[Expr]:
         """In `1 ≤ a < b ≤ n`, b is not known when a is read, so a gets the bound of b: n-1."""
         step = Fraction(-1 if upper else 1, 10**place.places)
-        ranked: dict[tuple[bool, bool], list[Expr]] = {}
+        ranked: dict[tuple[bool, bool, bool], list[Expr]] = {}
         for bound in self._bounds.get((subject, upper), ()):
             found, through = [bound.expr], bound.expr.subject
             if not (direct := bound.expr.can_bound(place)):
                 if through is None or through in seen:
                     continue
                 found = self._usable(through, place, upper, doubt, seen | {through})
-            rank = (doubt and bound.fact.doubtful, bound.implied or not direct)
+            rank = (bound.conditional, doubt and bound.fact.doubtful, bound.implied or not direct)
             for expr in found:
                 ranked.setdefault(rank, []).append(expr.plus(step) if bound.strict else expr)
-        return ranked[min(ranked)] if ranked else []
+        if not ranked:
+            return []
+        best = min(ranked)
+        return [hull(ranked[best], upper)] if best[0] else ranked[best]
 
     def _implies(self, expr: Expr, constant: Expr, upper: bool, doubt: bool) -> bool:
         """Whether `expr`, a variable plus or minus one at most, is always within the constant."""
         if len(expr.items) != 1 or constant.value is None:
             return False
         (variable,) = expr.items
-        if expr.text not in (variable.name, variable.name + ("-1" if upper else "+1")):
+        plain = expr.text.removesuffix("-1" if upper else "+1")
+        if plain not in (variable.name, f"len({variable.name})"):
             return False
-        for own in self.tightest((variable, False), upper, doubt):
+        for own in self.tightest((variable, plain != variable.name), upper, doubt):
             if own.value is None:
                 if self._implies(own, constant, upper, doubt):
                     return True

@@ -55,6 +55,7 @@ class Writer:
         self.missing: list[str] = []
         self.guesses: list[str] = []
         self._clauses = clauses
+        self._long: list[Variable] = []
         self._counts: set[Variable] = set()
         places: list[Variable | Loop] = [*self._variables.loops(), *self._variables.all]
         for place in places:
@@ -65,6 +66,7 @@ class Writer:
     def _take(self, role: str, place: object) -> list[Clause]:
         found = [c for c in self._clauses if c.role == role and c.place is place]
         self.placed += found
+        self._clauses = [c for c in self._clauses if c not in found]
         return found
 
     def _rules(self, place: Row | Loop | None) -> list[Written]:
@@ -80,6 +82,8 @@ class Writer:
                 lines += self._loop(node)
             else:
                 lines.append(self._row(node.variables) if node.variables else Written("blank"))
+                long = (v for v in node.variables if v in self._long)
+                lines += [Written(f'where {v.name}[1] != "0"') for v in long]
             lines += self._rules(node)
         return lines
 
@@ -115,7 +119,7 @@ class Writer:
         if graph := self._graph(loop):
             return graph
         body = self._block(loop.body)
-        inside = re.sub(r"\[[^\]]*\]\{|\[[^\]]*\](?= |$)", "", on_one_line(body))
+        inside = re.sub(r"\[[^\]]*\]\{|\[[^\]]*\](?=[ ;]|$)|:\([\w|]*\)", "", on_one_line(body))
         header = f"repeat {self._header(loop, inside)}" + " either" * loop.repeat.either
         if (until := loop.repeat.until) is not None:
             header = f"repeat 1..{self._count(loop).text} until " + (
@@ -138,7 +142,7 @@ class Writer:
         nodes, base = graph_nodes(loop, self._constraints) or (Expr(HOLE), 1)
         u, v, *others = row.variables
         clauses = self._take("trait", u)
-        traits = dict.fromkeys(clause.text for clause in clauses)
+        traits = dict.fromkeys(word for clause in clauses for word in clause.text.split())
         if "dag" in traits:
             traits.pop("directed", None)
         header = f"graph {nodes.text} {self._count(loop).text} {' '.join(traits)}"
@@ -156,7 +160,12 @@ class Writer:
                 test = test.replace(f"{v.name} >= {u.name}+1", f"{u.name} < {v.name}")
                 rules += [Written(f"where {test}")] * (bound.text not in usual)
         line = Written(f"{header}: {u.name} {v.name} {rest.text}".strip(), [row.sentence, *said])
-        return [line, *rules, *self._rules(row)]
+        implied = {f"where {u.name} != {v.name}", f"distinct({u.name},{v.name})"}
+        rules += [*self._rules(row), *self._rules(loop)]
+        for rule in [r for r in rules if r.text in implied and traits.keys() & {"simple", "tree"}]:
+            line.sentences += rule.sentences
+            rules.remove(rule)
+        return [line, *rules]
 
     def _row(self, variables: Sequence[Variable]) -> Written:
         fields, said = [], [variable.row.sentence for variable in variables]
@@ -179,8 +188,8 @@ class Writer:
             return constant if constant.lstrip("-").isdigit() else f"({constant})"
         has_length = self._side(variable, True, True)
         short_words = variable.words and max(map(len, variable.words)) == 1
-        is_sign = short_words and not "".join(variable.words).isalnum()
-        if variable.letters or is_sign or variable.field.joined or (has_length and short_words):
+        is_class = short_words and (variable.words[4:] or not "".join(variable.words).isalnum())
+        if variable.letters or is_class or variable.field.joined or (has_length and short_words):
             return " ".join([self._string(variable), *qualities])
         if variable.words:
             return " ".join([f"({'|'.join(variable.words)})", *qualities])
@@ -194,8 +203,12 @@ class Writer:
             high = number(_GUESSED_TESTS)
         low = low or self._hole(f"the least value of {variable.name}")
         high = high or self._hole(f"the greatest value of {variable.name}")
-        if digits := re.fullmatch(r"10\^(\d{4,}|\de\d)(-1)?", high.text):
-            return f"[0-9]{{1..{digits[1]}}}"
+        digits = re.fullmatch(r"10\^(\d{4,}|\de\d)(-1)?", high.text)
+        if digits and low.value is not None and low.value >= 0 and not variable.is_array:
+            # A number too long for the format is a string of digits.
+            self._long.append(variable)
+            shortest = len(str(low.value - 1)) + 1 if low.value > 1 else 1
+            return f"[0-9]{{{shortest}..{digits[1]}}}"
         ends = [_with_places(end, variable.places) for end in (low, high)]
         return " ".join(["..".join(dict.fromkeys(ends)), *qualities])
 

@@ -41,7 +41,7 @@ def read(statement: Statement) -> Reading:
             reading.facts += parsed.facts
         elif not constraints:
             reading.unread.append(sentence)
-        elif not CONSEQUENCE.search(sentence):
+        elif not (reading.unread or CONSEQUENCE.search(sentence)):
             reading.guesses.append(f"taken to follow from the constraints: {readable(sentence)}")
     reading.facts += story_facts(story)
     return reading

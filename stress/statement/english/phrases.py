@@ -2,6 +2,7 @@
 
 import re
 import string
+from itertools import cycle
 
 from stress.statement.phrases import (
     Found,
@@ -24,7 +25,8 @@ AT_LEAST = r"(?:at least|no(?:t)? (?:less|smaller|fewer|shorter) than|greater th
 _RANGE = r"(?:between|from) <E> (?:and|to|through) <E>"
 _LENGTH = r"(?:(?:of|with|has|have|having|whose) (?:a |the )?lengths?(?: is| of)?)"
 _LENGTH_OF = (
-    r"(?:the )?lengths? of (?:the |each )?(?:strings? )?<V>,?(?: \$\|\w+\|\$,)? (?:is |are )?"
+    r"(?:the )?lengths? of (?:the |each )?(?:strings? )?<V>,?(?: \$\|\w+\|\$,)? "
+    r"(?:is |are )?(?:each |both )?"
 )
 _TESTS = r"(?:all |the |every |each )*(?:\$\w\$ )?(?:test ?cases?|tests|cases|sets of input data)"
 _FILE = r"(?:in|for|of|within) (?:a|one|each|the|every) (?:single )?(?:input|file|test)(?: file)?"
@@ -154,8 +156,19 @@ def _end(found: Found) -> list[Fact]:
     return found.each(Kind.RULE, f"where not ({test})" if "not" in how else f"where {test}")
 
 
+def _letter_at(found: Found) -> list[Fact]:
+    """The first part names the places, and the second their letters, in the same order."""
+    places = re.findall(r"first|last|\w+(?=-th)", found.parts[0].lower())
+    letters = found.literals(1)
+    if len(letters) not in (1, len(places)) or any(len(letter) > 1 for letter in letters):
+        return []
+    index = {"first": "1", "last": "len({})"}
+    tests = (f'{{}}[{index.get(p, p)}] = "{c}"' for p, c in zip(places, cycle(letters)))
+    return found.each(Kind.RULE, f"where {' and '.join(tests)}")
+
+
 def _diagonal(found: Found) -> list[Fact]:
-    is_row = all(subject.endswith("_i") for subject in found.subjects)
+    is_row = all(subject.endswith(("_i", "_{i}")) for subject in found.subjects)
     return found.each(Kind.QUALITY, f'diagonal "{found.literals()[0]}"') if is_row else []
 
 
@@ -242,7 +255,7 @@ PHRASES = (
         rf"(?:each of )?<Q> (?:each )?{_OCCURS} {_AMOUNT}(?: each)?(?: in <V>)?", _count(1, 2, 0)
     ),
     Phrase(
-        rf"<V> (?:contains|has) {_AMOUNT} (?:occurrences? of |characters? "
+        rf"(?:<V> )?(?:contains|has) {_AMOUNT} (?:occurrences? of |characters? |letters? "
         r")?(`[^`]`)(?:['’]?s\b)?(?![-\w])",
         _count(0, 1, 2),
     ),
@@ -261,6 +274,7 @@ PHRASES = (
     Phrase(r"(?:of|have|has) (?:the same|equal) length\b(?! \$)", _same_length),
     Phrase(rf"{_LENGTH_OF}{_RANGE}", formula("{0} ≤ |{v}| ≤ {1}")),
     Phrase(rf"{_LENGTH_OF}{AT_LEAST} <E> and {AT_MOST} <E>", formula("{0} ≤ |{v}| ≤ {1}")),
+    Phrase(rf"{_LENGTH_OF}{AT_MOST} (?:that|the length) of <E>", formula("|{v}| ≤ |{0}|")),
     Phrase(rf"{_LENGTH_OF}{AT_MOST} <E>", formula("|{v}| ≤ {0}")),
     Phrase(rf"{_LENGTH_OF}(?:exactly |equal to )?<E>", formula("|{v}| = {0}")),
     Phrase(
@@ -278,6 +292,11 @@ PHRASES = (
     ),
     # Letters and words.
     Phrase(r"the \$i\$-th character of <V> is (`.`)", _diagonal),
+    Phrase(
+        r"the (first|last|first and (?:the )?last|\$\d+\$-th) (?:character|letter)s? of <V> "
+        r"(?:is|are) (?:both )?<Q>",
+        _letter_at,
+    ),
     Phrase(rf"{_MADE_OF} (?:exactly )?<E> ({_LETTERS}|digits)", _so_many_letters),
     Phrase(rf"{_MADE_OF} (?:only |\w+ kinds of characters, )?{ALPHABET}(?: only)?", _letters),
     Phrase(
@@ -341,8 +360,8 @@ PHRASES = (
         graph("loopless"),
     ),
     Phrase(
-        r"(?:graph|edges)(?: \$\w\$)?(?: given in the input)? (?:is|forms?) "
-        rf"({_TRAITS}(?:simple|connected|tree|graph))",
+        r"(?:graph|edges|input)(?: \$[^$]+\$)?(?: given in the input)? (?:is|forms?|represents) "
+        rf"({_TRAITS}(?:valid )?(?:simple|connected|tree|graph))",
         _traits,
     ),
     Phrase(r"^\$G\$ is (connected|simple|a tree)", _traits),

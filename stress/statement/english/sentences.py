@@ -34,6 +34,8 @@ _COMPARISON = rf"\$([^$]*[{RELATIONS}][^$]*)\$"
 _REWRITES = (
     (rf"\$([^$]*[{RELATIONS}]) ?\$ ?(`[^`]+`)", r"$\1 \2$"),
     (r"\bnon-?empty ", ""),
+    (r"\b(do|does)n['’]t\b", r"\1 not"),
+    (r",? for (?:any|all|each|every) \$\w ?= ?[01], ?(?:[12], ?)?…, ?[^$,]+\$", ""),
     (r"…,? ?\$,? (?:and )?\$(?=\w)", "…, "),
     (rf"(?:either )?{_COMPARISON},? or {_COMPARISON}", r"$\1 ∨ \2$"),
     (rf"(\b[Ii]f [^$]*\$[^$]*\$,? (?:then )?){_COMPARISON} and {_COMPARISON}", r"\1$\2; \3$"),
@@ -72,7 +74,7 @@ def with_letters_of_cells(sentence: str, story: Iterable[str]) -> str:
     found = re.fullmatch(
         rf"(?:There (?:is|are)|The (?:given )?grid (?:has|contains)) ((?:exactly|at least) \w+) "
         rf"(?:{_LOOK} (?:cell|square)s?|(?:cell|square)s? "
-        rf"(?:that|is|are|already|painted| )*{_LOOK})\.?",
+        rf"(?:(?:that|is|are|already|painted) )*{_LOOK})\.?",
         sentence,
     )
     if not found:

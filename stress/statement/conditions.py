@@ -1,0 +1,121 @@
+"""Comparisons as conditions of `where` rules, alone or joined by "or" and "if"."""
+
+from collections.abc import Iterator, Sequence
+
+from stress.statement.chains import (
+    INDEX,
+    SIGNS,
+    Comparison,
+    meanings,
+    translator_for,
+)
+from stress.statement.constraints import Constraints
+from stress.statement.expressions import Expr, Translator, free_index, hull, joined
+from stress.statement.formula import FormulaError
+from stress.statement.ranges import Bound, Subject
+from stress.statement.reading import Fact
+from stress.statement.variables import Loop, Variable, Variables
+
+
+def condition(pair: Comparison, chosen: dict[str, Variable], variables: Variables) -> Expr:
+    if pair.left.op == pair.right.op == "list" and pair.relation in "=≠":
+        if len(pair.left.args) != len(pair.right.args) or pair.left.text == "{":
+            raise FormulaError
+        tests = [
+            condition(Comparison(one, pair.relation, other), chosen, variables)
+            for one, other in zip(pair.left.args, pair.right.args, strict=True)
+        ]
+        return _connected("or" if pair.relation == "≠" else "and", tests)
+    if pair.relation not in SIGNS:
+        raise FormulaError
+    translator = translator_for(pair, chosen, variables)
+    pair, rows = _in_one_row(pair, translator, variables)
+    try:
+        sides = [translator.expr(pair.left), translator.expr(pair.right)]
+        needs_index = any(isinstance(axis, Variable) for side in sides for axis in side.positions)
+        needs_index |= any(isinstance(a, Variable) and a.letters for a in translator.axes.values())
+    except FormulaError:
+        needs_index = True
+    if needs_index:
+        translator = translator_for(pair, chosen, variables, in_rule=True)
+        sides = [translator.expr(pair.left), translator.expr(pair.right)]
+    if not translator.exact or len(set(translator.axes.values())) < len(translator.axes):
+        raise FormulaError
+    of_text = any(v.is_text for side in sides for v in side.variables if "len(" not in side.text)
+    left, right = (f'"{s.text}"' if of_text and s.value is not None else s.text for s in sides)
+    return _connected("or", [*rows, joined(f"{left} {SIGNS[pair.relation]} {right}", 1, *sides)])
+
+
+def _in_one_row(
+    pair: Comparison, translator: Translator, variables: Variables
+) -> tuple[Comparison, list[Expr]]:
+    """`c_{1,1} = x` speaks of one repetition. Gives it for any, and the test that it is another."""
+    if pair.right.op == "name" and pair.right.args and not pair.left.names:
+        mirrored = {"≤": "≥", "<": ">"}.get(pair.relation, pair.relation)
+        pair = Comparison(pair.right, mirrored, pair.left)
+    name = pair.left
+    variable = translator.variable(name) if name.op == "name" and name.args else None
+    if variable is None or variable.field.name != name.text or free_index(name.args[0], variables):
+        return pair, []
+    loop = next(iter(variable.rows), None)
+    if not isinstance(loop, Loop) or len(name.args) < len(variable.axes) - variable.field.joined:
+        return pair, []
+    row = translator.expr(name.args[0])
+    position = Expr(loop.position, positions=frozenset([loop]))
+    other = joined(f"{position.text} != {row.text}", 1, position, row)
+    return pair._replace(left=name._replace(args=(INDEX, *name.args[1:]))), [other]
+
+
+def _connected(word: str, tests: Sequence[Expr]) -> Expr:
+    if len(tests) == 1:
+        return tests[0]
+    texts = (test.text if test.level else f"({test.text})" for test in tests)
+    return joined(f" {word} ".join(texts), 0, *tests)
+
+
+def state_choice(
+    conditions: list[Comparison], branches: list[list[Comparison]], fact: Fact, into: Constraints
+) -> None:
+    """`conditions ⇒ one branch or another`."""
+    pairs = [pair for group in (conditions, *branches) for pair in group]
+    if not all(branches):
+        raise FormulaError
+    names = [name for pair in pairs for name in pair.names]
+    indexes = {arg for name in names for arg in name.args[-1:] if free_index(arg, into.variables)}
+    if len(indexes) > 1:
+        raise FormulaError
+    for chosen in meanings(names, fact, into.variables):
+        tests = [
+            _connected("and", [condition(pair, chosen, into.variables) for pair in group])
+            for group in filter(None, (conditions, *branches))
+        ]
+        if conditions:
+            tests[0] = joined(f"not ({tests[0].text})", 1, tests[0])
+        translator = Translator(into.variables, chosen)
+        for subject, upper, end in _ends_of_hull(branches, translator):
+            bound = Bound(end, False, fact, implied=True, conditional=bool(conditions))
+            into.ranges.add(subject, upper, bound)
+        test = _connected("or", tests)
+        if not test.variables:
+            raise FormulaError
+        into.rule(f"where {test.text}", test.variables, fact)
+
+
+def _ends_of_hull(
+    branches: list[list[Comparison]], translator: Translator
+) -> Iterator[tuple[Subject, bool, Expr]]:
+    """`a = -1 ∨ 1 ≤ a ≤ n` puts a between -1 and n. The flag is true for an upper end."""
+    found: dict[tuple[Expr, bool], dict[int, Expr]] = {}
+    for number, branch in enumerate(branches):
+        for pair in branch:
+            try:
+                left, right = translator.expr(pair.left), translator.expr(pair.right)
+            except FormulaError:
+                continue
+            sides = [(left, True, right), (right, False, left)] * (pair.relation in "≤<=")
+            sides += [(left, False, right), (right, True, left)] * (pair.relation == "=")
+            for own, upper, other in sides:
+                found.setdefault((own, upper), {})[number] = other
+    for (own, upper), ends in found.items():
+        if own.subject and not own.subject[0].is_text and len(ends) == len(branches):
+            yield own.subject, upper, hull(list(ends.values()), upper)
