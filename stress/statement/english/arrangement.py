@@ -1,6 +1,7 @@
 """Following a description of the input, sentence by sentence, to its lines and repetitions."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from stress.statement.english.asides import masked, without_asides
@@ -16,7 +17,8 @@ _VERB = re.compile(
     r"|(?:begin|start)(?:s|ning)? with|with|is|are|be|given|by|as|follows?|comes?|then|^first"
     r"|(?<=[a-z])(?=:)"
     r"|(?:form|format)(?: of)?|lines?|each|per line)[:,]? (?:— )?|^(?=an? .* line)"
-    rf"|^for each {TESTS},? ",
+    rf"|^for each {TESTS},? |— |(?<=the )first |(?<=[a-z] )(?=(?:an? single|one|two|three|four) )"
+    r"|after that,? |(?<=describes )|(?<=line )(?=an? )",
     re.IGNORECASE,
 )
 _LINES = re.compile(
@@ -72,22 +74,42 @@ class _Block:
 class Described:
     """What is left of a sentence when its part in the layout has been read."""
 
+    sentence: str
     words: str
     asides: list[str]
     fields: list[Field] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # the names of the fields that are not numbers
     facts: list[Fact] = field(default_factory=list)
+    repeats: bool = False  # within one test
+    is_latest: bool = True  # its paragraph is still being read
+    explanations: list[str] = field(default_factory=list)
+
+    @property
+    def subjects(self) -> list[str]:
+        """What `they` and `the points` mean after it: its arrays, or else the line as a whole."""
+        if arrays := [f"{one.name}_i" for one in self.fields if one.last]:
+            return arrays
+        names = [one.name for one in self.fields if one.constant is None]
+        return [f"({', '.join(names)})"] if len(names) == 2 else names * (len(names) == 1)
+
+    @property
+    def items(self) -> list[str]:
+        """The same, if there are several of them."""
+        return self.subjects if self.repeats or any(one.last for one in self.fields) else []
 
 
 class Arrangement:
-    def __init__(self) -> None:
+    def __init__(self, strings: Collection[str]) -> None:
+        self._strings = strings
+        self._latest: _Block | None = None  # the one that holds the latest line
+        self._unnamed: tuple[_Block, Described] | None = None  # its only field has our name
         self._open = [_Block(Repeat("1", ()))]
         self._announced: Repeat | None = None  # lines whose fields are still to be told
         self._unfinished: _Block | None = None  # its last line has only been begun
         self._choices: _Block | None = None  # lines of several types
         self._nameless: _Block | None = None  # the next sentence may name its last line's fields
         self.kind = "op"  # the name of the field that tells the types apart
-        self._counts: dict[str, str] = {}  # what is counted, and by which field
+        self.counts: dict[str, str] = {}  # what is counted, and by which field
         self.names: list[str] = []
         self.dropped: list[str] = []  # sentences that announce lines which are never described
 
@@ -103,26 +125,52 @@ class Arrangement:
         text, asides = without_asides(sentence)
         if _BLANK.match(text) and self._open[1:]:
             self._open[1].body.insert(0, Line((), sentence))
-            return Described("", asides)
+            return Described(sentence, "", asides)
         if re.search(r"first (?:integer|number) of each line is either", text):
-            return Described("", asides) if self._announces(text, sentence) else None
+            return Described(sentence, "", asides) if self._announces(text, sentence) else None
         found = self._choice(text, sentence) or self._line(text, sentence)
         if found:
             head, listed = found
             self.names += [one.name for one in listed.fields]
             words = f"{head} {listed.rest}"
-            return Described(words, asides, listed.fields, listed.texts, listed.facts)
+            block = self._latest or self._open[0]
+            repeats = block is not self._open[0] and not block.repeat.tests
+            line = Described(
+                sentence, words, asides, listed.fields, listed.texts, listed.facts, repeats
+            )
+            is_unnamed = not listed.named and len(listed.fields) == 1
+            self._unnamed = (
+                (block, line) if is_unnamed and not re.search("[≤<]", sentence) else None
+            )
+            return line
+        self._take_name(sentence)
         if self._closing(text, sentence):
-            return Described("", asides)
+            return Described(sentence, "", asides)
         if self._announces(text, sentence):
-            return Described(text, asides)
-        if self._announced and re.match(r"(?i)each (?:of the\w* )?(?:character|cell)", text):
+            return Described(sentence, text, asides)
+        letter = r"(?i)(?:each (?:of the\w* )?|the \S+-th )(?:character|cell|symbol)"
+        if self._announced and re.match(letter, text):
             rows = _Block(
                 self._take_announced() or self._announced, body=[Line((Field("s"),), sentence)]
             )
             self._open[-1].body.append(rows)
-            return Described(text, asides, [Field("s")], ["s"])
+            return Described(sentence, text, asides, [Field("s")], ["s"], repeats=True)
         return None
+
+    def _take_name(self, sentence: str) -> None:
+        """`The $j$-th of them is $a_j$` names a field that the sentence before it has listed."""
+        found = re.search(
+            r"(?:\bis|integer|number|element|denotes) \$([A-Za-z]+)(?:_[^$ ]+ ?\S*)?\$", sentence
+        )
+        if not (self._unnamed and found and "-th" in sentence):
+            return
+        (block, line), self._unnamed = self._unnamed, None
+        new, last = found[1], block.body[-1]
+        if new in self.names or line.facts or line.texts or not isinstance(last, Line):
+            return
+        self.names[-1] = new
+        line.fields = [replace(line.fields[0], name=new)]
+        block.body[-1] = replace(last, fields=tuple(line.fields))
 
     def _announce(self, repeat: Repeat | None) -> None:
         if self._announced:
@@ -174,11 +222,13 @@ class Arrangement:
     def _listing(self, text: str, sentence: str) -> tuple[str, Listed] | None:
         """The first list of fields that follows a verb, and the words before it."""
         for verb in _VERB.finditer(masked(text)):
-            listed = read_fields(text[verb.end() :], sentence, self.names)
+            listed = read_fields(text[verb.end() :], sentence, self.names, self._strings)
             if not listed or (not verb[0].strip(" :") and not listed.named):
                 continue
             is_plain = re.match("(?i)cona?tain|consist|form", verb[0])
             is_new = listed.named and any(f.name not in self.names for f in listed.fields)
+            if not re.search("[a-z]|^$", verb[0]) and not (is_new and listed.has_noun):
+                continue
             if listed.has_noun or (is_new and (is_plain or "line" in text[: verb.end()])):
                 return text[: verb.end()], listed
         return None
@@ -189,8 +239,14 @@ class Arrangement:
             return None
         head, listed = found
         is_new = listed.named and all(one.name not in self.names for one in listed.fields)
-        begins = re.search(r"(?i)(?:begin|start)s? with|first (?:integer|number)|^first,", head)
-        if self._unfinished and not _PLACE.search(head) and re.search("(?i)then|follow", text):
+        begins = re.search(
+            r"(?i)(?:begin|start)s? with(?!.*line)|first (?:integer|number|$)|^first,", head
+        )
+        if (
+            self._unfinished
+            and not _PLACE.search(head)
+            and re.search("(?i)then|follow|after that|^next", text)
+        ):
             line = self._unfinished.body.pop()
             assert isinstance(line, Line)
             self._unfinished.body.append(replace(line, fields=(*line.fields, *listed.fields)))
@@ -203,6 +259,7 @@ class Arrangement:
             and is_new
             and not re.search("(?i)next|following|second|third|last|then", head)
         ):
+            self._latest = self._nameless
             self._nameless.body[-1] = Line(tuple(listed.fields), sentence)
             self._unfinished, self._nameless = self._nameless if begins else None, None
             return found
@@ -213,11 +270,22 @@ class Arrangement:
             self._announced or is_new or _LINES.search(head) or not self._open[-1].body
         ):
             return None  # it says more about lines that are already there
-        block = self._place(head, listed, sentence)
+        block = self._latest = self._place(head, listed, sentence)
+        first, *others = listed.fields
+        is_run = re.search(rf"\${re.escape(first.name)}_1\b[^.]*…", text)
+        has_count = re.search(
+            rf"\${re.escape(block.repeat.last)}\$ [a-z -]*(?:integer|number)", text[len(head) :]
+        )
+        if (
+            first.last == block.repeat.last
+            and is_run
+            and not (others or has_count or block.repeat.tests)
+        ):
+            listed.fields[0] = Field(first.name)  # n lines hold a_1, …, a_n
         if (
             block.repeat.last == str(len(listed.texts))
             and not block.body
-            and "each" not in text.lower()
+            and not re.search(r"(?i)lines,? each|each contain", head)
         ):
             block.repeat = replace(
                 block.repeat, last="1"
@@ -249,7 +317,7 @@ class Arrangement:
             self._take_announced()  # its lines are described one by one
         elif not lines and re.search(r"(?i)(?:following|next) lines|\$-th line|^each line", head):
             words = re.findall("[a-z]+", f"{head} {listed.rest}")
-            counts = (self._counts.get(word.removesuffix("s")) for word in words)
+            counts = (self.counts.get(word.removesuffix("s")) for word in words)
             if (count := next(filter(None, counts), "")) and not self._is_open(count):
                 repeat = Repeat(count, (), sentence=sentence)
         self._announce(None)
@@ -270,7 +338,7 @@ class Arrangement:
                 self._enter(Repeat(count, (), tests=True, sentence=sentence))
         elif topic and top.body and not re.match(TESTS, topic):
             repeat = self._take_announced()
-            if count := self._counts.get(topic) or (
+            if count := self.counts.get(topic) or (
                 _without_factor(repeat.last) if repeat else count
             ):
                 tests = isinstance(only, Line) and len(only.fields) == 1 and count in "tT"
@@ -289,9 +357,14 @@ class Arrangement:
         counted = re.findall(r"(?:number|amount) of (?:the )?([a-z]+)", listed.rest)
         if len(counted) == len(listed.fields):
             for noun, one in zip(counted, listed.fields, strict=True):
-                self._counts[re.sub("ies$", "y", noun).removesuffix("s")] = one.name
-        tests = rf"(?i)(?:number|amount|count) of (?:the |input )*{TESTS}\b"
-        if not self._open[1:] and re.search(tests, listed.rest) and len(self.names) == 0:
+                self.counts[re.sub("ies$", "y", noun).removesuffix("s")] = one.name
+        tests = rf"(?i)(?:number|amount|count) of (?:the |input |independent )*{TESTS}\b"
+        if (
+            not self._open[1:]
+            and re.search(tests, listed.rest)
+            and not self.names
+            and (not listed.fields[1:] or re.search(tests, listed.rest.partition(",")[0]))
+        ):
             self._enter(Repeat(listed.fields[0].name, (), tests=True, sentence=sentence))
 
     def _choice(self, text: str, sentence: str) -> tuple[str, Listed] | None:
@@ -299,7 +372,12 @@ class Arrangement:
         begun = self._unfinished
         condition = _CONDITION.match(text)
         if condition and (begun or self._choices or self._announced):
-            found = self._listing(text[condition.end() :], sentence)
+            found = self._listing(
+                re.sub(
+                    r"the next \w+ integers? (?:are|is)", "then integers", text[condition.end() :]
+                ),
+                sentence,
+            )
             if not found or not re.search("follow|next", text):
                 return None
             head, listed = found
@@ -317,6 +395,7 @@ class Arrangement:
             self._choices = _Block(replace(repeat, either=True))
             self._open[-1].body.append(self._choices)
         assert self._choices
+        self._latest = self._choices
         kind = Field(self.kind, constant=constant.strip())
         self._choices.body.append(Line((kind, *listed.fields), sentence))
         return head, listed

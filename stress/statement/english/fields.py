@@ -1,7 +1,7 @@
 """Reading a list of fields in prose: `two integers $n$ and $k$ and a binary string $s$`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from stress.statement.notation import RELATIONS
@@ -24,7 +24,7 @@ _ADJECTIVES = (
     r"(?:(?:(?:space|whitespace|blank)[- ]separated|positive|non-?negative|natural|integer|real"
     r"|distinct|different|unique|pairwise|even|odd|prime|non-?decreasing|increasing|strictly|single"
     r"|binary|non-?empty|(?:lower|upper)[- ]?case|capital|small|latin|english|corresponding|query"
-    r"|more|decimal|whole),? )*"
+    r"|more|decimal|whole|non-?zero|initial|given|random),? )*"
 )
 _TEXT = r"(?:bit)?strings?|words?"
 _LETTERS = r"characters?|letters?|symbols?|digits?"
@@ -38,7 +38,8 @@ _ITEM = re.compile(
     rf"(?:(?:an? |the |one )?(?P<kind>{_ADJECTIVES}(?:sequence|array|list|permutation))"
     rf"(?: (?P<whole>{_NAME}))?(?: of (?:length|size) (?P<size>{NUMBER}))?"
     r"(?: of |,? consisting of )?)?"
-    rf"(?:(?:(?P<count>{NUMBER}|an? (?:pair|couple|triple|quadruple) of|pairs of) |an? "
+    rf"(?:(?:(?:the )?(?P<count>{NUMBER}|an? (?:pair|couple|triple|quadruple) of|pairs of)"
+    r"(?: of)? |an? "
     r"|the (?:only )?)?"
     rf"(?P<noun>{_ADJECTIVES}{_NOUN})(?! of (?:the )?(?:test|quer|vert|elem)))?"
     r"(?:,? (?:each|per line|are given|is given|(?:will )?follows?"
@@ -51,7 +52,10 @@ _DESCRIBED = re.compile(
     r"|$)"
 )
 _JOINT = re.compile(r",? (?:and then|and|followed by|then) |, ")
-_LATER = re.compile(r"(?:followed by|and then|, then)(?: follows?)? ")
+_LATER = re.compile(
+    r"(?:followed by|and then|, then|and the (?:following|next))(?: follows?)? "
+    r"|, and (?=an(?:other)? (?:integer|number) \$)"
+)
 
 
 def number_in(text: str) -> str:
@@ -78,11 +82,16 @@ class Listed:
         self.facts.append(Fact(self.sentence, kind, value, subject))
 
 
-def read_fields(text: str, sentence: str, taken: Sequence[str]) -> Listed | None:
-    """The fields that `text` starts with. `taken` are the names of earlier fields."""
+def read_fields(
+    text: str, sentence: str, taken: Sequence[str], strings: Collection[str]
+) -> Listed | None:
+    """The fields that `text` starts with.
+
+    `taken` are the names of earlier fields, and `strings` those that are called a string anywhere.
+    """
     listed, place = Listed(sentence), 0
     while True:
-        end = _read_item(text, place, listed, taken)
+        end = _read_item(text, place, listed, taken, strings)
         if end is None:
             return listed if listed.fields else None
         listed.rest, place = listed.rest + " ", end
@@ -102,11 +111,13 @@ def _starts_item(text: str, place: int, joint: str) -> bool:
     if joint == ", " and text.startswith("the ", place):
         return False
     if described := _DESCRIBED.match(text, place):
-        return bool(described)
+        return not described[0].startswith(("length", "size"))
     return bool(item and item["noun"] and (item["names"] or item["count"]))
 
 
-def _read_item(text: str, place: int, listed: Listed, taken: Sequence[str]) -> int | None:
+def _read_item(
+    text: str, place: int, listed: Listed, taken: Sequence[str], strings: Collection[str]
+) -> int | None:
     """Adds the fields of one noun, and gives the place after it."""
     if described := _DESCRIBED.match(text, place):
         listed.fields += _fields_named(described["names"], None)
@@ -138,6 +149,10 @@ def _read_item(text: str, place: int, listed: Listed, taken: Sequence[str]) -> i
         rf"(?: —|,)(?: which is)? an? [\w -]*(?:string|of \S+ {_LETTERS})", after
     ):
         words = "string"
+    if names and re.match(rf" (?:containing|consisting of) (?:exactly )?{NUMBER} digits", after):
+        words = "string"
+    if not words and names and names.strip("$") in strings:
+        words = "string"
     if (
         names
         and count
@@ -145,7 +160,9 @@ def _read_item(text: str, place: int, listed: Listed, taken: Sequence[str]) -> i
         and names.count("$") == 2
         and not re.search("[,…]", names)
     ):
-        names = ", ".join([names, *re.findall(rf"(?:[,;]| and) ({_NAME})(?= —| is)", after)])
+        names = ", ".join(
+            [names, *re.findall(rf"(?:[,;]| and) ({_NAME})(?= —| is|, the|,? which)", after)]
+        )
     fields = list(_fields_named(names, count)) if names else []
     if not names:
         fields = _unnamed(count, of_letters or "string" in words, listed, taken)
@@ -155,7 +172,7 @@ def _read_item(text: str, place: int, listed: Listed, taken: Sequence[str]) -> i
         words = "numbers"
         for one in fields:
             listed.state(Kind.FORMULA, f"0 ≤ {one.name} ≤ 9")
-    elif of_letters:
+    elif of_letters and "separated" not in words:
         fields = [Field(f.name, f.last, f.first, joined=bool(f.last)) for f in fields]
     listed.fields += fields
     listed.has_noun |= bool(words)
@@ -169,7 +186,8 @@ def _unnamed(count: str | None, is_text: bool, listed: Listed, taken: Sequence[s
     maths = " ".join(re.findall(r"\$([^$]*)\$", listed.sentence))
     mentioned = re.findall(r"(?<![\w{])([A-Za-z])(?![A-Za-z(])", maths)
     new = list(dict.fromkeys(n for n in mentioned if n not in {*used, "i", "j"}))
-    new = [name for name in new if name != count]
+    lengths = re.findall(r"(?:length|of) \$(\w)\$|\$(\w)\$-th", listed.sentence) * is_text
+    new = [name for name in new if name != count and name not in map("".join, lengths)]
     listed.named = False
     if count and count.isdigit() and int(count) == len(new) and not is_text:
         return [Field(name) for name in new]
@@ -223,5 +241,5 @@ def _state_words(words: str, fields: Sequence[Field], listed: Listed) -> None:
     if re.search(f"(?:{_TEXT}|{_LETTERS})$", words):
         listed.texts += [one.name for one in fields]
         listed.rest += re.sub(r"distinct|different|unique|pairwise|non-?empty|^words?", "", words)
-    elif re.search("real|decimal|binary", words):
+    elif re.search("real|decimal|binary|random|non-?zero", words):
         listed.rest += words

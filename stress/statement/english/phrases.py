@@ -335,7 +335,7 @@ PHRASES = (
     Phrase(r"(?<!-)\bpositive\b", formula("1 ≤ {v}")),
     Phrase(
         r"(?<=is )(?:a )?multiple of <E>|(?<=is )divisible by <E>",
-        lambda f: f.formula(f"{{v}} % ({''.join(f.parts)}) = 0"),
+        lambda f: f._replace(parts=("".join(f.parts),)).formula("{v} % {0} = 0"),
     ),
     *(
         Phrase(rf"(?:is|are|an?) {word}\b(?! number of| length)", stating(Kind.QUALITY, word))

@@ -1,54 +1,21 @@
 """The phrases that prose needs beyond those of a list of constraints."""
 
-import re
+import string
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stress.statement.english.edges import EDGES
 from stress.statement.english.fields import NUMBER, number_in
 from stress.statement.english.phrases import ALPHABET, AT_MOST, PHRASES, letters_in
-from stress.statement.phrases import Found, Meaning, Phrase, formula, graph, stating
+from stress.statement.english.totals import TOTALS
+from stress.statement.phrases import Found, Meaning, Phrase, formula, stating
 from stress.statement.reading import Fact, Kind
 
 TESTS = (
     r"(?:test[- ]?cases?|tests?|cases?|(?:input )?data ?sets?|sets? of (?:input|test)(?: data)?)"
 )
-_OVER_TESTS = (
-    r"(?: (?:specified )?(?:over|across|among|for|in|of|on|from) (?:all |the |given |input |entire "
-    rf"|one |an? |single |each (?=test\b(?! case))|\$\w\$ )*(?:{TESTS}|input(?: file| data set)?"
-    r"|rounds)\b)"
-)
-_SUM = r"(?:the )?(?:total )?(?:sums?|total) (?:of )?(?:the |all |values? |of )*"
-_ADDEND = r"\$[^$≤<=]+\$(?: values)?"
-_LIMIT = rf"(?:is |are |each |both |also )*(?:{AT_MOST}|(?:smaller|less) than) <E>(?: each)?"
-_LENGTHS = (
-    r"(?:the )?(?:(?:total )?sum of (?:the |all )*(?:string )?lengths?|total length)"
-    r"(?: of (?:all |the |those |these |given )*(?:strings?|sequences)? ?)?"
-)
 _LETTER = r"(?:characters?|letters?|symbols?|digits?)"
 _CASED = r"(?:(?:lower|upper)[- ]?case |small |capital |English |Latin |and |or )*"
-_LOOP = r"(?:self[- ]?loops?|loops?)"
-_TWIN = r"(?:(?:multiple|multi|duplicate|parallel|repeated)[- ]?(?:edges?|roads))"
-_NONE = (
-    r"(?:(?:has|have|contains?|there (?:are|is)|with) no|no|without"
-    r"|(?:does|do|will) ?(?:not|n't) (?:have|contain)(?: any)?)"
-)
-_EDGE = r"(?:edge|road|corridor|tunnel|trail|flight|bridge|passage|connection|path)"
-
-
-def _totals(found: Found) -> list[Fact]:
-    """The first part lists what is added up, and the second is the words up to the limit."""
-    addends = re.split(
-        rf"(?i)(?: values)?(?:{_OVER_TESTS})*(?:,? and |, )(?:{_SUM})?", found.parts[0]
-    )
-    sign = "<" if re.search(r"(?<!not )(?:smaller|less) than(?! or)", found.parts[1]) else "≤"
-    values = (f"{addend.removesuffix(' values')} {sign} ({found.parts[2]})" for addend in addends)
-    return [Fact(found.sentence, Kind.TOTAL, value) for value in values]
-
-
-def _total_length(found: Found) -> list[Fact]:
-    names = [found.parts[0].strip("| ")] if found.parts[0] else found.subjects
-    total = " + ".join(f"|{name}|" for name in names)
-    return [Fact(found.sentence, Kind.TOTAL, f"{total} ≤ ({found.parts[1]})")] if names else []
 
 
 def _letters(found: Found) -> list[Fact]:
@@ -72,73 +39,41 @@ def _letter_count(found: Found) -> list[Fact]:
     return found.each(Kind.RULE, f'count {{}} "{found.parts[1].strip("`")}" {sign} 1')
 
 
+def _first_letters(found: Found) -> list[Fact]:
+    count = number_in(found.parts[0] or found.parts[1])
+    is_upper = any(word in found.sentence for word in ("upper", "capital"))
+    alphabet = string.ascii_uppercase if is_upper else string.ascii_lowercase
+    return found.each(Kind.LETTERS, alphabet[: int(count)]) if count.isdigit() else []
+
+
 _BEFORE = (
     Phrase(
-        r"(?:there (?:is|are) no|no) (?:additional )?(?:limits?|constraints?|bounds?) on the "
-        r"sum[^.]*"
-        rf"|{_SUM}\$[^$]+\$[a-z ]* is (?:not |un)(?:bounded|limited)"
-    ),
-    Phrase(
-        rf"{_LENGTHS}(?: ?(\$[^$]+\$))?{_OVER_TESTS}* (?:is )?{AT_MOST} <E>{_OVER_TESTS}*",
-        _total_length,
-    ),
-    Phrase(
-        rf"{_SUM}({_ADDEND}(?:{_OVER_TESTS}*(?:,? and |, )(?:{_SUM})?{_ADDEND})*){_OVER_TESTS}+,? "
-        + _LIMIT.replace(" <E>", ") <E>").replace("(?:is ", "((?:is ", 1),
-        _totals,
-    ),
-    Phrase(
-        rf"{_SUM}({_ADDEND},? and {_SUM}{_ADDEND}) "
-        + _LIMIT.replace(" <E>", ") <E>").replace("(?:is ", "((?:is ", 1),
-        _totals,
+        r"at least one of (?:the )?(?:numbers |integers |values )?<V> is (?:positive|non-?zero"
+        r"|greater than \$0\$)",
+        lambda f: (
+            f.formula("0 < max({v})")
+            if len(f.subjects) == 1
+            else [Fact(f.sentence, Kind.FORMULA, " ∨ ".join(f"0 < {name}" for name in f.subjects))]
+        ),
     ),
     Phrase(
         r"(\$[^$≤<=]*[-+×][^$≤<=]*\$) is (even|odd)",
         lambda f: f.formula(f"{{0}} % 2 = {int(f.parts[1] == 'odd')}"),
     ),
     Phrase(
-        r"(?:there (?:is|will be|exists) )?at least one (?:query|operation) (?:is )?of (?:the "
+        r"(?:there (?:is|will be|exists) )?at least one (?:query|operation|command|event|request) "
+        r"(?:is )?of (?:the "
         r"(first|second|third|fourth) type|type (\$\d\$|\d|`[^`]+`))",
         _query_count,
     ),
     Phrase(
-        rf"{_NONE} (?:{_LOOP},? (?:and|or|nor) (?:no )?{_TWIN}|{_TWIN},? (?:and|or|nor) "
-        rf"(?:no )?{_LOOP})",
-        graph("simple"),
-    ),
-    Phrase(
-        rf"{_NONE} {_TWIN}|there is at most one {_EDGE} between (?:each|any|every) "
-        r"(?:(?:unordered )?pair of|two) \w+"
-        rf"|no {_EDGE} (?:appears|occurs)(?: in the input)? (?:more than once|twice)"
-        rf"|no two {_EDGE}s connect the same pair of \w+"
-        rf"|no two \w+ are connected (?:with|by) more than one {_EDGE}"
-        rf"|all (?:the |given )*{_EDGE}s are (?:pairwise )?(?:distinct|different)",
-        graph("simple"),
-    ),
-    Phrase(rf"no {_EDGE} connects (?:an?|the) \w+ (?:to|with) itself", graph("loopless")),
-    Phrase(
-        rf"(?:{_EDGE}s|graph|input)(?: in the input)? (?:forms?|is|describes?|defines?) an? "
-        r"(?:valid |correct |connected |undirected )*tree",
-        graph("tree"),
-    ),
-    Phrase(
-        r"(?:any \w+ can be reached from any other(?: \w+)?|from any \w+,? (?:you|one) can "
-        r"(?:go|get) to "
-        r"any (?:other|one)(?: \w+)??|it is possible to (?:go|get|reach|travel) from any \w+ to "
-        r"any "
-        r"other(?: \w+)??)(?: (?:by moving |by )?(?:via|along|using) (?:the )?\w+)?(?=[.,]|$)"
-        r"|graph will be connected|(?:any|each|every) (?:pair of|two) \w+ (?:is|are) connected by "
-        r"(?:some|a) path"
-        r"|it is possible to (?:go|get|travel) from \w+ \$1\$ to (?:any|every) other \w+",
-        graph("connected"),
-    ),
-    Phrase(
         r"(?:each|every) (?:integer|number) (?:between|from) \$1\$ (?:and|to) \$n\$ "
-        r"(?:appears|occurs) exactly (once|twice)(?: in <V>)?",
+        r"(?:appears|occurs)(?: in the \w+)? exactly (once|twice)(?: in <V>)?",
         lambda f: f.each(Kind.QUALITY, "perm" if f.parts[0] == "once" else "each 2"),
     ),
     Phrase(
-        r"(?:not necessarily|may not be|need not be) (?:pairwise )?(?:distinct|different|\w+ed)"
+        r"(?:not necessarily|may not be|need not be) (?:pairwise |all )?(?:distinct|different"
+        r"|\w+ed)"
     ),
     Phrase(
         r"(?:without|with no|(?:has|have|contains?) no|(?:does|do) ?(?:not|n't) (?:have|contain)) "
@@ -148,6 +83,21 @@ _BEFORE = (
 )
 
 _OF_STRINGS = (
+    Phrase(
+        rf"(?:one of )?(?:first ({NUMBER})|({NUMBER}) first) {_CASED}(?:alphabet )?letters"
+        r"(?: of the (?:\w+ )?alphabet)?(?: \(?in \w+ ?case\)?)?",
+        _first_letters,
+    ),
+    Phrase(
+        r"(?:the )?length of (?:the|each|this) (?:string|line|word) is (?:between|at least|from) "
+        r"<E> "
+        r"(?:and at most|and|to) <E>",
+        formula("{0} ≤ |{v}| ≤ {1}"),
+    ),
+    Phrase(
+        r"the first (?:character|letter|symbol) (?:is|equals)(?: to)? `([^`\"])`",
+        lambda f: f.each(Kind.RULE, f'where {{}}[1] = "{f.parts[0]}"'),
+    ),
     Phrase(rf"(at least|exactly) one (?:{_LETTER} )?(`[^`\"]`|\$\d\$)(?![-\w])", _letter_count),
     Phrase(
         r"(?:the |its )?(?:line )?length(?: of (?:the|each|this) (?:string|line))? (?:is )?"
@@ -161,20 +111,22 @@ _OF_STRINGS = (
     ),
     Phrase(
         r"(?:(?:consist(?:s|ing)?|made up) of|of|with|contain(?:s|ing)?) (?:between |from "
-        rf"|at least )({NUMBER}) (?:and at most|and|to) "
+        rf"|at least )({NUMBER}) (?:and {AT_MOST}|and|to) "
         rf"({NUMBER})(?= {_CASED}{_LETTER})",
         _length("{0} ≤ |{v}| ≤ {1}"),
     ),
     Phrase(rf"{AT_MOST} ({NUMBER})(?= {_CASED}{_LETTER})", _length("|{v}| ≤ {0}")),
     Phrase(
-        r"(?:consist(?:s|ing)? of|(?<=string )of|(?<=\$ )of|contain(?:s|ing)?|has) (?:exactly )?"
-        rf"({NUMBER})(?= {_CASED}(?:characters|letters|symbols|digits))",
+        r"(?:consist(?:s|ing)? of|(?<=string )of|(?<=sequence )of|(?<=\$ )of|contain(?:s|ing)?"
+        r"|has) (?:exactly )?"
+        rf"({NUMBER})(?= (?:different |distinct )?{_CASED}(?:characters|letters|symbols|digits))",
         _length("|{v}| = {0}"),
     ),
     # `lowercase letters a, b and c` are only those three.
     Phrase(
-        rf"{_CASED}{_LETTER}(?: of the \w+ alphabet)?:? \(?(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}"
-        r"(?! (?:denot|correspond|repres|mean))",
+        rf"{_CASED}{_LETTER}(?: characters)?(?: of the \w+ alphabet)?:? \(?"
+        rf"(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}"
+        r"(?! (?:denot|correspond|repres|mean|stand|if))",
         _letters,
     ),
     Phrase(
@@ -193,7 +145,7 @@ _AFTER_OF_STRINGS = (
     Phrase(rf"contain(?:s|ing) {ALPHABET}", _letters),
     Phrase(
         r"(?:English|Latin) letters(?: of (?:both|either|any) cases?)?",
-        lambda f: _letters(f._replace(parts=("lowercase and uppercase letters",))),
+        stating(Kind.LETTERS, string.ascii_letters),
     ),
 )
 
@@ -218,7 +170,7 @@ def phrases_about(
 
         return aim
 
-    table = (*_BEFORE, *_OF_STRINGS, *PHRASES, *_AFTER_OF_STRINGS)
+    table = (*TOTALS, *EDGES, *_BEFORE, *_OF_STRINGS, *PHRASES, *_AFTER_OF_STRINGS)
     return [
         replace(p, meaning=aimed(p.meaning)) if p.meaning and "<V>" not in p.pattern else p
         for p in table

@@ -16,7 +16,8 @@ _MORE_FILLERS = """
     s similarly further furthermore its them they their those so i e ie is will provided being
     inclusively only letter letters symbol symbols consists consist consisting grid line lines row
     rows testcase testcases points cells positions locations segments form forms non-empty
-    always has have contains list matrix
+    always has have contains contain list matrix there both among well as known does value
+    described listed itself
 """
 PROSE_FILLERS = FILLERS | frozenset(_MORE_FILLERS.split())
 
@@ -25,7 +26,9 @@ _SIGNPOST_WORDS = """
     description descriptions describe describes each every file first follow followed following
     follows for format four five given has here in independent input is it line lines more multiple
     next number of on one per problem separate several single some subsequent that the their then
-    there these this three two will with you
+    there these this three two will with you your program read should standard from to be may
+    or run times different inputs note tested written process processed need must independently
+    another solve answer them cases
 """
 _SIGNPOST = frozenset(_SIGNPOST_WORDS.split())
 
@@ -34,11 +37,13 @@ _RESTRICTING = re.compile(
     r"|(?:in|de)creasing"
     r"|(?:a|de)scending|chronological\w*|\w*clockwise|convex|polygons?|forest|acyclic|cactus"
     r"|regular"
+    r"|a half of|halves|adjacency|symmetric|tournament|bipartite|factorization|solution|consistent"
     r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of"
     r"|palindrom\w+"
     r"|at least|at most|exceeds?|exactly|no|never|always|must (?:not|be (?!the|found))|cannot|none"
     r"|neither|only|once|twice"
     r"|without|encoded|encode|encrypted|random\w*|real|decimal|binary tree|same|such that"
+    r"(?= \$| each| all| no| the| for| every| any)"
     r"|satisf\w+|exists?"
     r"|constraints?|appears?|occurs?|non-?(?:zero|de|in|over|self|neg)\w*|first \$[^$]*\$ "
     r"(?:\w+ )*letters)\b",
@@ -49,8 +54,15 @@ _EXPLAINING = re.compile(
     r"|stands? for"
     r"|numbered|indexed|otherwise|bidirectional|for example|(?:is|are) the|not necessarily"
     r"|(?:can|may|might) (?:be|contain|have|coincide|repeat|appear|not fit)|possible (?:that|for)"
-    r"|\d+\W*bit)\b"
+    r"|\d+\W*bit|allowed|specif(?:y|ies)|(?:is|are) (?:separated|not separated))\b"
+    r"|-th (?:\w+ ){1,7}(?:is|contains) \$[^$]*\$(?: \(|\.| —)"
     r"|^(?:if|here|where)\b|[$`] — |[$`],? if\b|^[$`][^ ]*:",
+    re.IGNORECASE,
+)
+_CONSEQUENCE = re.compile(
+    r"(?:under|with|within|for) (?:the |these |this |given |above |problem's )+"
+    r"(?:constraints|restrictions|limits|limitations)|(?:constraints|limits) (?:ensure|guarantee)"
+    r"|^it can be (?:shown|proven|proved)|^(?:one|we) can (?:show|prove)",
     re.IGNORECASE,
 )
 _COMPARISON = rf"\$[^$]*[{RELATIONS}][^$]*\$"
@@ -58,6 +70,8 @@ _COMPARISON = rf"\$[^$]*[{RELATIONS}][^$]*\$"
 
 def is_signpost(sentence: str) -> bool:
     """Such as `The description of the test cases follows.`"""
+    if _CONSEQUENCE.search(sentence) and not re.search(r"[≤<]|\bsum\b", sentence):
+        return True
     if re.match(
         r"(?i)(?:please |do )?note\b.*(?:\Wbit |may exceed|not bounded)|see the \w*ample", sentence
     ):
@@ -72,8 +86,16 @@ def is_signpost(sentence: str) -> bool:
 
 def explains(sentence: str) -> bool:
     text = masked(sentence)
-    is_promise = GUARANTEE.search(text) or re.search("(?i)constraint", text)
-    return bool(_EXPLAINING.search(text)) and not is_promise
+    is_rule = GUARANTEE.search(text) or re.search("(?i)constraint", text)
+    return bool(_EXPLAINING.search(text)) and not is_rule
+
+
+def is_promise(sentence: str) -> bool:
+    """Whether it guarantees something that does not already follow from the constraints."""
+    if "assume" in sentence and not _RESTRICTING.search(masked(sentence)):
+        return False
+    text = re.sub(r"guaranteed to|(?:can|must|to|not) guarantee", "", sentence)
+    return bool(GUARANTEE.search(text)) and not _CONSEQUENCE.search(text)
 
 
 def without_explanations(words: str) -> str:
@@ -99,13 +121,18 @@ def without_explanations(words: str) -> str:
         r"(?:first and )?(?:the )?only (?:one |input )?lines?|^and only$|only (?=one|a single)",
         r"\b(?:mean(?:s|ing) that|possible (?:that|for)|numbered) "
         r"(?:(?!but|guarantee|order of)[^;.,])*",
-        r"\b(?:number|amount|length|size|count)s? of (?:(?!which|guarantee|consist|and a)[^;.—])*",
+        r"\b(?:number|amount|length|size|count)s? of "
+        r"(?:(?!which|guarantee|consist|and a|is )[^;.,—])*",
         r"\b(?:can|may|might) (?:be|contain|have|appear) (?:(?!but)[^;.,])*",
         rf"\b(?:multiple|several) {TESTS}",
         r"\b(?:if|whether) (?:(?!then)[^;.,])*",
         r"\bexactly (?=\S+ lines)",
+        r"\bwithout (?:any )?(?:quotes|(?:white)?spaces?|separators)",
     ):
         shape = masked(text)
+        for bound in re.finditer(r"\$[^$]*\$", text):  # a bound ends an explanation
+            if re.search("[≤≥].*[≤≥<>]", bound[0]):
+                shape = shape[: bound.start()] + ";" + shape[bound.start() + 1 :]
         for found in reversed([*re.finditer(harmless, shape, re.IGNORECASE)]):
             text = text[: found.start()] + " " + text[found.end() :]
     return text

@@ -1,0 +1,149 @@
+"""Reading a sentence that restricts fields which earlier sentences have listed."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from stress.statement.english.arrangement import Described
+from stress.statement.english.asides import masked, without_asides
+from stress.statement.english.prose_phrases import phrases_about
+from stress.statement.english.restrictions import PROSE_FILLERS, may_restrict
+from stress.statement.english.sentences import is_understood, read_sentence
+from stress.statement.phrases import USED, Parsed
+from stress.statement.reading import Fact, Kind
+
+_RESTATING = re.compile(
+    r",? ?\(?\b(?:i\.e\.|e\. ?g\.|that is,|in other words|formally|(?<=, )so\b),? "
+)
+_POINT = r"\b(?:coordinate|cell|point|position|location|segment|interval|row)s?\b"
+_ORDERS = ("distinct", "sorted", "increasing", "perm")
+
+
+def texts_in(sentence: str, lines: Sequence[Described]) -> list[str]:
+    """The strings that a sentence speaks of: those that it names, or else the latest."""
+    every = list(dict.fromkeys(text for line in lines for text in line.texts))
+    maths = " ".join(re.findall(r"\$([^$]*)\$", sentence))
+    if named := [t for t in every if re.search(rf"(?<![\w{{]){re.escape(t)}(?![A-Za-z])", maths)]:
+        return named
+    if re.search(r"\b(?:strings|lengths)\b|(?i:all string)", sentence):
+        return every
+    return next((line.texts for line in reversed(lines) if line.texts), [])
+
+
+def facts_of(
+    sentence: str, lines: Sequence[Described], counts: Mapping[str, str]
+) -> list[Fact] | None:
+    """None unless they are all that it says. `counts` has the field that counts each noun."""
+    text = re.sub(
+        r"total number of ([a-z]+?)s\b(?! in (?!all|the input))",
+        lambda m: f"sum of ${counts[m[1]]}$" if m[1] in counts else m[0],
+        _with_letters(sentence, lines),
+    )
+    for wording in _wordings(text):
+        facts = _whole(wording, lines)
+        if facts is not None and (facts or wording == text):
+            return facts
+    return None
+
+
+def _wordings(sentence: str) -> Iterator[str]:
+    """The sentence, and then the parts of it that say the same as the whole."""
+    yield sentence
+    words, asides = without_asides(sentence)
+    if asides and all(_RESTATING.match(a) or not _adds(a) for a in asides):
+        yield words
+    found = _RESTATING.search(masked(sentence)) or re.search(
+        r" \((?=[^()]*\)\.?$)", masked(sentence)
+    )
+    if not found:
+        return
+    first, second = sentence[: found.start()], sentence[found.end() :]
+    if found[0] != " (" and not re.search(r"\), |\) and|guarantee", second):
+        yield first
+    is_weaker = "so" in found[0] and "order" not in first
+    if "$" in second and not is_weaker and not re.search(r"\band\b", first):
+        yield second.rstrip(".").removesuffix(")") if "(" in found[0] else second
+
+
+def _adds(aside: str) -> bool:
+    """Whether words in brackets may restrict, unlike `(a free cell)`."""
+    return bool(re.search(r"[≤≥<>=≠∈]|\b(?:not|but|and|or)\b", aside)) or may_restrict(
+        Parsed([], aside)
+    )
+
+
+def _whole(sentence: str, lines: Sequence[Described]) -> list[Fact] | None:
+    texts, last = texts_in(sentence, lines), lines[-1].subjects if lines else []
+    parsed = read_sentence(sentence, phrases_about(texts), last)
+    ordered = [f for f in parsed.facts if f.kind is Kind.QUALITY and f.value in _ORDERS]
+    if ordered and "$" not in re.sub(r"\$[nN]\$", "", sentence):
+        return _about_items(parsed, ordered, lines)
+    if any(_mixes_rows(fact, sentence, lines) for fact in ordered):
+        return None
+    return parsed.facts if is_understood(parsed, PROSE_FILLERS) else None
+
+
+def _mixes_rows(fact: Fact, sentence: str, lines: Sequence[Described]) -> bool:
+    """`All $u_i$ and $v_i$ are distinct` says more than that they differ within each row."""
+    names = {name.partition("_")[0] for name in fact.subject.split(", ")}
+    in_rows = {f.name for line in lines if line.repeats for f in line.fields if not f.last}
+    is_wide = re.search(r"(?i)…|\ball\b|pairwise", sentence)
+    return bool(is_wide) and "(" not in fact.subject and len(names & in_rows) > 1
+
+
+def _about_items(
+    parsed: Parsed, ordered: list[Fact], lines: Sequence[Described]
+) -> list[Fact] | None:
+    """`All prices are distinct` is about the one line that is described with those words."""
+    nouns = _stems(parsed.rest.replace(USED, " ")) - _stems(" ".join(PROSE_FILLERS))
+    fitting = [line for line in lines if line.items and nouns <= _stems(line.sentence)]
+    if lines and lines[-1].is_latest and lines[-1] in fitting:
+        fitting = [lines[-1]]
+    if len(fitting) != 1 or len(ordered) != len(parsed.facts) or nouns & {"not", "no", "or"}:
+        return None
+    (line,), sentence = fitting, ordered[0].sentence
+    if line.repeats and any(one.last for one in line.fields) and "each" not in sentence.lower():
+        return None  # it may be meant across the rows
+    if len(line.items) > 1 or len(line.fields) > 2:
+        return None
+    (subject,) = line.items
+    if not subject.startswith("(") or line.texts:
+        return [Fact(sentence, Kind.QUALITY, fact.value, subject) for fact in ordered]
+    if any(fact.value != "distinct" for fact in ordered):
+        return None
+    if not re.search(_POINT, line.sentence):  # the pairs may be unordered
+        return (
+            None
+            if re.search(_POINT, sentence)
+            else [Fact(sentence, Kind.GRAPH, "simple", subject[1])]
+        )
+    is_one_field = re.search(
+        r"— [^$]* and (?!column|right|the (?:column|right|end))", line.sentence
+    )
+    return None if is_one_field else [Fact(sentence, Kind.QUALITY, "distinct", subject)]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall("[a-z]{2,}", masked(text).lower())}
+
+
+def _with_letters(sentence: str, lines: Sequence[Described]) -> str:
+    """`at least one free cell` becomes "at least one `.`", if that letter is explained as free."""
+    clauses = [
+        clause
+        for line in lines
+        for said in line.explanations
+        for clause in re.split(r"[;.] |,? (?:and|or|while) |, (?=[$`])", said)
+    ]
+
+    def with_letter(found: re.Match[str]) -> str:
+        words = _stems(found[2])
+        said = [c for c in clauses if words and words <= _stems(c) and " not " not in c]
+        letters = {letter for clause in said for letter in re.findall("`.`", clause)}
+        return f"{found[1]} {letters.pop()}" if len(letters) == 1 else found[0]
+
+    return re.sub(
+        r"((?:[Aa]t least|[Ee]xactly) one) ([a-z]+(?: (?!in\b|exists|cell|square)[a-z]+)?)"
+        r"(?: cell| square)?(?: exists)?(?= in the|\.|$)",
+        with_letter,
+        sentence,
+    )

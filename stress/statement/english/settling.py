@@ -1,0 +1,68 @@
+"""What can be decided only when the whole description has been read."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from stress.problem import Sample
+from stress.statement.english.arrangement import Described
+from stress.statement.reading import Fact, Kind, Layout, Line, Repeat
+
+
+def layouts_like(layout: Layout) -> list[Layout]:
+    """Tests may be called queries or games, so a lone first number may count all that follows."""
+    match layout:
+        case (Line(fields=(count,)) as first, second, *others) if not count.last:
+            body: Layout = (second, *others)
+            if isinstance(second, Repeat) and second.last == count.name:
+                if not others:
+                    return [layout]
+                body = (*second.body, *others)
+            tests = (first, Repeat(count.name, body, tests=True))
+            is_unused = count.name not in re.findall(r"\w+", " ".join(_counts(layout)))
+            return [tests, layout] if is_unused and count.name in "tT" else [layout, tests]
+    return [layout] if layout else []
+
+
+def _counts(layout: Layout) -> Iterator[str]:
+    for node in layout:
+        if isinstance(node, Line):
+            yield from (one.last or "" for one in node.fields)
+        else:
+            yield from (node.last, *_counts(node.body))
+
+
+def settled(facts: list[Fact], lines: Sequence[Described], samples: Sequence[Sample]) -> list[Fact]:
+    texts = {text for line in lines for text in line.texts}
+    names = {one.name.partition("_")[0] for line in lines for one in line.fields}
+    shown = "".join(sample.input for sample in samples)
+    for fact in list(facts):
+        length = re.fullmatch(r"\|(\w+?)(?:_i)?\| = \((.*)\)", fact.value)
+        if length and length[1] not in texts:  # an array's length is in the layout
+            facts = [other for other in facts if other != fact]
+        elif length and re.fullmatch("[A-Za-z]", length[2]) and length[2] not in names:
+            facts = [_renamed(f, length[2], f"|{length[1]}|") for f in facts if f != fact]
+        elif product := re.match(r"[1-9] ?≤ ?(\w) ?× ?(\w) ?≤", fact.value):  # of two sizes
+            facts = [*facts, replace(fact, value=f"1 ≤ {product[1]}, {product[2]}")]
+    return [_in_cases_shown(fact, shown) for fact in facts]
+
+
+def _renamed(fact: Fact, name: str, new: str) -> Fact:
+    """In `a string of length $n$`, n may be no field but a name for the length."""
+    if fact.kind not in (Kind.FORMULA, Kind.TOTAL):
+        return fact
+    return replace(fact, value=re.sub(rf"\b{name}\b", new, fact.value))
+
+
+def _in_cases_shown(fact: Fact, shown: str) -> Fact:
+    """`Latin letters` may leave it to the samples whether they are small or capital."""
+    if fact.kind is not Kind.LETTERS or re.search(
+        "(?i)case|capital|small|`", fact.sentence.replace("test case", "")
+    ):
+        return fact
+    cases = (string.ascii_uppercase, string.ascii_lowercase)
+    if not set("".join(cases)) <= set(fact.value):
+        return fact
+    unseen = next((case for case in cases if not set(case) & set(shown)), "")
+    return replace(fact, value="".join(letter for letter in fact.value if letter not in unseen))
