@@ -33,7 +33,7 @@ def fuzz(target: Target, listener: Listener) -> Result:
 
 
 def replay(target: Target, listener: Listener) -> Result:
-    """Run the samples and saved cases, or the target's one case. No case is written."""
+    """Run the samples and saved cases, or the target's one case. Nothing is shrunk."""
     target = replace(target, search=replace(target.search, shrink_time=0))
     with open_pool(target, listener) as pool:
         if len(pool.job.known) <= MOST_FRESH:  # each would run fresh in any case

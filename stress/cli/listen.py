@@ -42,10 +42,13 @@ def listen(words: list[str], options: Options) -> int:
             cause = f"cannot write in {root}: {error.strerror}"
             raise StressError(cause, "Name another folder.") from None
         port = server.server_address[1]
-        step = "Click" if port in _USUAL_PORTS else f"Add the custom port {port} to, and then click"
+        server.console.say(f"listening on {_LOOPBACK}:{port}")
+        if port not in _USUAL_PORTS:
+            server.console.say(f"  Add {port} to the custom ports in the extension's settings.")
         server.console.say(
-            f"listening on {_LOOPBACK}:{port}",
-            f"  {step} Competitive Companion on a problem or a contest. Ctrl-C ends this.",
+            "  Click Competitive Companion on a problem or a contest. Ctrl-C ends this.",
+            "  In a problem's folder, `stress replay a.cpp` runs the samples, and",
+            "  `stress fuzz a.cpp --ref brute.py --statement FILE` searches.",
         )
         try:
             server.serve_forever()
@@ -71,13 +74,10 @@ class _Server(ThreadingTCPServer):
             folder, is_new = store(problem, self.root)
             word = shlex.quote(str(folder))
             limits = f"{problem.time_limit:g} s, {problem.memory_limit:g} MB"
-            step = f"cd {word}, then: stress replay a.cpp, or: stress fuzz a.cpp --ref brute.py"
+            warning = "; it is interactive, which is not supported" if problem.interactive else ""
             self.console.say(
                 f"{'wrote' if is_new else 'already have'} {word}: "
-                f"{counted(len(problem.samples), 'sample')}, {limits}",
-                "  it is interactive, which is not supported"
-                if problem.interactive
-                else f"  {step}",
+                f"{counted(len(problem.samples), 'sample')}, {limits}{warning}"
             )
 
 

@@ -99,7 +99,7 @@ def _next_parts(starts: Sequence[tuple[list[Row], Test, int]]) -> Iterator[Part]
                     own = singles == 0 or length.source >= known
                     if own and length.of(test.known + sample[at]) == width - singles:
                         yield Part(singles, length, times)
-            if times:
+            if times and times == Count(times.source):
                 yield Part(0, None, times, queries=True)
 
 
@@ -124,13 +124,18 @@ def _whole(parts: Sequence[Part], has_tests: bool, samples: Sequence[list[Row]])
 
 
 def _is_shown(part: Part, tests: Sequence[list[Row]]) -> bool:
-    """A count that is never above 1 explains nothing, and nor do queries that are all alike."""
+    """A count that is never above 1 explains nothing, and nor do queries that are all as long.
+
+    A line that starts with its own length must differ in length, or `3 8 5 2` would be an array.
+    """
     rows = [row for test in tests for row in test]
     if part.queries:
         widths = {(row[0], len(row)) for row in rows}
         kinds = {kind for kind, _ in widths}
-        if not 1 < len(kinds) == len(widths) < min(len(rows), 9):
+        if len(set(map(len, rows))) < 2 or not len(kinds) == len(widths) < min(len(rows), 7):
             return False
+    if part.length and part.singles and len(set(map(len, rows))) < 2:
+        return False
     if part.length and max(map(len, rows), default=0) < part.singles + 2:
         return False
     return not part.times or max(map(len, tests), default=0) > 1

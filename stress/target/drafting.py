@@ -27,11 +27,22 @@ class Drafted(NamedTuple):
 def with_statement(
     problem: Problem, options: Options, note: Callable[[str], None], needs_format: bool = True
 ) -> Drafted:
-    """The problem with what its statement adds, where no flag and no problem.toml says it."""
+    """The problem with what its statement adds, where no flag and no problem.toml says it.
+
+    Without `needs_format`, a statement that yields none is only worth a note.
+    """
     from stress.statement import draft_statement, load_statement  # late: the readers are large
 
     source = os.fspath(options["statement"])
-    statement = load_statement(source)
+    if source == "-" and os.isatty(0):
+        note("paste the statement, then press Enter and Ctrl-D")
+    try:
+        statement = load_statement(source)
+    except StressError as error:
+        if needs_format:
+            raise
+        note(f"leaving out {source}: {error.cause}")
+        return Drafted(problem)
     name = "standard input" if source == "-" else one_line(source)
     problem = replace(_with_terms(problem, statement, options), fleeting=_is_fleeting(source))
     refuse_interactive(problem)
@@ -41,10 +52,10 @@ def with_statement(
         return Drafted(problem)
     draft = draft_statement(replace(statement, samples=problem.samples))
     if draft.format is None:
-        error = _no_draft(name, draft, problem.samples)
+        refusal = _no_draft(name, draft, problem.samples)
         if needs_format:
-            raise error
-        note(error.cause)
+            raise refusal
+        note(refusal.cause)
         return Drafted(problem)
     check = _fits(problem.samples) if problem.samples else "there was no sample to check it"
     note(f"the format drafted from {name} ({check}):\n    {draft.text}")

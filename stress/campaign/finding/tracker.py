@@ -204,8 +204,12 @@ class FindingTracker:
         elif (known := job.find(run.case)) and known.entry:
             finding = replace(finding, file=known.entry.path)
         if self._corpus is None and job.problem.fleeting:
-            with suppress(StressError):  # the replay command then names the statement again
-                saving.keep_problem(job.problem, corpus_of(job.problem, self._options.corpus))
+            # The replay command cannot name the statement, so the corpus keeps what it gave.
+            corpus = corpus_of(job.problem, self._options.corpus)
+            if finding.file is None and job.case_file is None:
+                finding = saving.save(job, corpus, self._listener, finding, run, record)
+            with suppress(StressError):  # the replay command then spells out the format
+                saving.keep_problem(job.problem, corpus)
         with system.interrupts_blocked():  # a finding that is listed has been shown
             self.findings.append(finding)
             self._listener.found(finding)
