@@ -12,6 +12,7 @@ from benchmarks.discovery.uniform import draw_uniform
 from benchmarks.submissions.fresh import LANGUAGES, Run, fresh_runs
 from benchmarks.submissions.pairs import Pair
 from benchmarks.submissions.results import FOUND, Ending, Search, best, ending_of
+from stress.errors import StressError
 from stress.inputs import Cap, Format, parse_format
 from stress.judge import Verdict
 
@@ -26,6 +27,7 @@ class Terms:
     seconds: float
     seed: int
     backstop: float
+    statements: Path | None = None  # holds TASK/en.md, which then replaces the format and the flags
 
 
 def search_with_stress(
@@ -33,12 +35,14 @@ def search_with_stress(
 ) -> Search:
     with tempfile.TemporaryDirectory() as folder:
         # Only a problem.toml can name the interpreter. A string of JSON is also one of TOML.
-        lines = [f"input = {json.dumps(pair.task.format)}"]
+        lines, told = [f"input = {json.dumps(pair.task.format)}"], pair.task.flags
+        if terms.statements:
+            lines, told = [], ("--statement", str(terms.statements / pair.task.name / "en.md"))
         lines += [f"languages.{name}.tool = {json.dumps(str(terms.python))}" for name in LANGUAGES]
         Path(folder, "problem.toml").write_text("\n".join(lines), encoding="utf-8")
         words = [*command, "fuzz", folder, str(pair.faulty), "--ref", str(pair.fix)]
         words += ["--corpus", f"{folder}/corpus", "-j", "1", "--shrink-time", "0", "--json"]
-        words += ["--time", str(terms.seconds), "--seed", str(terms.seed), *pair.task.flags, *flags]
+        words += ["--time", str(terms.seconds), "--seed", str(terms.seed), *told, *flags]
         began = time.monotonic()
         try:
             done = subprocess.run(
@@ -51,10 +55,12 @@ def search_with_stress(
         said = " ".join(done.stderr.decode(errors="replace").split())
         return Search(Ending.REFUSED, said[-1000:] or f"exit {done.returncode}", wall=wall)
     document = json.loads(done.stdout)
-    searches = [Search(Ending.MISS, " ".join(document.get("warnings", ())))]
+    searches = []
     for finding in document["findings"]:
         verdict = Verdict(finding["verdict"])
-        if verdict is Verdict.WA:
+        if terms.statements and (objection := _objection(pair, finding["input"])):
+            search = Search(Ending.MISS, f"an input that the table refuses: {objection}")
+        elif verdict is Verdict.WA:
             search = Search(Ending.WA)
         else:
             with fresh_runs(pair.fix, pair.task, terms.python) as run_fix:
@@ -63,7 +69,16 @@ def search_with_stress(
         searches.append(
             replace(search, source=finding["source"], found_after=finding["found_after"])
         )
+    searches.append(Search(Ending.MISS, " ".join(document.get("warnings", ()))))
     return replace(best(searches), cases=document["cases"], seconds=document["seconds"], wall=wall)
+
+
+def _objection(pair: Pair, text: str) -> str:
+    try:
+        parse_format(pair.task.format, pair.task.name).parse(text, "the input")
+    except StressError as error:
+        return error.cause
+    return ""
 
 
 def _judged(verdict: Verdict, crash: str, fix: Run) -> Search:

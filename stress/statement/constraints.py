@@ -52,7 +52,7 @@ class Constraints:
             found = [v for v in self.variables.named(whole) if not v.axes]
         if not found:
             raise FormulaError
-        fixed = [arg for arg in term.args if not free_index(arg, self.variables)]
+        fixed = [a for a in term.args if a.text != "ij" and not free_index(a, self.variables)]
         if fixed and any(v.field.name == term.text and v.field.last for v in found):
             raise FormulaError  # it speaks of some items only, as s_{i,1} does
         return found
@@ -95,6 +95,9 @@ class Constraints:
                 self.rule_over_rows(text, variable, fact)
 
     def state_quality(self, fact: Fact) -> None:
+        if fact.value == "distinct" and not fact.subject:
+            self.distinct_rows(self._point(), fact)
+            return
         terms = parse_terms(fact.subject)
         if fact.value == "distinct":
             self._state_distinct(terms, fact)
@@ -103,6 +106,15 @@ class Constraints:
             if fact.value == "perm" and not variable.is_array:
                 self.distinct_rows([variable], fact)
             self.quality(fact.value, variable, fact)
+
+    def _point(self) -> list[Variable]:
+        """The coordinates, if just one repeated line has any."""
+        found = [
+            v for v in self.variables.all if v.rows and v.field.name.lower() in ("x", "y", "z")
+        ]
+        if len({v.row for v in found}) != 1 or any(v.is_array for v in found):
+            raise FormulaError
+        return found
 
     def _state_distinct(self, terms: Sequence[Term], fact: Fact) -> None:
         if terms[0].op == "list" and terms[1:] and not any(t.args for t in terms[0].args):

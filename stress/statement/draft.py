@@ -10,7 +10,7 @@ from stress.inputs import Format, parse_format
 from stress.problem import Sample
 from stress.statement.comparisons import state_formula
 from stress.statement.constraints import Clause, Constraints, as_words
-from stress.statement.formula import FormulaError
+from stress.statement.formula import FormulaError, Term
 from stress.statement.graphs import state_graphs
 from stress.statement.notation import readable
 from stress.statement.reading import Fact, Kind, Layout, Line, Node, Reading
@@ -81,6 +81,7 @@ def _constraints(layout: Layout, facts: Sequence[Fact]) -> Constraints:
         Kind.RULE: Constraints.state_rule,
     }
     facts = [new for fact in facts for new in _as_range(fact, found.variables)]
+    facts = _with_lengths_named(facts, found.variables)
     # The story may call n a binary string's length, but a name that is compared is a number.
     compared = " ".join(f.value for f in facts if f.kind is Kind.FORMULA and not f.doubtful)
     numbers = set(re.findall(r"[A-Za-z]+", re.sub(r"\|[^|]*\||`[^`]*`", "", compared)))
@@ -95,6 +96,19 @@ def _constraints(layout: Layout, facts: Sequence[Fact]) -> Constraints:
                 found.failed.append(fact)
     state_graphs([fact for fact in facts if fact.kind is Kind.GRAPH], found)
     return found
+
+
+def _with_lengths_named(facts: list[Fact], variables: Variables) -> list[Fact]:
+    """In "S is a string of length N", N may be no part of the input, but a name for `|S|`."""
+    for fact in facts:
+        found = re.fullmatch(r"(\|\w+\|) = \(?([A-Za-z])\)?", fact.value)
+        if found and not variables.named(Term("name", text=found[2])):
+            name = re.compile(rf"(?<![\w`|]){found[2]}(?![\w`|])")
+            facts = [
+                replace(f, value=name.sub(found[1], f.value)) if f.kind is Kind.FORMULA else f
+                for f in facts
+            ]
+    return facts
 
 
 def _as_range(fact: Fact, variables: Variables) -> list[Fact]:

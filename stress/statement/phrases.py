@@ -99,6 +99,13 @@ def distinct(found: Found) -> list[Fact]:
     return [Fact(found.sentence, Kind.QUALITY, "distinct", together)] if together else []
 
 
+def each_once(found: Found, letters: str) -> list[Fact]:
+    """A string that holds each of some letters once."""
+    facts = found.each(Kind.LETTERS, letters) + found.formula(f"|{{v}}| = {len(letters)}")
+    counts = [fact for c in letters for fact in found.each(Kind.RULE, f'count {{}} "{c}" = 1')]
+    return facts + counts if letters.isalnum() else []
+
+
 class Parsed(NamedTuple):
     facts: list[Fact]
     rest: str  # the sentence, with USED for what has been read

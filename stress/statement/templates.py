@@ -19,7 +19,7 @@ from stress.statement.formula import FormulaError, Term, parse_terms
 from stress.statement.reading import Field, Layout, Line, Node, Repeat
 
 _TOKEN = re.compile(
-    r"(?P<dots>…|\.{2,}|[:：︙])|`(?P<word>[^`]+)`|(?P<number>-?\d+)"
+    r"(?P<dots>…|\.{2,}|^\.$|[:：︙])|`(?P<word>[^`]+)`|(?P<number>-?\d+)"
     r"|(?P<name>[A-Za-zℓα-ω]+'?|[ぁ-鿿]+)(?:_(?P<subscript>\{(?:[^{}]|\{[^{}]*\})*\}|\d+|\w))?"
     r"|(?P<sign>[^\s,{}])"
 )

@@ -9,6 +9,7 @@ from stress.statement.phrases import (
     Meaning,
     Phrase,
     distinct,
+    each_once,
     formula,
     graph,
     one_of,
@@ -96,10 +97,7 @@ def _word_by_word(found: Found) -> list[Fact]:
 
 
 def _arrangement(found: Found) -> list[Fact]:
-    """A string that holds each of some letters once."""
-    letters = letters_in(found.parts[0]) or found.parts[0].strip("`")
-    facts = found.each(Kind.LETTERS, letters) + found.formula(f"|{{v}}| = {len(letters)}")
-    return facts + found.each(Kind.QUALITY, "distinct") if letters.isalnum() else []
+    return each_once(found, letters_in(found.parts[0]) or found.parts[0].strip("`"))
 
 
 def _amount(text: str) -> str:
@@ -366,10 +364,16 @@ PHRASES = (
     ),
     Phrase(r"^\$G\$ is (connected|simple|a tree)", _traits),
     Phrase(
-        r"(?:it is possible to|one can|you can) (?:travel|get|go|move) "
+        r"(?:it is possible to|one can|you can|we can) (?:travel|get|go|move) "
         r"(?:between (?:any two|every pair of|any pair of) \w+|from (?:any|every) \w+ to "
         r"(?:any|every) other \w+)(?: (?:using|by|via|along)(?: using| traversing)? "
         r"(?:some |the |zero or more |one or more )?(?:number of )?\w+)?",
+        graph("connected"),
+    ),
+    Phrase(
+        r"(?:any|every|each) (\w+) (?:can be reached|is reachable) from (?:any|every) (?:other )?\1"
+        r"(?: (?:using|by|via|with|along)(?: using| traversing)? (?:some |the )?(?:number of )?"
+        r"(?:roads|edges|bridges))?",
         graph("connected"),
     ),
     Phrase(
@@ -377,6 +381,12 @@ PHRASES = (
         graph("simple"),
     ),
     # Order.
+    Phrase(
+        rf"(?:the )?(?:given )?(?:\$\w\$ )?(?:given )?(?:points|positions) are {_DIFFERENT}(?=\.?$)"
+        r"|no two (?:\w+ ){1,2}(?:are at|have|share|are located at) the same "
+        r"(?:point|coordinates|position|place|location)s?(?=\.?$)",
+        lambda f: [Fact(f.sentence, Kind.QUALITY, "distinct")],
+    ),
     Phrase(rf"\b{_DIFFERENT}\b", distinct),
     Phrase(
         r"(?:sorted |given )?in (?:strictly )(?:increasing|ascending) order|strictly increasing",

@@ -34,6 +34,7 @@ _COMPARISON = rf"\$([^$]*[{RELATIONS}][^$]*)\$"
 _REWRITES = (
     (rf"\$([^$]*[{RELATIONS}]) ?\$ ?(`[^`]+`)", r"$\1 \2$"),
     (r"\bnon-?empty ", ""),
+    (r"\bthe given strings(?= is| does)", "$S_i$"),
     (r"\b(do|does)n['’]t\b", r"\1 not"),
     (r",? for (?:any|all|each|every) \$\w ?= ?[01], ?(?:[12], ?)?…, ?[^$,]+\$", ""),
     (r"…,? ?\$,? (?:and )?\$(?=\w)", "…, "),

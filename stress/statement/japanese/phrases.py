@@ -11,6 +11,7 @@ from stress.statement.phrases import (
     Meaning,
     Phrase,
     distinct,
+    each_once,
     formula,
     graph,
     one_of,
@@ -112,12 +113,8 @@ def _words(found: Found) -> list[Fact]:
 
 
 def _arrangement(found: Found) -> list[Fact]:
-    """A string that holds each of some letters once."""
     letters = _alphabet(found) or found.parts[0].strip("`")
-    if not letters.isalnum() or len(set(letters)) < len(letters):
-        return []
-    facts = found.each(Kind.LETTERS, letters) + found.formula(f"|{{v}}| = {len(letters)}")
-    return facts + found.each(Kind.QUALITY, "distinct")
+    return each_once(found, letters) if len(set(letters)) == len(letters) else []
 
 
 def _permutation(found: Found) -> list[Fact]:
