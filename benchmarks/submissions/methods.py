@@ -34,12 +34,18 @@ def search_with_stress(
     command: tuple[str, ...], flags: tuple[str, ...], pair: Pair, terms: Terms
 ) -> Search:
     with tempfile.TemporaryDirectory() as folder:
-        # Only a problem.toml can name the interpreter. A string of JSON is also one of TOML.
-        lines, told = [f"input = {json.dumps(pair.task.format)}"], pair.task.flags
+        file, told = Path(folder, "problem.toml"), pair.task.flags
         if terms.statements:
-            lines, told = [], ("--statement", str(terms.statements / pair.task.name / "en.md"))
-        lines += [f"languages.{name}.tool = {json.dumps(str(terms.python))}" for name in LANGUAGES]
-        Path(folder, "problem.toml").write_text("\n".join(lines), encoding="utf-8")
+            statement, told = terms.statements / pair.task.name / "en.md", ()
+            words = [*command, "init", folder, "--statement", str(statement)]
+            done = subprocess.run(words, capture_output=True, check=False)
+            if done.returncode:
+                return _refused(done)
+        else:
+            file.write_text(f"input = {json.dumps(pair.task.format)}", encoding="utf-8")
+        # Only a problem.toml can name the interpreter. A string of JSON is also one of TOML.
+        lines = [f"languages.{name}.tool = {json.dumps(str(terms.python))}" for name in LANGUAGES]
+        file.write_text("\n".join([*lines, file.read_text("utf-8")]), encoding="utf-8")
         words = [*command, "fuzz", folder, str(pair.faulty), "--ref", str(pair.fix)]
         words += ["--corpus", f"{folder}/corpus", "-j", "1", "--shrink-time", "0", "--json"]
         words += ["--time", str(terms.seconds), "--seed", str(terms.seed), *told, *flags]
@@ -52,8 +58,7 @@ def search_with_stress(
             return Search(Ending.OVERRAN, wall=terms.backstop)
         wall = time.monotonic() - began
     if done.returncode not in (0, 1) or not done.stdout:
-        said = " ".join(done.stderr.decode(errors="replace").split())
-        return Search(Ending.REFUSED, said[-1000:] or f"exit {done.returncode}", wall=wall)
+        return replace(_refused(done), wall=wall)
     document = json.loads(done.stdout)
     searches = []
     for finding in document["findings"]:
@@ -71,6 +76,11 @@ def search_with_stress(
         )
     searches.append(Search(Ending.MISS, " ".join(document.get("warnings", ()))))
     return replace(best(searches), cases=document["cases"], seconds=document["seconds"], wall=wall)
+
+
+def _refused(done: "subprocess.CompletedProcess[bytes]") -> Search:
+    said = " ".join(done.stderr.decode(errors="replace").split())
+    return Search(Ending.REFUSED, said[-1000:] or f"exit {done.returncode}")
 
 
 def _objection(pair: Pair, text: str) -> str:

@@ -30,7 +30,9 @@ def draft(tmp_path):
         parts = [
             f"## {problem}\n\n{story}",
             f"## {limits}\n\n" + "\n".join(f"- {line}" for line in constraints),
-            f"## {given}\n\n" + "\n\nEach is in the following format:\n\n".join(quotes),
+            f"## {given}\n\n"
+            + "入力は次の形式で与えられる。\n\n" * (language == "ja")
+            + "\n\nEach is in the following format:\n\n".join(quotes),
             f"## {wanted}\n\n" + ("Print it." if language == "en" else "答えを出力せよ。"),
             f"## {sample_in} 1\n\n```\n" + sample.replace("/", "\n") + "\n```",
             f"## {sample_out} 1\n\n```\n1\n```",
@@ -173,8 +175,8 @@ WHOLE = {
             "If $t = 2$, then $1 \\le k \\le W$.",
         ],
         "1 5 2 4",
-        "H,W:1..9 t:1..2 k:1..max(H, W); where not (t = 1) or (k >= 1 and k <= H); "
-        "where not (t = 2) or (k >= 1 and k <= W)",
+        "H,W:1..9 t:1..2 k:1..max(H, W); where not (t = 1) or (1 <= k and k <= H); "
+        "where not (t = 2) or (1 <= k and k <= W)",
     ),
     "letters that the sample shows without spaces": (
         "$N$/$c_1$ $\\ldots$ $c_N$",
