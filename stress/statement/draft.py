@@ -114,6 +114,8 @@ def _with_lengths_named(facts: list[Fact], variables: Variables) -> list[Fact]:
 def _as_range(fact: Fact, variables: Variables) -> list[Fact]:
     """Words such as 0, 1 and 2 are numbers, unless they are the letters of a string."""
     words = fact.value.split()
+    if fact.kind is Kind.WORDS and not words:
+        return []
     if fact.kind is not Kind.WORDS or not all(re.fullmatch(r"-?[1-9]\d{0,17}|0", w) for w in words):
         return [fact]
     name, _, subscripts = fact.subject.partition("_")
