@@ -90,7 +90,8 @@ class Described:
         if arrays := [f"{one.name}_i" for one in self.fields if one.last]:
             return arrays
         names = [one.name for one in self.fields if one.constant is None]
-        return [f"({', '.join(names)})"] if len(names) == 2 else names * (len(names) == 1)
+        is_point = len(names) == 2 or names == ["x", "y", "z"]
+        return [f"({', '.join(names)})"] if is_point else names * (len(names) == 1)
 
     @property
     def items(self) -> list[str]:
@@ -166,7 +167,13 @@ class Arrangement:
             return
         (block, line), self._unnamed = self._unnamed, None
         new, last = found[1], block.body[-1]
-        if new in self.names or line.facts or line.texts or not isinstance(last, Line):
+        if (
+            new in self.names
+            or line.facts
+            or line.texts
+            or (line.fields[0].last or "").isdigit()
+            or not isinstance(last, Line)
+        ):
             return
         self.names[-1] = new
         line.fields = [replace(line.fields[0], name=new)]
@@ -263,6 +270,8 @@ class Arrangement:
             self._nameless.body[-1] = Line(tuple(listed.fields), sentence)
             self._unfinished, self._nameless = self._nameless if begins else None, None
             return found
+        if re.match(r"It |(?:The|This|Each) string ", head) and not (self._announced or is_new):
+            return None
         of_announced = self._announced and re.search(_EACH, head, re.IGNORECASE)
         if not (_PLACE.search(head or text) or of_announced or (is_new and listed.has_noun)):
             return None
@@ -374,7 +383,9 @@ class Arrangement:
         if condition and (begun or self._choices or self._announced):
             found = self._listing(
                 re.sub(
-                    r"the next \w+ integers? (?:are|is)", "then integers", text[condition.end() :]
+                    r"the next \w+ integers? (?:are|is)",
+                    "integers",
+                    "then " + text[condition.end() :].lstrip(", "),
                 ),
                 sentence,
             )

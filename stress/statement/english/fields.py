@@ -100,7 +100,7 @@ def read_fields(
             joint = _LATER.search(text, end)
         if not (joint and _starts_item(text, joint.end(), joint[0])):
             listed.rest += text[end:]
-            return listed
+            return listed if listed.fields else None
         listed.rest += text[end : joint.start()]
         place = joint.end()
 
@@ -236,10 +236,12 @@ def _state_words(words: str, fields: Sequence[Field], listed: Listed) -> None:
     for one, subject in zip(fields, subjects, strict=True):
         if re.search("positive|natural|non-?negative", words):
             listed.state(Kind.FORMULA, f"{int('negative' not in words)} ≤ {subject}")
+        if re.search("non-?zero", words):
+            listed.state(Kind.FORMULA, f"{subject} ≠ 0")
         if re.search(f"(?:{_LETTERS})$", words) and not one.last:
             listed.state(Kind.FORMULA, f"|{subject}| = 1")
     if re.search(f"(?:{_TEXT}|{_LETTERS})$", words):
         listed.texts += [one.name for one in fields]
         listed.rest += re.sub(r"distinct|different|unique|pairwise|non-?empty|^words?", "", words)
-    elif re.search("real|decimal|binary|random|non-?zero", words):
+    elif re.search("real|decimal|binary|random", words):
         listed.rest += words

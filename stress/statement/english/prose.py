@@ -5,7 +5,7 @@ the sentence counts as unread, unless it only explains what the values mean.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from stress.statement.document import Section, Statement
@@ -24,7 +24,7 @@ from stress.statement.english.restrictions import (
 )
 from stress.statement.english.rewording import reworded
 from stress.statement.english.sentences import is_understood, read_sentence
-from stress.statement.english.settling import layouts_like, settled
+from stress.statement.english.settling import as_written, layouts_like, settled
 from stress.statement.english.story import read_story
 from stress.statement.notation import sentences_of
 from stress.statement.phrases import Parsed
@@ -35,11 +35,18 @@ _TURN = re.compile(r"—|\b(?:denot|represent|indicat|describ|mean|where|which|i
 
 
 def read(statement: Statement) -> Reading:
+    originals: dict[str, str] = {}
+
+    def plain(sentences: Sequence[str]) -> list[str]:
+        pairs = list(reworded(sentences))
+        originals.update(pairs)
+        return [new for new, _ in pairs]
+
     story, constraints, output = (
-        list(reworded(statement.sentences(section)))
+        plain(statement.sentences(section))
         for section in (Section.STORY, Section.CONSTRAINTS, Section.OUTPUT)
     )
-    paragraphs = list(_paragraphs(statement))
+    paragraphs = [plain(sentences_of(block)) for block in _paragraphs(statement)]
     everything = " ".join([*story, *(sentence for own in paragraphs for sentence in own)])
     reader = _Reader(set(re.findall(r"\b[Ss]tring \$([A-Za-z])\$", everything)))
     for paragraph in paragraphs:
@@ -56,15 +63,16 @@ def read(statement: Statement) -> Reading:
         unread += [fact.sentence for fact in reach]
     layouts = layouts_like(reader.arrangement.layout())
     facts = settled([*reader.facts, *told], reader.lines, statement.samples)
-    return Reading(layouts, facts, [*reader.unread, *unread, *reader.arrangement.dropped])
+    unread = [*reader.unread, *unread, *reader.arrangement.dropped]
+    return as_written(Reading(layouts, facts, unread), originals)
 
 
-def _paragraphs(statement: Statement) -> Iterator[list[str]]:
+def _paragraphs(statement: Statement) -> Iterator[str]:
     for block in statement.blocks(Section.INPUT):
         if isinstance(block, str):
             if re.match(r"(?i)hacks?( format)?\W*$", block):
                 return  # another layout follows, which solvers never see
-            yield list(reworded(sentences_of(block)))
+            yield block
 
 
 class _Reader:
@@ -166,7 +174,8 @@ class _Reader:
 
     def read_promise(self, sentence: str) -> None:
         """A guarantee that stands outside the input section."""
-        facts = facts_of(sentence, self.lines, self.arrangement.counts)
+        promise = re.sub(r"^You are given [^(]*\((it is guaranteed[^()]*)\)\.$", r"\1", sentence)
+        facts = facts_of(promise, self.lines, self.arrangement.counts)
         if facts is None:
             self._read_in_part(sentence)
         else:

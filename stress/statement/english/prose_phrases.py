@@ -1,5 +1,6 @@
 """The phrases that prose needs beyond those of a list of constraints."""
 
+import re
 import string
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,6 +37,10 @@ def _query_count(found: Found) -> list[Fact]:
 
 def _letter_count(found: Found) -> list[Fact]:
     sign = "=" if found.parts[0].lower() == "exactly" else ">="
+    if re.search(
+        r"(?i)\b(?:each|every|all) (?:of the\w* )?(?:\S+ )?(?:string|row|line|word)", found.sentence
+    ):
+        found = found._replace(subjects=tuple(f"{subject}_i" for subject in found.subjects))
     return found.each(Kind.RULE, f'count {{}} "{found.parts[1].strip("`")}" {sign} 1')
 
 
@@ -95,7 +100,8 @@ _OF_STRINGS = (
         formula("{0} ≤ |{v}| ≤ {1}"),
     ),
     Phrase(
-        r"the first (?:character|letter|symbol) (?:is|equals)(?: to)? `([^`\"])`",
+        r"the first (?:character|letter|symbol)(?: (?:in|of) the (?:line|string))? (?:is|equals)"
+        r"(?: to)? `([^`\"])`",
         lambda f: f.each(Kind.RULE, f'where {{}}[1] = "{f.parts[0]}"'),
     ),
     Phrase(rf"(at least|exactly) one (?:{_LETTER} )?(`[^`\"]`|\$\d\$)(?![-\w])", _letter_count),
@@ -141,6 +147,7 @@ _OF_STRINGS = (
     ),
 )
 _AFTER_OF_STRINGS = (
+    Phrase(r"(?:without|with no|has no) leading zero(?:e?s)?"),  # as any number is written
     Phrase(rf"(?=(?:lower|upper|small|capital|English|Latin|digit|decimal)){ALPHABET}", _letters),
     Phrase(rf"contain(?:s|ing) {ALPHABET}", _letters),
     Phrase(

@@ -25,7 +25,7 @@ def texts_in(sentence: str, lines: Sequence[Described]) -> list[str]:
     if named := [t for t in every if re.search(rf"(?<![\w{{]){re.escape(t)}(?![A-Za-z])", maths)]:
         return named
     if re.search(r"\b(?:strings|lengths)\b|(?i:all string)", sentence):
-        return every
+        return [t for t in every if all(f.value != f"|{t}| = 1" for o in lines for f in o.facts)]
     return next((line.texts for line in reversed(lines) if line.texts), [])
 
 
@@ -79,7 +79,13 @@ def _whole(sentence: str, lines: Sequence[Described]) -> list[Fact] | None:
         return _about_items(parsed, ordered, lines)
     if any(_mixes_rows(fact, sentence, lines) for fact in ordered):
         return None
-    return parsed.facts if is_understood(parsed, PROSE_FILLERS) else None
+    fillers = PROSE_FILLERS
+    if parsed.facts and all(f.kind is Kind.LETTERS or "|" in f.value for f in parsed.facts):
+        # A string may be called what its line has called it: `The name consists of …`.
+        called = re.findall(r"\b[Tt]he ([a-z]+) (?:consists|contains|has)", sentence)
+        own = " ".join(line.sentence for line in lines if set(line.texts) & set(texts))
+        fillers |= {noun for noun in called if noun in own}
+    return parsed.facts if is_understood(parsed, fillers) else None
 
 
 def _mixes_rows(fact: Fact, sentence: str, lines: Sequence[Described]) -> bool:
@@ -103,7 +109,7 @@ def _about_items(
     (line,), sentence = fitting, ordered[0].sentence
     if line.repeats and any(one.last for one in line.fields) and "each" not in sentence.lower():
         return None  # it may be meant across the rows
-    if len(line.items) > 1 or len(line.fields) > 2:
+    if len(line.items) > 1:
         return None
     (subject,) = line.items
     if not subject.startswith("(") or line.texts:

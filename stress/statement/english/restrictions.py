@@ -17,7 +17,7 @@ _MORE_FILLERS = """
     inclusively only letter letters symbol symbols consists consist consisting grid line lines row
     rows testcase testcases points cells positions locations segments form forms non-empty
     always has have contains contain list matrix there both among well as known does value
-    described listed itself
+    described listed itself map table board field please
 """
 PROSE_FILLERS = FILLERS | frozenset(_MORE_FILLERS.split())
 
@@ -28,7 +28,7 @@ _SIGNPOST_WORDS = """
     next number of on one per problem separate several single some subsequent that the their then
     there these this three two will with you your program read should standard from to be may
     or run times different inputs note tested written process processed need must independently
-    another solve answer them cases
+    another solve answer them cases query queries game games
 """
 _SIGNPOST = frozenset(_SIGNPOST_WORDS.split())
 
@@ -38,7 +38,8 @@ _RESTRICTING = re.compile(
     r"|(?:a|de)scending|chronological\w*|\w*clockwise|convex|polygons?|forest|acyclic|cactus"
     r"|regular"
     r"|a half of|halves|adjacency|symmetric|tournament|bipartite|factorization|solution|consistent"
-    r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of"
+    r"|balanced|RBS|correct|valid|prime|coprime|even|odd|divisible|divides|multiples?|power of "
+    r"(?=two|[$\d])"
     r"|palindrom\w+"
     r"|at least|at most|exceeds?|exactly|no|never|always|must (?:not|be (?!the|found))|cannot|none"
     r"|neither|only|once|twice"
@@ -65,11 +66,18 @@ _CONSEQUENCE = re.compile(
     r"|^it can be (?:shown|proven|proved)|^(?:one|we) can (?:show|prove)",
     re.IGNORECASE,
 )
+_PERMISSION = re.compile(
+    r"(?!.*(?:[≤≥<>`,;]|\b(?:only|not|no|at most|at least|but|either|one of|assume|guarantee\w*"
+    r"|exactly|up to|from|between \$)\b))"
+    r".* (?:can|may|might) (?:be|contain|have|appear|occur|coincide|repeat)\b.*"
+)
 _COMPARISON = rf"\$[^$]*[{RELATIONS}][^$]*\$"
 
 
 def is_signpost(sentence: str) -> bool:
-    """Such as `The description of the test cases follows.`"""
+    """Whether it restricts nothing, like `The tests follow` and `Values may repeat`."""
+    if _PERMISSION.fullmatch(sentence):
+        return True
     if _CONSEQUENCE.search(sentence) and not re.search(r"[≤<]|\bsum\b", sentence):
         return True
     if re.match(
@@ -127,6 +135,8 @@ def without_explanations(words: str) -> str:
         rf"\b(?:multiple|several) {TESTS}",
         r"\b(?:if|whether) (?:(?!then)[^;.,])*",
         r"\bexactly (?=\S+ lines)",
+        r"\b(?:that|which) (?:\S+ ){0,3}(?:should|needs? to|wants?|ha(?:s|ve) to) [^;.]*",
+        r"\bthere (?:exists|is) an? (?:\w+ )?(?:edge|road)\b",
         r"\bwithout (?:any )?(?:quotes|(?:white)?spaces?|separators)",
     ):
         shape = masked(text)

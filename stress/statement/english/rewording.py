@@ -11,6 +11,16 @@ _THINGS = r"((?:given )?[a-z]+)"
 _WORDS = (
     (r"\bcon(?:ta|at)i?n(t?s)?\b", lambda m: "contains" if m[1] else "contain"),
     (r"\bguar[ae]nt?eed\b", "guaranteed"),
+    (r"(≠ ?\w+_j\$),? (?:if|for|when|whenever)(?: all| any)? \$i ?≠ ?j\$", r"\1"),
+    (r"\b(is |an? |either )an? (?=`)|(?<=or )an? (?=`)", r"\1"),
+    (r"\{\$ ?((?:`[^`]*`,? ?)+)\$ ?\}", r"{\1}"),
+    (r"\$ \$?∈\$? \{([^{}$]*)\}", r" ∈ {\1}$"),
+    (r",? for (?:all|each|every) \$i\$ from \$1\$ to \$\w\$(?: inclusive)?", ""),
+    (r"\$(\w)\$ is always (?:equal to )?\$(\d+)\$", r"$\1 = \2$"),
+    (
+        r"\bfirst (?:integer|number) (?:of|in|on) (?:each|the \S+-th) line is (?=\$\w+\$)",
+        "line starts with an integer ",
+    ),
     (r"\bthat that\b", "that"),
     (r"\b(is|are) (?:not guaranteed|guaranteed not) to be (?=di)", r"\1 not necessarily "),
     (r"\bwill be (?=even|odd|distinct|different|between|at |an? (?:integer|prime))", "is "),
@@ -56,14 +66,18 @@ _MATHS = (
     (r"\b(min|max)\{ ?(\(.*\)) ?\}", r"\1\2"),
     (r"\[(\w+); ?(\w+)\]", r"[\1, \2]"),
 )
-_NEXT_LINE = re.compile(
+_SECOND_THING = re.compile(
     r"(?:[,;] (?:and )?| and )(?=(?:the|each of the) (?:second|third|fourth|next|following|last) "
     r"(?:\S+ )?lines? (?:contains?|consists?|has)\b)"
+    r"|(?:(?<=\$)|(?<=\)))[,;] (?:and )?(?=it(?: is|'s) (?:also )?guaranteed)"
 )
 
 
-def reworded(sentences: Iterable[str]) -> Iterator[str]:
-    """Also joins what a full stop has parted wrongly, and parts sentences about two lines."""
+def reworded(sentences: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each new sentence with its original.
+
+    What a full stop has parted wrongly is joined, and a sentence that says two things is parted.
+    """
     whole: list[str] = []
     for sentence in sentences:
         if whole and (re.search(r"\b(?:Mrs?|Dr|St)\.$|, \.$", whole[-1]) or sentence[0] in ".,"):
@@ -72,9 +86,9 @@ def reworded(sentences: Iterable[str]) -> Iterator[str]:
             whole.append(sentence)
     for sentence in whole:
         text = _reword(sentence.replace(". . .", "…"))
-        cuts = [*_NEXT_LINE.finditer(masked(text))]
+        cuts = [*_SECOND_THING.finditer(masked(text))]
         starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), None]
-        yield from (text[start:end] for start, end in zip(starts, ends, strict=True))
+        yield from ((text[start:end], sentence) for start, end in zip(starts, ends, strict=True))
 
 
 def _reword(sentence: str) -> str:

@@ -2,12 +2,12 @@
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from stress.problem import Sample
 from stress.statement.english.arrangement import Described
-from stress.statement.reading import Fact, Kind, Layout, Line, Repeat
+from stress.statement.reading import Fact, Kind, Layout, Line, Node, Reading, Repeat
 
 
 def layouts_like(layout: Layout) -> list[Layout]:
@@ -33,6 +33,21 @@ def _counts(layout: Layout) -> Iterator[str]:
             yield from (node.last, *_counts(node.body))
 
 
+def as_written(reading: Reading, originals: Mapping[str, str]) -> Reading:
+    """With the statement's own sentences in place of the reworded ones."""
+
+    def restored(node: Node) -> Node:
+        if isinstance(node, Repeat):
+            node = replace(node, body=tuple(map(restored, node.body)))
+        return replace(node, sentence=originals.get(node.sentence, node.sentence))
+
+    return Reading(
+        [tuple(map(restored, layout)) for layout in reading.layouts],
+        [replace(f, sentence=originals.get(f.sentence, f.sentence)) for f in reading.facts],
+        [originals.get(sentence, sentence) for sentence in reading.unread],
+    )
+
+
 def settled(facts: list[Fact], lines: Sequence[Described], samples: Sequence[Sample]) -> list[Fact]:
     texts = {text for line in lines for text in line.texts}
     names = {one.name.partition("_")[0] for line in lines for one in line.fields}
@@ -45,6 +60,10 @@ def settled(facts: list[Fact], lines: Sequence[Described], samples: Sequence[Sam
             facts = [_renamed(f, length[2], f"|{length[1]}|") for f in facts if f != fact]
         elif product := re.match(r"[1-9] ?≤ ?(\w) ?× ?(\w) ?≤", fact.value):  # of two sizes
             facts = [*facts, replace(fact, value=f"1 ≤ {product[1]}, {product[2]}")]
+    for one in (f for line in lines for f in line.fields if f.name in line.texts):
+        if one.last and not one.joined:  # an array of strings
+            each = (f"|{one.name}|", f"|{one.name}_i|")
+            facts = [replace(fact, value=fact.value.replace(*each)) for fact in facts]
     return [_in_cases_shown(fact, shown) for fact in facts]
 
 

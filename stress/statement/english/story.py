@@ -18,7 +18,8 @@ from stress.statement.reading import Fact, Kind
 
 _TASK = re.compile(
     r"\b(?:if|whether|call(?:ed)?|defined?|find|determine|calculate|count|print|output|so that"
-    r"|wants?|must|should|needs?|choose|have to|has to|task|example|let|recall|how|make|after)\b"
+    r"|wants?|must|should|needs?|choose|have to|has to|task|example|let|recall|how|make|after"
+    r"|help)\b"
     r"|\?",
     re.IGNORECASE,
 )
@@ -97,6 +98,10 @@ def _aimed(fact: Fact, lines: Sequence[Described], texts: Sequence[str]) -> list
     if fact.kind is Kind.QUALITY and fact.value in _OF_ARRAYS:
         items = [subject for line in lines for subject in line.items]
         if fact.subject.partition("_")[0] + "_i" not in items:
+            if fact.value == "distinct" and not re.search(
+                r"(?:\$|of) (?:pairwise )?di", fact.sentence
+            ):
+                return []
             fitting = (s for s in items if fact.value == "distinct" or not s.startswith("("))
             return [replace(fact, subject=subject) for subject in fitting]
     return [] if _has_letters(fact) else [fact]
