@@ -1,24 +1,28 @@
 """Text that was copied from a browser, with its formulas put back on their lines.
 
-A browser copies a drawn formula box by box. From KaTeX (AtCoder), each subscript and exponent
-comes on a line of its own, and a subscript is followed by a line with a zero-width space. From
-MathJax (Codeforces), a formula comes flat and ends its line, or comes twice.
+From MathJax (Codeforces), a formula comes flat and ends its line, or comes twice. Baekjoon adds
+its TeX. KaTeX (AtCoder) has a file of its own.
 """
 
 import re
 import unicodedata
+from itertools import pairwise
 
-from stress.statement.document.pieces import Shown, role_of
+from stress.statement.document.katex import (
+    from_katex,
+    may_be_from_katex,
+    spelled_formula,
+    spells_formulas,
+)
+from stress.statement.document.pieces import BUTTONS, Shown, role_of
 
 _ITALICS = re.compile("[\U0001d400-\U0001d7ffℎ]")
-_IS_KATEX = re.compile(r"\n\u200b\n|[≤<][^\s]{0,40}10 ?\n\d{1,6}\n ?\n")
-_BOX = r"([^\s\u200b]{1,60})\n"
-_KATEX_BOXES = (
-    (re.compile(rf"(?<=[≤≥<=(,+−×]) ?\n{_BOX}{_BOX}\u200b\n ?"), r"((\2)/(\1))"),
-    (re.compile(rf"(?<=[\w)}}]) \n{_BOX} (?!\w{{2}})"), r"^{\1}"),
-    (re.compile(rf"(?<=[\w)}}∑]) ?\n{_BOX}\u200b\n ?"), r"_{\1}"),
-    (re.compile(r"([≤<×−]\d{1,2})\n(−?\d{1,6})\n"), r"\1^{\2}"),  # with line ends trimmed
+_LONGEST_OUTPUT = 1000  # rows of a sample's output among which an explanation is looked for
+_PROSE = re.compile(
+    r"[^\x00-\x7f\xa0]|[A-Za-z]{2},? [A-Za-z][a-z]*[ ,.:]|^[A-Z][a-z]+,? $|[a-z]{2}[.:]$"
 )
+# Codeforces names the files to read and write under its limits, in lines that look like headings.
+_STREAMS = re.compile(r"\ninput\s*(?:standard input|stdin|\S+\.\w+)\s+output\s*\S+(?: output)?")
 _CONTINUATION = re.compile(r"\n(?=[ \xa0]\S|[).,;:?]|-?(?:th|st|nd|rd)\b|-[a-z])(?!\.\.)")
 _IS_DOUBLED = re.compile(r"(?<![^\s(])([^\s(≤]{1,12}≤[^\s≤]{1,20}(?:≤[^\s≤]{1,20}?)?)\1")
 _DOUBLED = re.compile(r"(?<![^\s(\"])([^\s]{1,80}?)\1(?=[).,;:\"]*(?:\s|$)|-[a-z])")
@@ -32,54 +36,74 @@ def is_marked_up(text: str) -> bool:
     return not has_buttons and bool(re.search(r"\$[^$\n]+\$|\\\(", text))
 
 
-def is_from_katex(text: str) -> bool:
-    return bool(_IS_KATEX.search(text))
-
-
 def with_whole_lines(text: str) -> str:
-    """The samples are left as they are, and so is all that follows them."""
+    """The samples are left as they are, but an explanation that follows one gets a heading."""
+    text = _STREAMS.sub("\nStatement", text, count=1)
+    is_katex, is_spelled = may_be_from_katex(text), spells_formulas(text)
     lines = text.split("\n")
-    end = next((i for i, line in enumerate(lines) if _begins_samples(line)), len(lines))
-    head = "\n".join(lines[:end]) + "\n"
-    head = _ITALICS.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), head)
-    head = re.sub(r"\n?[\ue020\u0338]\n?=", "≠", head).replace("∣", "|")
-    if is_from_katex(head):
-        head = _from_katex(head)
-    elif "$" in head:  # Baekjoon adds the source of each formula, on a new line
-        head = re.sub(r"(?<=[^.\n])\n[ \u200a]*(?=\$[^$\n]+\$)", _same_line, head)
-    elif _IS_DOUBLED.search(head):
-        head = _DOUBLED.sub(lambda twice: _formula(twice[1]), head)
-    elif len(_CONTINUATION.findall(head)) > 1:
-        head = _from_mathjax(head)
-    return head + "\n".join(lines[end:])
+    end = next((i for i, line in enumerate(lines) if _sample_role(line)), len(lines))
+    parts = [_repaired("\n".join(lines[:end]) + "\n", is_katex, is_spelled)]
+    starts = [i for i in range(end, len(lines)) if role_of(lines[i].lstrip("# "))]
+    for start, stop in pairwise([*starts, len(lines)]):
+        rows = lines[start:stop]
+        cut = _end_of_output(rows, is_katex) if _sample_role(rows[0]) is Shown.OUTPUT else None
+        parts += (f"{row}\n" for row in rows[:cut])
+        if cut:
+            parts += "Note\n", _repaired("\n".join(rows[cut:]) + "\n", is_katex, is_spelled)
+    return "".join(parts)
 
 
-def _begins_samples(line: str) -> bool:
-    return isinstance(role_of(line.lstrip("# ")), Shown)
+def _sample_role(line: str) -> Shown | None:
+    role = role_of(line.lstrip("# "))
+    return role if isinstance(role, Shown) else None
+
+
+def _end_of_output(rows: list[str], is_katex: bool) -> int | None:
+    """The row where an explanation begins. Chrome leaves no empty line before it."""
+    first = next((i for i, row in enumerate(rows) if i and row.strip() not in BUTTONS), len(rows))
+    if first == len(rows) or rows[first].startswith(("```", "~~~")):
+        return None
+    if not is_katex and _PROSE.search(rows[first]):
+        return None  # the output has sentences of its own
+    for at in range(first, min(len(rows), _LONGEST_OUTPUT)):
+        if at == first and rows[at].isascii() and rows[at] not in ("(", "["):
+            continue  # an output is seldom empty
+        if _PROSE.search(rows[at]) or (is_katex and _begins_with_formula(rows[at : at + 500])):
+            return at
+    return None
+
+
+def _begins_with_formula(rows: list[str]) -> bool:
+    if rows[0].endswith(" ") and any(row in ("\u200b", " ") for row in rows[2:4]):
+        return True
+    if rows[0].endswith(" ") and len(rows) > 2 and rows[2].startswith(" "):
+        return True
+    count, length = spelled_formula(rows)
+    drawn = "\n".join(rows[count : 4 * count + 1])
+    line = drawn[:length] + drawn[length:].partition("\n")[0]
+    # Rows of an output, such as "1", "2" and "1 2", may happen to look like a spelled formula.
+    is_more = drawn[length : length + 1] not in ("", "\n") or count > 1
+    return bool(count and is_more and (_PROSE.search(line) or re.search(r"[,(\[{=\n]", line)))
+
+
+def _repaired(text: str, is_katex: bool, is_spelled: bool) -> str:
+    text = re.sub(r"\n?[\ue020\u0338]\n?=", "≠", text).replace("∣", "|")
+    if is_katex:
+        text = from_katex(text, is_spelled)
+    text = _ITALICS.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
+    if is_katex:
+        return text
+    if "$" in text:  # Baekjoon adds the source of each formula, on a new line
+        return re.sub(r"(?<=[^\n])\n[ \u200a]*(?=\$[^$\n]+\$)", _same_line, text)
+    if _IS_DOUBLED.search(text):
+        return _DOUBLED.sub(lambda twice: _formula(twice[1]), text)
+    return _from_mathjax(text) if len(_CONTINUATION.findall(text)) > 1 else text
 
 
 def _same_line(line_end: re.Match[str]) -> str:
     """Only where the line stops at a space or a bracket, as it does in mid-sentence."""
     last = line_end.string[: line_end.start()][-80:].rpartition("\n")[2]
     return "" if last[-1] in " (\xa0\u200a" and not role_of(last) else line_end[0]
-
-
-def _from_katex(text: str) -> str:
-    for _ in range(3):  # scripts have scripts
-        for boxes, formula in _KATEX_BOXES:
-            text = boxes.sub(formula, text)
-    text = re.sub(rf" \n{_BOX}{_BOX}\u200b\n ?", r"_{\1}^{\2}", text)
-    text = re.sub(r"\n\u200b\n ?", "$⟨?⟩$", text)
-    return re.sub(r"(?<=\S) ?\n(?=\S)", _joint, text)
-
-
-def _joint(line_end: re.Match[str]) -> str:
-    """A formula in a sentence starts a new line, and the space before it ends the old one."""
-    text = line_end.string
-    last = text[max(0, line_end.start() - 80) : line_end.start()].rpartition("\n")[2]
-    following = text[line_end.end() : line_end.end() + 80].partition("\n")[0]
-    is_cut = line_end[0][0] == " " or last.endswith(("、", ",", "("))
-    return " " if is_cut and not role_of(last) and not role_of(following) else line_end[0]
 
 
 def _from_mathjax(text: str) -> str:

@@ -8,7 +8,7 @@ put in angle brackets, which no reader understands: its sentence is then listed 
 import re
 from collections.abc import Sequence
 
-from stress.statement.document.copied import is_from_katex
+from stress.statement.document.katex import is_from_katex
 from stress.statement.document.pieces import Body, Listing, Paragraph, Section
 
 _NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(?<![_^]\{)\d++(?![.,]\d|\^)")
@@ -16,6 +16,7 @@ _INDEXED = re.compile(
     r"(?<![A-Za-z])([A-Za-z]|[Cc]ase|[Qq]uery|[Tt]est)(?:[01](?!\d\d)|i(?![A-Za-z]))"
 )
 _INDEX = r"(?:\d[A-Z]|\d{1,2}|[A-Za-z](?:i(?![a-z]))?)"
+_FLAT_BOUND = re.compile(r"[≤≦<=⋅×·*] ?10([3-9]|1[0-8])(?![\d^]|[.,]\d)")
 _PLAIN_NUMBERS = {"101", "250", "255", "256", "1023", "1024"}
 _LARGEST_EXPONENT = 64
 
@@ -51,6 +52,14 @@ def unflattened(
 
     bodies = {name: [restored(piece, name) for piece in body] for name, body in bodies.items()}
     return bodies, list(guesses[Section.CONSTRAINTS] | guesses[Section.INPUT])
+
+
+def powers_left_alone(bodies: dict[Section, Body]) -> list[str]:
+    """For text that has some of its powers, and so has probably lost none."""
+    pieces = (*bodies.get(Section.CONSTRAINTS, ()), *bodies.get(Section.INPUT, ()))
+    texts = (re.sub(r"\$[^$]*\$", "", piece.text) for piece in pieces)
+    exponents = dict.fromkeys(found for text in texts for found in _FLAT_BOUND.findall(text))
+    return [f"10{e} is taken as it stands, though copying makes 10^{e} look so" for e in exponents]
 
 
 def _with_powers(text: str, small: set[str], guesses: dict[str, None]) -> str:
@@ -93,8 +102,9 @@ def _with_subscripts(text: str, names: Sequence[str], anywhere: bool) -> str:
     """`anywhere` is for a template, which has neither words nor arithmetic."""
     if not names:
         return text
+    name = "|".join(names)
     pattern = (
-        rf"(?<![A-Za-z⟨])({'|'.join(names)})({_INDEX}(?:,{_INDEX}(?![A-Za-z\d]))?)"
+        rf"(?<![A-Za-z⟨])({name})({_INDEX}(?:,(?!(?:{name})[ij1-9]){_INDEX}(?![A-Za-z\d]))?)"
         r"((?:[−+-][1-9](?!\d))?)(?=\1|[^A-Za-z\d]|$)"
     )
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from stress.statement.document.pieces import (
+    BUTTONS,
     Heading,
     Listing,
     Paragraph,
@@ -121,7 +122,7 @@ def _fenced(lines: deque[str], indent: str, fence: str, label: str) -> Iterator[
 
 def _unfenced_sample(lines: deque[str], is_output: bool) -> Iterator[Listing]:
     """It ends at the next heading. An explanation may follow an output, after an empty line."""
-    _take(lines, lambda row: row.strip() in ("", "Copy", "복사") or _RULE.fullmatch(row))
+    _take(lines, lambda row: row.strip() in BUTTONS or _RULE.fullmatch(row))
     if not lines or _FENCE.fullmatch(lines[0]) or _BLOCK_TAG.match(lines[0].lstrip()):
         return
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from stress.problem import Sample
 from stress.statement.document.answers import ignores_case, many_answers_in
 from stress.statement.document.copied import is_marked_up, with_whole_lines
-from stress.statement.document.flattened import is_flat, unflattened
+from stress.statement.document.flattened import is_flat, powers_left_alone, unflattened
+from stress.statement.document.literals import with_literals
 from stress.statement.document.markdown import pieces_of_markdown
 from stress.statement.document.pieces import (
     Body,
@@ -83,8 +84,12 @@ def parse_statement(text: str, origin: str) -> Statement:
     bodies, pairs = _outline(pieces)
     _require_short(bodies)
     guesses: list[str] = []
+    if is_plain:
+        bodies = with_literals(bodies, " ".join(given for given, _ in pairs))
     if is_plain and is_flat(text):
         bodies, guesses = unflattened(bodies, in_dollars="$" not in text)
+    elif not is_page:
+        guesses = powers_left_alone(bodies)
     samples = (Sample(*pair, f"{origin}, sample {n}") for n, pair in enumerate(pairs, 1))
     statement = Statement(_sections(bodies), tuple(samples), guesses=tuple(guesses))
     return _with_terms(statement, pieces, is_baekjoon=bool(_BAEKJOON.search(text)))
@@ -156,10 +161,10 @@ def _outline(pieces: list[Piece]) -> tuple[dict[Section, Body], list[tuple[str, 
             level, body = piece.level, []
             parts.append((role if isinstance(role, Section) else Section.OTHER, body))
         elif isinstance(piece, Listing) and (awaited or unlabelled):
-            latest = next(reversed(inputs), 0)
-            is_input = not inputs or latest in outputs
-            half = next(iter(awaited), Shown.INPUT if is_input else Shown.OUTPUT)
-            place = awaited.pop(half, 0) or (latest + 1 if half is Shown.INPUT else latest)
+            unanswered = next((n for n in inputs if n not in outputs), 0)
+            half = next(iter(awaited), Shown.OUTPUT if unanswered else Shown.INPUT)
+            following = max(inputs, default=0) + 1
+            place = awaited.pop(half, 0) or (following if half is Shown.INPUT else unanswered)
             halves[half].setdefault(place, _sample_text(piece.text))
         else:
             body.append(piece)

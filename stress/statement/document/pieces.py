@@ -72,6 +72,7 @@ _PATTERNS = {
     for role, words in _HEADINGS.items()
 }
 _LONGEST_HEADING = 60
+BUTTONS = ("", "Copy", "복사")  # lines that copied text may have between a heading and its sample
 
 
 def role_of(heading: str) -> Section | Shown | None:
