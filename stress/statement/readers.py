@@ -1,6 +1,7 @@
 """The reader for each language."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from stress.statement import english, japanese, korean
 from stress.statement.document import Statement
@@ -15,4 +16,7 @@ _READERS: dict[str, Callable[[Statement], Reading]] = {
 
 
 def draft_statement(statement: Statement) -> Draft:
-    return draft_of(_READERS[statement.language](statement), statement.samples)
+    reading = _READERS[statement.language](statement)
+    reading.unread += statement.damaged_sentences()
+    draft = draft_of(reading, statement.samples)
+    return replace(draft, guesses=(*statement.guesses, *draft.guesses))

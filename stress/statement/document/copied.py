@@ -19,10 +19,14 @@ from stress.statement.document.pieces import BUTTONS, Shown, role_of
 _ITALICS = re.compile("[\U0001d400-\U0001d7ffℎ]")
 _LONGEST_OUTPUT = 1000  # rows of a sample's output among which an explanation is looked for
 _PROSE = re.compile(
-    r"[^\x00-\x7f\xa0]|[A-Za-z]{2},? [A-Za-z][a-z]*[ ,.:]|^[A-Z][a-z]+,? $|[a-z]{2}[.:]$"
+    r"[^\x00-\x7f\xa0]|[A-Za-z]{2},? [A-Za-z][a-z]*[ ,.:]|^[A-Z][a-z]+,? $|\d [a-z]+ $"
+    r"|[a-z]{2}[.:]$"
 )
 # Codeforces names the files to read and write under its limits, in lines that look like headings.
 _STREAMS = re.compile(r"\ninput\s*(?:standard input|stdin|\S+\.\w+)\s+output\s*\S+(?: output)?")
+_FOOTER = re.compile(
+    r"\nCodeforces \(c\) |\nLanguage\n(?=(?:.*\n){0,9}Source Code)|\nRule\s+Glossary"
+)
 _CONTINUATION = re.compile(r"\n(?=[ \xa0]\S|[).,;:?]|-?(?:th|st|nd|rd)\b|-[a-z])(?!\.\.)")
 _IS_DOUBLED = re.compile(r"(?<![^\s(])([^\s(≤]{1,12}≤[^\s≤]{1,20}(?:≤[^\s≤]{1,20}?)?)\1")
 _DOUBLED = re.compile(r"(?<![^\s(\"])([^\s]{1,80}?)\1(?=[).,;:\"]*(?:\s|$)|-[a-z])")
@@ -39,14 +43,17 @@ def is_marked_up(text: str) -> bool:
 def with_whole_lines(text: str) -> str:
     """The samples are left as they are, but an explanation that follows one gets a heading."""
     text = _STREAMS.sub("\nStatement", text, count=1)
+    text = _FOOTER.split(text, maxsplit=1)[0]
     is_katex, is_spelled = may_be_from_katex(text), spells_formulas(text)
     lines = text.split("\n")
     end = next((i for i, line in enumerate(lines) if _sample_role(line)), len(lines))
-    parts = [_repaired("\n".join(lines[:end]) + "\n", is_katex, is_spelled)]
+    head = _repaired("\n".join(lines[:end]) + "\n", is_katex, is_spelled)
+    parts = [head]
     starts = [i for i in range(end, len(lines)) if role_of(lines[i].lstrip("# "))]
     for start, stop in pairwise([*starts, len(lines)]):
         rows = lines[start:stop]
-        cut = _end_of_output(rows, is_katex) if _sample_role(rows[0]) is Shown.OUTPUT else None
+        is_output = _sample_role(rows[0]) is Shown.OUTPUT
+        cut = _end_of_output(rows, head, is_katex) if is_output else None
         parts += (f"{row}\n" for row in rows[:cut])
         if cut:
             parts += "Note\n", _repaired("\n".join(rows[cut:]) + "\n", is_katex, is_spelled)
@@ -58,7 +65,7 @@ def _sample_role(line: str) -> Shown | None:
     return role if isinstance(role, Shown) else None
 
 
-def _end_of_output(rows: list[str], is_katex: bool) -> int | None:
+def _end_of_output(rows: list[str], head: str, is_katex: bool) -> int | None:
     """The row where an explanation begins. Chrome leaves no empty line before it."""
     first = next((i for i, row in enumerate(rows) if i and row.strip() not in BUTTONS), len(rows))
     if first == len(rows) or rows[first].startswith(("```", "~~~")):
@@ -68,9 +75,18 @@ def _end_of_output(rows: list[str], is_katex: bool) -> int | None:
     for at in range(first, min(len(rows), _LONGEST_OUTPUT)):
         if at == first and rows[at].isascii() and rows[at] not in ("(", "["):
             continue  # an output is seldom empty
+        if _is_quoted_in(head, rows[at]):
+            continue
         if _PROSE.search(rows[at]) or (is_katex and _begins_with_formula(rows[at : at + 500])):
             return at
     return None
+
+
+def _is_quoted_in(head: str, row: str) -> bool:
+    """A statement quotes any sentence that is to be printed."""
+    phrases = re.findall(r"[A-Za-z가-힣][A-Za-z가-힣 ]+[A-Za-z가-힣]", row[:200])
+    is_whole = re.fullmatch("[!-~가-힣]+(?: [!-~가-힣]+)+", row[:200])
+    return bool(phrases and is_whole) and all(phrase in head for phrase in phrases)
 
 
 def _begins_with_formula(rows: list[str]) -> bool:
@@ -79,11 +95,13 @@ def _begins_with_formula(rows: list[str]) -> bool:
     if rows[0].endswith(" ") and len(rows) > 2 and rows[2].startswith(" "):
         return True
     count, length = spelled_formula(rows)
+    if not count or spelled_formula(rows[1:])[0] >= count:
+        return False
     drawn = "\n".join(rows[count : 4 * count + 1])
     line = drawn[:length] + drawn[length:].partition("\n")[0]
     # Rows of an output, such as "1", "2" and "1 2", may happen to look like a spelled formula.
     is_more = drawn[length : length + 1] not in ("", "\n") or count > 1
-    return bool(count and is_more and (_PROSE.search(line) or re.search(r"[,(\[{=\n]", line)))
+    return bool(is_more and (_PROSE.search(line) or re.search(r"[,(\[{=]| \n", line)))
 
 
 def _repaired(text: str, is_katex: bool, is_spelled: bool) -> str:
@@ -121,7 +139,7 @@ def _from_mathjax(text: str) -> str:
             whole.append(line if runs_on else f"{line}\n")
         else:
             whole.append(f"{line}\n")
-    return "".join(whole)
+    return "".join(whole).replace("$$", "")
 
 
 def _spelled_again(line: str, following: list[str]) -> list[str]:

@@ -13,9 +13,10 @@ from stress.statement.document.pieces import Body, Listing, Paragraph, Section
 
 _NUMBER = re.compile(r"(?<![\d.])(?<!\d,)(?<![_^]\{)\d++(?![.,]\d|\^)")
 _INDEXED = re.compile(
-    r"(?<![A-Za-z])([A-Za-z]|[Cc]ase|[Qq]uery|[Tt]est)(?:[01](?!\d\d)|i(?![A-Za-z]))"
+    r"(?<![A-Za-z])([A-Za-z]|[Cc]ase|[Qq]uery|[Tt]est)(?:[01](?!\d\d)|ij?(?![A-Za-z]))"
+    r"|(?<![A-Za-z])([a-z]{2,5})1, ?\2[2]"
 )
-_INDEX = r"(?:\d[A-Z]|\d{1,2}|[A-Za-z](?:i(?![a-z]))?)"
+_INDEX = r"(?:ij(?![a-z])|\d[A-Znm]|\d{1,2}|[A-Za-z](?:i(?![a-z]))?)"
 _FLAT_BOUND = re.compile(r"[≤≦<=⋅×·*] ?10([3-9]|1[0-8])(?![\d^]|[.,]\d)")
 _PLAIN_NUMBERS = {"101", "250", "255", "256", "1023", "1024"}
 _LARGEST_EXPONENT = 64
@@ -33,7 +34,7 @@ def unflattened(
     """Also the guesses. With `in_dollars`, what stands between dollar signs is flat too."""
     about_input = (body for name, body in bodies.items() if name is not Section.OTHER)
     text = "\n".join(piece.text for body in about_input for piece in body)
-    names = sorted(set(_INDEXED.findall(text)))
+    names = sorted({a or b for a, b in _INDEXED.findall(text)}, key=lambda name: (-len(name), name))
     bounds = re.findall(r"([A-Za-z]) ?[≤<] ?(\d{1,2})(?![⋅×·,.]?\d|\^)", text)
     small = {name for name, bound in bounds if int(bound) <= _LARGEST_EXPONENT}
     guesses: dict[Section, dict[str, None]] = {name: {} for name in Section}
@@ -71,7 +72,8 @@ def _with_powers(text: str, small: set[str], guesses: dict[str, None]) -> str:
         if not base or exponent[:1] in ("", "0") or digits in _PLAIN_NUMBERS or len(digits) > 9:
             return digits
         if base == "2" and not 10 <= int(exponent) <= _LARGEST_EXPONENT:
-            return digits
+            is_doubtful = len(exponent) == 1 and before.endswith(("<", "< "))
+            return f"⟨{digits} or 2^{exponent}⟩" if is_doubtful else digits
         is_range = re.search("(?:< ?|[−-])$", before) or re.match(r" ?[−-] ?1\b", after)
         if int(exponent) <= 18 if base == "10" else is_range:
             guesses[f"{digits} in the copied text is taken to be {base}^{exponent}"] = None
@@ -110,6 +112,7 @@ def _with_subscripts(text: str, names: Sequence[str], anywhere: bool) -> str:
 
     def subscripted(found: re.Match[str]) -> str:
         name, index, offset = found.groups()
+        index = index.replace("ij", "i,j")
         before = found.string[max(0, found.start() - 12) : found.start()]
         ends_list = re.search(r"(?:…|⋯|\.\.\.)[ ,<≤]*$", before)
         if anywhere or ends_list:

@@ -25,6 +25,8 @@ _ALIKE = str.maketrans("−∣∥⋅∗", "-||·*")
 _CLOSING = re.compile(r"(?:\n(?:\u200b\n)?(?: |(?=\n)))*")
 _BOX = r"([^\s\u200b]{1,60})\n"
 _BOXES = (
+    (re.compile(rf"\n{_BOX}([∑∏])\n{_BOX}\u200b\n ?"), r"\2_{\1}^{\3} "),
+    (re.compile(rf"([∑∏]) \n{_BOX}{_BOX}\u200b\n ?"), r"\1_{\2}^{\3} "),
     (re.compile(rf"(?<=[≤≥<=(,+−×⌊⌈]) ?\n{_BOX}{_BOX}\u200b\n ?"), r"((\2)/(\1))"),
     (re.compile(rf"(?<=[\w)}}]) \n{_BOX} (?!\w{{2}})"), r"^{\1}"),
     (re.compile(rf"(?<=[\w)}}∑]) ?\n{_BOX}\u200b\n ?"), r"_{\1}"),
@@ -100,9 +102,10 @@ def _with_dollars(text: str) -> str:
         rest = "\n".join(ahead[count:])
         if "\n" in rest[:length] and (closing := _CLOSING.match(rest, length)):
             length = closing.end()
-        formula = _unboxed(f"({rest[:length]}")[1:]
-        is_whole = "\n" not in formula and "$" not in formula
-        done.append(f"${formula if is_whole else '⟨?⟩'}$" + rest[length:].partition("\n")[0])
+        formula = _unboxed(f"(\n{rest[:length]}")[1:].removeprefix("\n")
+        if "\n" in formula or "$" in formula:
+            formula = f"⟨{' '.join(lines[at : at + count]).replace('$', '')}⟩"
+        done.append(f"${formula}$" + rest[length:].partition("\n")[0])
         at += count + rest.count("\n", 0, length) + 1
     return "\n".join(done)
 
@@ -125,4 +128,4 @@ def _joint(line_end: re.Match[str]) -> str:
         return line_end[0]
     if line_end[0][0] == " ":
         return " "
-    return "" if last.endswith(("、", "，", ",", "(", "（")) else "\n"
+    return "" if last.endswith(("、", "，", ",", "(", "（")) or re.search("[a-z]-$", last) else "\n"

@@ -25,7 +25,9 @@ _FENCE = re.compile(r"(\s*+)(`{3,}+|~{3,}+)([^`]*)")
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(\S.*)")
 _RULE = re.compile(r"\s*+(?:-{3,}|={3,}|\*{3,})\s*")
 _BULLET = re.compile(r"\s*+(?:(?:[-*+•・]|\d{1,2}[.)])\s++)++(?![≤<=])")
-_ANNOUNCES = re.compile(r"(?:format|form|follows)\b[^.:]*:$|format\.$|形式.*[。．:：]$")
+_ANNOUNCES = re.compile(
+    r"(?:format|form|follows)\b[^.:]*:$|format\.$|(?:形式|与えられ).*[。．:：]$"
+)
 _NOT_IN_TEMPLATE = re.compile(r"[A-Za-z]{3}|[ぁ-ん가-힣≤≥<>=#`~|]|---")
 _CONTAINERS = "p|div|ul|ol|pre|table|blockquote|center|section|details|h[1-6]"
 _BLOCK_TAG = re.compile(rf"<(/?)({_CONTAINERS})(?:\s[^<>]*)?>")
@@ -60,7 +62,9 @@ def _pieces(lines: deque[str]) -> Iterator[Piece]:
         is_half = role in (Shown.INPUT, Shown.OUTPUT, Section.INPUT, Section.OUTPUT)
         among_samples = isinstance(role, Shown) or (among_samples and is_half)
         if among_samples and is_half:
-            yield from _unfenced_sample(lines, role in (Shown.OUTPUT, Section.OUTPUT))
+            is_output = role in (Shown.OUTPUT, Section.OUTPUT)
+            # Codeforces, whose heading this is, keeps explanations under a heading of their own.
+            yield from _unfenced_sample(lines, is_output and heading.text != "OutputCopy")
 
 
 def _heading(lines: deque[str]) -> Heading | None:
@@ -116,12 +120,12 @@ def _fenced(lines: deque[str], indent: str, fence: str, label: str) -> Iterator[
     if half := re.match(r"(input|output)(\d*)", label):
         yield Heading(f"Sample {half[1]} {half[2]}", _PLAIN_LEVEL)
         if half[2]:  # the style of the Hydro judge's archives, which leave a page's HTML in samples
-            text = _unescaped(re.sub(r"</?span\b[^<>]*>", "", text))
+            text = _unescaped(re.sub(r"(?m)</?span\b[^<>]*>|^<br>$", "", text))
     yield Listing(text)
 
 
-def _unfenced_sample(lines: deque[str], is_output: bool) -> Iterator[Listing]:
-    """It ends at the next heading. An explanation may follow an output, after an empty line."""
+def _unfenced_sample(lines: deque[str], is_explained: bool) -> Iterator[Listing]:
+    """It ends at the next heading. With `is_explained`, prose after an empty line ends it too."""
     _take(lines, lambda row: row.strip() in BUTTONS or _RULE.fullmatch(row))
     if not lines or _FENCE.fullmatch(lines[0]) or _BLOCK_TAG.match(lines[0].lstrip()):
         return
@@ -133,9 +137,7 @@ def _unfenced_sample(lines: deque[str], is_output: bool) -> Iterator[Listing]:
     rows = _take(lines, lambda row: belongs(row) and row.strip())
     while lines and not lines[0].strip():
         gap = _take(lines, lambda row: not row.strip())
-        if not lines or (
-            is_output and not re.fullmatch(r"[-\d .]+|yes|no|case.{,20}", lines[0].lower())
-        ):
+        if not lines or (is_explained and not _continues_output(lines[0], rows)):
             break
         rows += gap + _take(lines, lambda row: belongs(row) and row.strip())
     if lines and _FENCE.fullmatch(lines[0]) and rows and rows[0].endswith((":", ".")):
@@ -143,6 +145,11 @@ def _unfenced_sample(lines: deque[str], is_output: bool) -> Iterator[Listing]:
     if all(_is_indented(row) for row in rows if row.strip()):
         rows = [re.sub(r"^(?: {4}|\t)", "", row) for row in rows]
     yield Listing("\n".join(rows))
+
+
+def _continues_output(row: str, rows: list[str]) -> bool:
+    is_answer = re.fullmatch(r"[-\d .]+|yes|no|case.{,20}", row.lower())
+    return bool(is_answer) or not re.search(r"\w", row) or row in rows[-100:]
 
 
 def _unfenced_template(lines: deque[str]) -> Iterator[Listing]:
@@ -183,7 +190,7 @@ def _paragraph(lines: deque[str]) -> str:
     dollars = rows[0].count("$") + rows[0].count("$$")
     while lines and (line := lines[0].strip()) and not role_of(line):
         starts = (_HEADING, _FENCE, _RULE, _BLOCK_TAG, _BULLET)
-        if _ANNOUNCES.search(rows[-1][-60:]):
+        if _ANNOUNCES.search(rows[-1][-60:]) or line.startswith(("time limit", "memory limit")):
             break
         if line[0] in ">|" or any(start.match(line) for start in starts):
             break

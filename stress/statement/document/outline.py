@@ -67,6 +67,11 @@ class Statement:
         paragraphs = (block for block in self.blocks(section) if isinstance(block, str))
         return [sentence for paragraph in paragraphs for sentence in sentences_of(paragraph)]
 
+    def damaged_sentences(self) -> list[str]:
+        """Those about the input with a formula that is a picture, or that was lost in copying."""
+        sentences = (*self.sentences(Section.CONSTRAINTS), *self.sentences(Section.INPUT))
+        return [sentence for sentence in sentences if "⟨" in sentence]
+
     @property
     def language(self) -> str:
         """That of its input section: `en`, `ja` or `ko`."""
