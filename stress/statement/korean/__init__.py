@@ -1,20 +1,24 @@
 """Reading a statement in Korean, as Baekjoon writes them.
 
-sentence → one spelling (spelling.py) → marks for its claims (claims.py) → clauses. A clause either
-lists the items of a line (lines.py, items.py) or says something about them (facts.py).
+sentence → one spelling (spelling.py) → marks for its claims (claims.py, marks.py) → clauses.
+A clause either lists the items of a line (lines.py, items.py) or says something about them
+(facts.py).
 """
 
 import re
 import string
 from collections.abc import Iterator
+from itertools import groupby
 
 from stress.statement.document import Section, Statement
-from stress.statement.korean.claims import MARK, Marks, clauses_of
+from stress.statement.korean.assumptions import assumptions
+from stress.statement.korean.claims import MARK
 from stress.statement.korean.facts import Collector
 from stress.statement.korean.items import Item
 from stress.statement.korean.lines import Lines
+from stress.statement.korean.marks import Marks, clauses_of
 from stress.statement.korean.shapes import Shaper, UnclearError
-from stress.statement.korean.story import numbering, read_forms, read_story
+from stress.statement.korean.story import read_forms, read_story
 from stress.statement.reading import Reading
 
 
@@ -39,35 +43,34 @@ def read(statement: Statement) -> Reading:
             continue
         if is_line:
             collector.recent = items or collector.recent
-            own = "".join(item.marks for item in items)
-            others = "".join(mark for mark in re.findall(MARK, clause) if mark not in own)
-            results = [collector.state(sentence, item.marks, [item]) for item in items]
-            results += [not _may_be_permutation(item, marks, lines) for item in items]
-            is_read = all(results) & collector.state(sentence, others, collector.recent)
+            is_read = _state_line(sentence, clause, items, collector)
         else:
             is_read = collector.read(sentence, clause)
         unread += [] if is_read else [sentence]
-    unread += read_story(statement, collector, lines)
-    facts = list(dict.fromkeys([*collector.facts, *numbering(statement, collector)]))
     shaper = Shaper(lines)
     try:
         layouts = [shaper.layout()]
     except UnclearError:
         layouts = []
+    unread += read_story(statement, collector, lines)
+    sentences = statement.sentences(Section.INPUT) + statement.sentences(Section.STORY)
+    guesses = [guess for _, guess in assumptions(sentences, collector, lines) if guess]
+    facts = list(dict.fromkeys(collector.facts))
     if any(item.is_text and "letters" not in item.said for item in lines.items):
         # Without its letters, the length |s| of a string would be taken for an absolute value.
         facts = [fact for fact in facts if "|" not in fact.value]
     unread += [] if statement.samples else shaper.guessed
-    return Reading(layouts, facts, list(dict.fromkeys(unread)))
+    return Reading(layouts, facts, list(dict.fromkeys(unread)), guesses)
 
 
-def _may_be_permutation(item: Item, marks: Marks, lines: Lines) -> bool:
-    """`1부터 N까지의 수가 주어진다` often means each of them once."""
-    counts = {item.count, *(row.count for row in lines.rows if item in row.items)}
-    spans = [claim.parts for claim in marks.within(item.marks) if len(claim.parts) == 2]
-    return not item.is_named and any(
-        high in counts or (None in counts and not high.isdigit()) for _, high in spans
-    )
+def _state_line(sentence: str, clause: str, items: list[Item], collector: Collector) -> bool:
+    """The claims in a clause that lists items. Whether all of them gave their facts."""
+    own = "".join(item.marks for item in items)
+    others = "".join(mark for mark in re.findall(MARK, clause) if mark not in own)
+    is_read = True
+    for marks, group in groupby(items, key=lambda item: item.marks):
+        is_read &= collector.state(sentence, marks, list(group))
+    return collector.state(sentence, others, collector.recent) and is_read
 
 
 def _complete(items: list[Item], statement: Statement) -> None:

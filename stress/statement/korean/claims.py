@@ -1,21 +1,15 @@
-"""The phrases that restrict a value, such as `100보다 작거나 같은` or `소문자로 이루어진`.
-
-Korean often leaves out what a phrase is about, or names it by a noun. So each phrase is first
-replaced with one character, a mark, and gets its subjects once the sentence has been taken apart.
-"""
+"""The phrases that restrict a value, such as `100보다 작거나 같은` or `소문자로 이루어진`."""
 
 import re
 import string
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 
-from stress.statement.korean.spelling import respelled, without_asides
-from stress.statement.notation import RELATIONS, plain_math
+from stress.statement.notation import RELATIONS
 from stress.statement.phrases import Found, Phrase, distinct, formula, graph, one_of, stating
 from stress.statement.reading import Fact, Kind
 
-_FIRST_MARK = 0xE000
-MARK = "[\ue000-\uf8ff]"
+MARK = "[\ue000-\uf8ff]"  # stands for a claim, see marks.py
 
 # A word that may restrict the input. If one is left over, its sentence has not been read.
 RESTRICTIVE = re.compile(
@@ -25,7 +19,8 @@ RESTRICTIVE = re.compile(
     r"|올바"
     r"|[가-힣$`](?<![지미])만[ 이]|차순|정렬|증가|감소|[가-힣] ?순으로|배수|약수|소수|실수|홀수"
     r"|짝수"
-    r"|서로소|순열|제곱|진수|진법|자리|양수|음수|이루어|구성|중 하나|까지|랜덤|무작위|임의|제외|끝"
+    r"|서로소|순열|제곱|진수|진법|자리|양수|음수|이루어|구성|중 하나|까지|한 번씩|랜덤|무작위|임의"
+    r"|제외|끝"
     r"|종료"
     rf"|[{RELATIONS}~`\"“]|\$-?[\d.]+\$(?!번|개의|차원|인 경우|이면)|{MARK}"
 )
@@ -72,6 +67,8 @@ _CLASSES = {
     "공백|띄어쓰기": " ",
     "쉼표": ",",
     "마침표": ".",
+    "하이픈|대시": "-",
+    "밑줄|언더바": "_",
 }
 _ALPHABET = r"(?:(?:알파벳|영어|영문자?|로마자) ?)"
 _SPAN = (
@@ -80,15 +77,16 @@ _SPAN = (
 )
 _CLASS = (
     rf"(?:{_ALPHABET}*(?:{'|'.join(_CLASSES)})(?: 알파벳)?|알파벳|{_SPAN}"
-    r"|(?:문자 |알파벳 |숫자 )?(?:`[^`]`|\$\d\$))"
+    r"|(?:문자 |알파벳 |숫자 |[대소]문자 )?(?:`[^`]`|\$\d(?:, \d)*\$))"
 )
-_LETTERS = rf"({_CLASS}(?:(?:,? ?(?:[와과,]|및|또는|혹은|그리고|이?나) ?| ){_CLASS})*)"
+_OR = r"(?:,? ?(?:[와과,]|및|또는|혹은|그리고|이?나) ?| )"
+_LETTERS = rf"({_CLASS}{MARK}?(?:{_OR}{_CLASS}{MARK}?)*) ?"
 
 
 def _letters(found: Found) -> list[Fact]:
     text = found.parts[0]
     letters = "".join(re.findall("`(.)`", text))
-    text = re.sub("`.`", "", text)
+    text = re.sub(f"(?:[대소]문자 )?`.`|{MARK}", "", text)
     span = r"(?:숫자 )?(\w) ?(?:~|부터) ?(\w)(?:까지)?(?:의 숫자)?"
     for low, high in re.findall(span, text):
         letters += "".join(map(chr, range(ord(low), ord(high) + 1)))
@@ -106,6 +104,13 @@ def _places(found: Found) -> list[Fact]:
     return found.each(Kind.PLACES, found.parts[0]) if found.parts[0].isdigit() else []
 
 
+def _digits(found: Found) -> list[Fact]:
+    """A number that is too long for a format is written as a string, which could start with 0."""
+    is_string = int(found.parts[0][:9]) >= 1000
+    rules = found.each(Kind.RULE, 'where {}[1] != "0"') if is_string else []
+    return found.formula("{v} ≤ 10^{0}-1") + rules
+
+
 def _coprime(found: Found) -> list[Fact]:
     value = f"gcd({', '.join(found.subjects)}) = 1"
     return [Fact(found.sentence, Kind.FORMULA, value)] if len(found.subjects) == 2 else []
@@ -118,24 +123,41 @@ _NONE = r"(?:경우|입력)[는은도가] (?:없|주어지지 않|존재하지 �
 _NOT = r"않(?:는다|다|으며|고|는|은)"
 _INTEGER = r"(?:정수|자연수|수|숫자)"
 _EDGE = r"(?:간선|도로|길|관계|친구 관계|다리|통로)"
+_BETWEEN = (
+    r"(?:어떤 |임의의 |서로 다른 |같은 )*\$2\$개의 [가-힣]+(?: [가-힣]+)?"
+    r"(?: 사이를|[을를]| 사이의| 사이에는?)(?: 직접)?"
+    r"(?: 잇는| 연결하는)? (?!경로|거리|최단)[가-힣]+?"
+)
+_AGAIN = r"(?:(?:\$2\$개의 |두 )?번 이상 |\$2\$[개명] 이상 |여러 [번개] |중복\S* |다시 )?"
+_NEVER = (
+    rf"(?:(?:주어지|들어오|입력되|있|존재하)는 {_NONE}|(?:주어지|들어오|존재하)지 {_NOT}|없{_END})"
+)
 
 
 def _table(role: Role, *phrases: Phrase) -> list[tuple[Role, Phrase]]:
     return [(role, phrase) for phrase in phrases]
 
 
-_PHRASES = [
+PHRASES = [
     *_table(
         Role.WHOLE,
         Phrase(
-            rf"(?:같은|동일한|중복되는|중복된) {_EDGE}[이가은는] (?:(?:\$2\$개의 |두 )?번 이상 "
-            rf"|여러 번 |중복\S* )?"
-            rf"(?:(?:주어지|들어오)는 {_NONE}|주어지지 {_NOT}|없{_END})",
+            rf"(?:같은|동일한|중복되는|중복된|중복) {_EDGE}[이가은는] {_AGAIN}{_NEVER}"
+            rf"|{_BETWEEN}[이가은는] (?:(?:최대|많아야|오직|단) (?:하나|\$1\$개)"
+            rf"(?:뿐?이다|이고|이며|만? 존재한다|만? 있다)"
+            rf"|(?:하나|\$1\$개)(?:뿐이|를 넘지 않는| 이하이)다|유일하다|{_AGAIN}{_NEVER})",
             graph("simple"),
         ),
         Phrase(
-            r"(?:입력으로 )?(?:주어지는 )?그래프는 (?:항상 )?"
-            r"(?:연결되어 있(?:다|으며|고|음이 보장된다)|연결 ?그래프(?:이다|임이 보장된다))",
+            rf"자기 자신(?:으로|을|과|에게)? (?:\S+ ){{1,2}}?{_EDGE}[이가은는] {_NEVER}"
+            rf"|(?:셀프 ?)?루프[가는] {_NEVER}",
+            graph("loopless"),
+        ),
+        Phrase(
+            r"(?:모든 간선을 연결하면 )?(?:입력으로 )?(?:주어지는 )?"
+            r"(?:그래프|모든 (?:정점|노드|도시|마을))[은는] "
+            r"(?:항상 |모두 |서로 )*(?:연결되어 ?있(?:다|으며|고|음이 보장된다)"
+            r"|연결 ?그래프(?:이다|(?:임|가 됨)이 보장된다))",
             graph("connected"),
         ),
         Phrase(
@@ -146,6 +168,11 @@ _PHRASES = [
         ),
         Phrase(rf"<E>[와과] <E>[이가은는] (?:같은 {_NONE}|같지 {_NOT})", formula("{0} ≠ {1}")),
         # What a format never generates anyway.
+        Phrase(
+            rf"[^$,]*"
+            rf"(?:(?:공백|띄어쓰기)(?:으?로 (?:시작|끝)|[이가] 연속)[^$,]*(?:{_NEVER}|지 {_NOT})"
+            r"|(?:앞|뒤|시작|끝)[은는에] ?는? ?공백이 (?:아니다|없다|아님이 보장된다))"
+        ),
         Phrase(
             rf"(?:길이가 \$0\$인 \S+|\$0\$으로 시작하는 (?:수|경우))[은는] "
             rf"(?:주어지지 {_NOT}|없{_END})"
@@ -164,6 +191,7 @@ _PHRASES = [
             _letters,
         ),
     ),
+    *_table(Role.BOUND, Phrase(r"길이가 짝수", formula("{v} % 2 = 0"))),
     *_table(Role.ABSOLUTE, Phrase("절댓값[이은]")),
     *_table(
         Role.NUMBER,
@@ -176,15 +204,16 @@ _PHRASES = [
             r"(?<![가-힣])(?:양의|양수(?=이[다고며]))|(?=자연수(?!들?[은는의] | 사이))",
             formula("1 ≤ {v}"),
         ),
-        Phrase(r"<E>의 배수", formula("{v} % {0} = 0")),
+        Phrase(r"<E>의 ?배수", formula("{v} % {0} = 0")),
         Phrase(r"<E>[이가] 아(?:니다|니며|니고|닌)", formula("{v} ≠ {0}")),
         Phrase(r"홀수(?! ?번| ?개)", stating(Kind.QUALITY, "odd")),
         Phrase(r"짝수(?! ?번| ?개)", stating(Kind.QUALITY, "even")),
         Phrase(r"서로소", _coprime),
         Phrase(
-            r"최대 (\$\d{1,3}\$)자리의?|(\$\d{1,3}\$)자리(?: 이하의?|를 넘지 않는다?)",
-            formula("{v} ≤ 10^{0}-1"),
+            r"(?:\$1\$부터 \$\w\$까지의? \S+ (?:정확히 )?한 번씩 \S+는 )?순열(?=이다|$)",
+            stating(Kind.QUALITY, "perm"),
         ),
+        Phrase(rf"최대 (\$\d+\$)자리의?|(\$\d+\$)자리(?: 이하의?|를 넘지 {_NOT})", _digits),
         Phrase(
             r"구간 \$?\[\$?([^$,]+),\$? ?\$?([^$,\]]+)\$?\]\$?에 포함(?:된다|되는)",
             formula("{0} ≤ {v} ≤ {1}"),
@@ -207,7 +236,8 @@ _PHRASES = [
         Phrase(rf"<E>{_UNIT} ?이상{_IS}", formula("{0} ≤ {v}")),
         Phrase(rf"<E>{_UNIT}[을를] (?:넘지|초과하지|넘어가지)는? {_NOT}", formula("{v} ≤ {0}")),
         Phrase(
-            rf"<E> ?(?:부터|에서|~|[와과]) ?<E> ?(?:까지의|사이의|범위의|까지(?=이다| 중 하나)|사이"
+            rf"<E> ?(?:부터|에서|~|[와과]) ?<E> ?"
+            rf"(?:까지의|사이의|사이에 (?:해당하는|있는)|범위의|까지(?=이다| 중 하나)|사이"
             rf"(?=이다))"
             rf"(?= {_INTEGER}| {MARK}|이다| 중 하나)(?: 중 하나)?",
             formula("{0} ≤ {v} ≤ {1}"),
@@ -236,80 +266,10 @@ _PHRASES = [
             rf"(?:으로|해서|되어) 주어지지 {_NOT}",
             distinct,
         ),
+        Phrase(
+            rf"(?<=[이가] )(?:모두 )?(?:같은|동일한) [가-힣]+[은는이가] {_AGAIN}{_NEVER}"
+            rf"|(?<=에 )중복은 {_NEVER}|고유한(?= 번호| 값)",
+            distinct,
+        ),
     ),
 ]
-_FORMULA = Phrase("", lambda found: [Fact(found.sentence, Kind.FORMULA, found.parts[0])])
-
-
-@dataclass
-class Marks:
-    """The claims of one statement, each under its mark."""
-
-    claims: dict[str, Claim] = field(default_factory=dict)
-
-    def within(self, text: str) -> list[Claim]:
-        return [self.claims[mark] for mark in re.findall(MARK, text)]
-
-    def marked(self, sentence: str) -> str:
-        pieces = without_asides(re.sub(MARK, "", sentence))
-        text = "".join(self._aside(p) if i % 2 else p for i, p in enumerate(pieces))
-        text = re.sub(rf" ?({MARK}) (?=[이가은는과와을를의] |개)| (?={MARK})", r"\1", text)
-        # In `N(1 ≤ N ≤ 9)개`, the counter belongs to N.
-        text = re.sub(rf"({MARK})(개의?|명의?)", r"\2\1", text)
-        return self._phrases(respelled(text))
-
-    def _mark(self, claim: Claim) -> str:
-        mark = chr(min(_FIRST_MARK + len(self.claims), 0xF8FF))
-        self.claims[mark] = claim
-        return mark
-
-    def _aside(self, text: str) -> str:
-        if re.search("[가-힣]", text) or not re.search(f"[{RELATIONS}]", text):
-            # `a_i ≤ 9, n은 정수` is a formula and then a clause.
-            last = rf"([{RELATIONS}][^${RELATIONS},;]*)[,;] ?([^${RELATIONS}]+\$ ?[은는])"
-            text = re.sub(
-                rf"\$[,;] (?=\$[^${RELATIONS}]+\$ ?[은는])", "$\n", re.sub(last, r"\1$; $\2", text)
-            )
-            return self._mark(
-                Claim(Role.ASIDE, Phrase(""), (self._phrases(respelled(text)),), True)
-            )
-        math = plain_math(re.sub(r"\$ \$(?=\d{3}\b)|\$|\{\}", "", text))
-        math = re.sub(r"(?<=\d) (?=\d{3}\b)|, i = 1 ?(?:\.\.|…) ?\w$", "", math)
-        math = re.sub(r"\b([A-Za-z])([ij])\b", r"\1_\2", re.sub(r"\bfor\b", ";", math))
-        if math[0] in "≤<":
-            return self._mark(
-                Claim(Role.BOUND, Phrase("", formula(f"{{v}} {math[0]} {{0}}")), (math[1:],), True)
-            )
-        return self._mark(Claim(Role.WHOLE, _FORMULA, (math,), True))
-
-    def _phrases(self, text: str) -> str:
-        text = "$".join(
-            f"\0{self._mark(Claim(Role.WHOLE, _FORMULA, (part,)))}\0"
-            if i % 2 and re.search(f"[{RELATIONS}]", part)
-            else part
-            for i, part in enumerate(text.split("$"))
-        )
-        text = re.sub(r"\$?\0\$?", "", text)
-        for role, phrase in _PHRASES:
-            for match in reversed(list(phrase.regex.finditer(text))):
-                parts = tuple(part.replace("$", "") for part in match.groups() if part)
-                mark = self._mark(Claim(role, phrase, parts))
-                text = text[: match.start()] + mark + text[match.end() :]
-        return text
-
-
-def is_formula(claim: Claim) -> bool:
-    return claim.phrase is _FORMULA
-
-
-def clauses_of(text: str) -> list[str]:
-    """Split a marked sentence after each verb that joins two clauses, and finish that verb."""
-    stems = "주어지|입력되|들어오|나타내|의미하|뜻하|포함하|시작하|구성되|이루어지|만족하|있으?"
-    text = re.sub(rf"({stems})(?:고|며|는데)(?! 있),? ", r"\1다\n", text)
-    text = re.sub(rf"이(?:고|며)(?:,? |(?={MARK}))", "이다\n", text)
-    text = re.sub(r"([이가]), (?=\$\d\$번째 줄)", r"\1 주어진다\n", text)
-    text = re.sub(r"(?<=로) (나타[나내])(?:고|며|는데),? ", r" \1다\n", text)
-    text = re.sub(r"(?<!줄), (?=\$\d\$번째 줄에)", "가 주어진다\n", text)
-    adverbs = "단|또|또한|그리고|즉|이때|이 때|여기서|먼저|마지막으로|참고로|구체적으로"
-    opening = rf"^({MARK}* ?)(?:(?:{adverbs}),? )+"
-    return [re.sub(opening, r"\1", clause.strip()) for clause in text.split("\n")]

@@ -4,16 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from stress.statement.korean.claims import (
-    MARK,
-    QUALIFYING,
-    RESTRICTIVE,
-    Claim,
-    Marks,
-    Role,
-    clauses_of,
-)
-from stress.statement.korean.items import Item, names_in, words_of
+from stress.statement.formula import FormulaError, parse_chains
+from stress.statement.korean.claims import MARK, RESTRICTIVE, Claim, Role
+from stress.statement.korean.items import Item
+from stress.statement.korean.marks import Marks, clauses_of
+from stress.statement.korean.remarks import is_description, is_harmless, learn_words, symbols_in
 from stress.statement.korean.spelling import JOINED, MATH, SPACED
 from stress.statement.korean.subjects import resolve
 from stress.statement.phrases import distinct
@@ -21,37 +16,27 @@ from stress.statement.reading import Fact, Kind
 
 # Words between claims that add nothing to them.
 _GLUE = (
-    rf"(?:[ ,.;{SPACED}{JOINED}]|모두|항상|각각|반드시|그리고|또한|정수|자연수|숫자|문자열|단어|값"
+    rf"(?:[ ,.;{SPACED}{JOINED}]|모두|항상|각각|반드시|그리고|또한|정수|자연수|실수|숫자|문자열"
+    rf"|단어|값"
     rf"|수(?=[이다])"
-    r"|[을를] 만족[한하]다|임이 보장[된되]다|이 성립한다|의 범위에 (?:들어)?있다|중 하나|이다|이고"
+    r"|[을를] (?:만족[한하]다|가[진지]다|갖[는으][다며])|임이 보장[된되]다|이 성립한다"
+    r"|의 범위에 (?:들어)?있다|중 하나|이다|이고"
     r"|이며|다$"
-    r"|(?:으?로만? |[이가] )?(?:주어[진지]다|입력[된되]다|이루어져 있으?다)|[의인](?= |$))*"
+    r"|(?:으?로만? |[이가] )?(?:주어[진지]다|입력[된되]다|들어온다|이루어져 있으?다)"
+    r"|[의인](?= |$))*"
 )
-_TOPIC = re.compile(rf"(.+?)(?:들?[은는]|[이가](?= *$)|[이가](?= 모두 $)){_GLUE}")
+_SPELLING = (Kind.LETTERS, Kind.WORDS)
+_TOPIC = re.compile(rf"(.+?)(?:들?[은는]|(?:[이가]|에)(?= *$)|[이가](?= 모두 $)){_GLUE}")
 _ALL_TESTS = (
     r"(?:입력 파일 하나에 존재하는 )?(?:모든|전체|각) 테스트케이스(?:에서의?|에 대한|에 대해서?"
     r"|의),? "
 )
-_HARMLESS = re.compile(
-    r"입력은 표준 ?입력\S* ?(?:사용한다|받는다|통해 받아들인다)|.*"
-    r"(?:빠른 입출?력|입력\S* .*양이 많).*"
-    r"|(?:입력으로 |입력되는 |입력의 )?(?:주어지는 )?(?:모든 )?(?:수|값|입력|입력값|좌표)들?[은는] "
-    r"(?:모두 )?"
-    r"정수(?:이다|다|로 주어진다)"
-    rf"|[^$]*[은는] (?:모두 )?{SPACED} (?:주어진다|입력된다|있으?다)"
-    r"|.*(?:여러 (?:번|개)|중복|같은|않을).* 수도? 있으?다"
-    r"|(?:입력의 )?마지막의? \S+[은는] 처리하지 않는다"
-    r"|[^$]*(?:[양단]방향|무방향|방향[이은] 없)[^$]*다|.*(?:[을를] 구하면|[을를] 출력하면) 된다"
-    r"|[^$]*\$[01]\$번?부터 \$[^$]+\$번?까지의? (?:번호[가를] (?:매겨|붙|부여)[^$]*|있다)"
-    r"|[^$]*[은는] (?:\S+ )?(?:\$1\$번 ?\S*부터 (?:순서대로 |차례대로 )?|순서대로 "
-    r"|차례대로 )주어[진지]다"
-    r"|자기 자신.* 수 있다|[^$]*루트[^$]*(?:항상 )?\$1\$번?(?: 정점| 노드)?이다"
-    r"|[^$]*(?:EOF|파일의 끝)[^$]*"
+# `모든 i에 대하여` and `1번 쿼리의 경우` add nothing to the formulas that follow.
+_SCOPE = re.compile(
+    rf"^(?:{MARK}(?:[을를] 만족하는|인) )?(?:모든|각|임의의) [^,]{{0,20}}?\$[ij]"
+    rf"(?:, j)?\${MARK}?에 대(?:해서?|하여),? "
+    r"|^\$\d\$번 쿼리의 경우,? "
 )
-_EXPLAINS = re.compile(
-    r"(?:의미|뜻)(?:이?다|[한하]다)$|나타[낸내]다$|말한다$|(?:방향|단위)\S*(?: \S+)?이다$"
-)
-_SYMBOL = r"(?:`([^`])`|\$(\d)\$)"
 
 
 @dataclass
@@ -71,7 +56,8 @@ class Collector:
             if claim.role is Role.ABSOLUTE:
                 measure = "|{}|"
             elif claim.role is Role.ASIDE:
-                if not RESTRICTIVE.search(claim.parts[0]) and "$" not in claim.parts[0]:
+                if not RESTRICTIVE.search(claim.parts[0]):
+                    learn_words(claim.parts[0], self.items)
                     continue
                 self.recent, outer = list(about), self.recent
                 for part in clauses_of(claim.parts[0]):
@@ -87,6 +73,11 @@ class Collector:
         self, sentence: str, claim: Claim, about: Sequence[Item], measure: str
     ) -> bool:
         subjects = []
+        if claim.role is Role.TEXT and all(item.is_text for item in about):
+            # Letters that are stated for one string of a line are those of the others too.
+            lines = {item.sentence for item in about}
+            others = [i for i in self.items if i.sentence in lines and "length" in i.said]
+            about = [*about, *(i for i in others if i not in about and "letters" not in i.said)]
         for item in about:
             subject = item.name + ("", "_i", "_{i,j}")[min(item.subscripts, 2)]
             if claim.role is Role.TEXT:
@@ -127,50 +118,51 @@ class Collector:
                     fact, value=re.sub(r"(?<![A-Za-z])[nmNM](?![A-Za-z])", recased, fact.value)
                 )
             self.facts.append(fact)
+            bounded = _bounded(fact.value) if fact.kind is Kind.FORMULA else set()
             for item in self.items:
-                name = re.escape(item.name.partition("_")[0])
+                name = item.name.partition("_")[0]
+                item.said |= {side for other, side in bounded if other == name}
                 if fact.kind is Kind.FORMULA:
-                    if re.search(
-                        rf"(?<![A-Za-z_{{]){name}(?![A-Za-z])(?:[^≤<;]*[^\d,\s])?[^≤<;,]*[≤<]",
-                        fact.value,
-                    ):
-                        item.said.add("upper")
-                    if item.is_text and re.search(rf"\|{name}[^|]*\|", fact.value):
+                    if item.is_text and re.search(rf"\|{re.escape(name)}[^|]*\|", fact.value):
                         item.said.add("length")
-                elif fact.subject.partition("_")[0] == name and fact.kind in (
-                    Kind.LETTERS,
-                    Kind.WORDS,
-                ):
-                    item.said |= {"letters"} | (
-                        {"digits"} if re.fullmatch(r"[\d ]+", fact.value) else set()
-                    )
+                elif fact.subject.partition("_")[0] == name and fact.kind in _SPELLING:
+                    item.said.add("letters")
+                    item.said |= {"digits"} if re.fullmatch(r"[\d ]+", fact.value) else set()
 
     def read(self, sentence: str, clause: str) -> bool:
         """A clause that is not about the lines. Whether all that it says has been taken in."""
+        clause = _SCOPE.sub("", clause)
         edges = re.fullmatch(rf"([ {MARK[1:-1]}]*)(.*?)([ .{MARK[1:-1]}]*)", clause, re.DOTALL)
         before, core, after = edges.groups() if edges else ("", clause, "")
         loose = all(c.role in (Role.WHOLE, Role.ASIDE) for c in self.marks.within(before + after))
-        if loose and (
-            (_HARMLESS.fullmatch(re.sub(MARK, "", core)) and self._are_asides(core))
-            or self._read_legend(sentence, core)
-        ):
+        is_plain = all(claim.role is Role.ASIDE for claim in self.marks.within(core))
+        if loose and is_plain and is_harmless(re.sub(MARK, "", core)):
             return self.state(sentence, before + after, self.recent)
-        known = len(self.facts)
+        if loose and self._read_legend(sentence, core):
+            return self.state(sentence, before + after, self.recent)
         if self.read_claims(sentence, clause):
             return True
-        del self.facts[known:]
+        # A phrase such as `서로 다르고` may have swallowed the verb that joins two clauses.
+        for joint in re.finditer(rf"(?<={MARK}),? (?!{MARK})", clause):
+            if is_harmless(clause[joint.end() :]) and not re.search(MARK, clause[joint.end() :]):
+                return self.read_claims(sentence, clause[: joint.start()])
         brackets = [m for m in re.findall(MARK, clause) if self.marks.claims[m].in_brackets]
         is_read = self.state(sentence, "".join(brackets), self.recent)
-        return (
-            self._read_description("".join(c for c in clause if c not in brackets).strip(" ."))
-            and is_read
-        )
-
-    def _are_asides(self, text: str) -> bool:
-        return all(claim.role is Role.ASIDE for claim in self.marks.within(text))
+        rest = "".join(c for c in clause if c not in brackets).strip(" .")
+        self.recent = learn_words(rest, self.items) or self.recent
+        return is_read and is_description(rest)
 
     def read_claims(self, sentence: str, clause: str) -> bool:
-        """Subjects, each followed by claims: `N은 100 이하, M은 자연수이다`."""
+        """Subjects, each followed by claims: `N은 100 이하, M은 자연수이다`. All or nothing."""
+        known, before = len(self.facts), [(set(i.said), i.is_text) for i in self.items]
+        if self._read_claims(sentence, clause):
+            return True
+        del self.facts[known:]
+        for item, (said, is_text) in zip(self.items, before, strict=True):
+            item.said, item.is_text = said, is_text
+        return False
+
+    def _read_claims(self, sentence: str, clause: str) -> bool:
         about, measure, is_total = self.recent, "{}", False
         pieces = re.split(rf"({MARK}(?:{_GLUE}{MARK})*)", clause)
         if pieces[1:] and not re.fullmatch(_GLUE, pieces[-1]):
@@ -179,7 +171,9 @@ class Collector:
             topic = _TOPIC.fullmatch(clause)
             found = self._subject(topic[1], sentence)[0] if topic else []
             self.recent = found or self.recent
-            return bool(found or re.fullmatch(_GLUE, clause)) and "문자열" not in clause
+            for item in found:
+                item.is_text |= "문자열" in clause
+            return bool(found or re.fullmatch(_GLUE, clause))
         for gap, marks in zip(pieces[::2], pieces[1::2], strict=False):
             if not re.fullmatch(_GLUE, gap):
                 gap = re.sub(r"^(?:정수|자연수)?(?:이다)?[ ,]+", "", gap)
@@ -209,6 +203,7 @@ class Collector:
     def _subject(self, text: str, sentence: str) -> tuple[list[Item], str]:
         """The items, and what is measured of them."""
         text, measure = re.sub(r"^(?:서로 다른|어떤|임의의) \$2\$개의 ", "", text.strip()), "{}"
+        text = re.sub(r"\$1\$[개명]의 |하나의 ", "", text)
         has_letters = re.search("[대소]문자|알파벳", sentence)
         if whole := re.fullmatch(r"(.+?)(?:의|들의)? (?:총 ?)?합", text):
             text, measure = whole[1], "Σ {}"
@@ -227,54 +222,34 @@ class Collector:
 
     def _read_legend(self, sentence: str, clause: str) -> bool:
         """`0은 빈 칸, 1은 벽이다` gives the letters of a grid."""
-        leading = re.findall(rf"(?:^|, ){_SYMBOL}(?:[은는]|이면|인 경우)", clause)
-        trailing = re.findall(rf"[은는] {_SYMBOL}(?:,|으?로|이다)", clause)
-        symbols = [a or b for a, b in leading or trailing]
+        symbols = symbols_in(clause)
         cells = [item for item in self.recent if not item.is_named or item.is_text]
-        if (
-            not symbols
-            or len(cells) != 1
-            or RESTRICTIVE.search(re.sub(rf"{_SYMBOL}|없는|않은", "", clause))
-        ):
-            return False
-        if len(symbols) != len(re.findall(rf"{_SYMBOL}(?!번|개)", clause)):
+        if not symbols or len(cells) != 1:
             return False
         (cell,) = cells
         if "upper" in cell.said and "length" not in cell.said:
             return True
         cell.is_text |= not all(map(str.isdigit, symbols))
         cell.legend |= set(symbols)
-        self.add(
-            [
-                Fact(
-                    sentence,
-                    Kind.LETTERS if cell.is_text else Kind.WORDS,
-                    ("" if cell.is_text else " ").join(symbols),
-                    cell.name,
-                )
-            ]
-        )
+        kind, gap = (Kind.LETTERS, "") if cell.is_text else (Kind.WORDS, " ")
+        self.add([Fact(sentence, kind, gap.join(symbols), cell.name)])
         # Where there are more than free and blocked cells, some usually occur just once.
-        return len(cell.legend) <= 2
+        return len(cell.legend) <= 2 and not re.search("시작|출발|도착|현재", clause)
 
-    def _read_description(self, clause: str) -> bool:
-        """A clause that only says what the values mean. Its words help to find them later."""
-        for name, noun in re.findall(
-            rf"({MATH})번(?:째)? ([가-힣]+?)(?:[과와을를이가은는]|에서|으?로|에)? ", clause
-        ):
-            for item in resolve(name, self.items, (), False):
-                item.words = [noun, *item.words, "번호"] if "번호" not in item.words else item.words
-        defined = re.findall(rf"({MATH})[은는] ([^$,]+?)(?:,|이다$|[을를] \S+$)", clause)
-        for name, words in defined:
-            for item in resolve(name, self.items, (), False):
-                item.words = [*item.words, *words_of(words)]
-                self.recent = [item]
-        if _EXPLAINS.search(clause):
-            return not QUALIFYING.search(clause) and not re.search(
-                rf"{MARK} ?(?:정수|자연수)", clause
-            )
-        names = re.match(rf"{MATH}(?:[와과,] ?{MATH})*(?=[은는] )|이[는것]|\$[ij]\$번째", clause)
-        is_definition = names and (
-            not names[0].startswith("$") or names_in(re.sub("[와과]|번째", ",", names[0]))
-        )
-        return bool(is_definition) and clause.endswith("이다") and not RESTRICTIVE.search(clause)
+
+def _bounded(formula: str) -> set[tuple[str, str]]:
+    """Each name that the formula limits, with `upper` or `lower`."""
+    found = set()
+    try:
+        chains = parse_chains(formula)
+    except FormulaError:
+        return set()
+    for groups, relations in chains:
+        for left, relation, right in zip(groups, relations, groups[1:], strict=False):
+            below, above = (right, left) if relation in "≥>" else (left, right)
+            for terms, side in ((below, "upper"), (above, "lower")):
+                for term in terms if relation in "≤<≥>" else ():
+                    is_alone = term.op == "name" or side == "upper"
+                    found |= {(name, side) for name in term.names if is_alone}
+                    found |= {(name, "lower") for name in term.names if term.op == "abs"}
+    return found

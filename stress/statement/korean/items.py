@@ -8,16 +8,16 @@ from stress.statement.korean.spelling import JOINED, MATH, SPACED
 
 _NAME = r"([A-Za-z]+\d?'?)(?:_\{([^{}]+)\}|_(\w+)|((?:\[[^\]]+\])+))?"
 _TEXT = re.compile(r"문자열|단어|문장|문자|글자|이름|문서|아이디|알파벳")
-_PLAIN_NOUN = re.compile(r"(?:정수|자연수|수|숫자|값|원소|성분)들?")
+_PLAIN_NOUN = re.compile(r"(?:정수|자연수|실수|수|숫자|값|원소|성분)들?")
 # A noun that may stand for any number of values.
 _VAGUE = re.compile(
     r"정보|상태|쿼리|질의|질문|명령어?|연산|간선|도로|관계|쌍|지도|행렬|모양|모습|판|내용|결과|날짜"
     r"|좌표"
-    r"|테스트케이스|입력|데이터|구간|점|경로|시각|배열|수열|설명|격자|보드|미로"
+    r"|테스트케이스|입력|데이터|구간|점|경로|시각|배열|수열|설명|방법|격자|보드|미로"
 )
 _COUNT = r"수|\S*[개갯]수|횟수|크기|길이|(?:학생|사람|인원|정점|노드)수"
 _ORDER = (
-    r"(?:\S+ ){0,2}?(?:\S+부터 )(?:\S+ ){0,2}?(?:\S+까지,? )?(?:순서대로|차례대로|차례로)"
+    r"(?:\$1\$번\S* |\S+의 )?\S+부터 (?:(?:\S+ )?\S+까지,? )?(?:순서대로|차례대로|차례로)"
     r"|\$1\$번 ?\S*부터 \S+번 ?\S*까지의?|(?:\$1\$번 ?\S*|앞에서|왼쪽에서|왼쪽)부터"
     r"|(?:번호 )?순서대로|차례대로|차례로|번호 순으로"
 )
@@ -39,8 +39,9 @@ class Item:
     is_run: bool = False  # it is written as a_1, …, a_n
     shares_words: bool = False  # they stand before an earlier name, and may not be about this one
     is_text: bool = False
+    is_listed: bool = False  # in the layout, it stands for several values within a test
     constant: str | None = None
-    said: set[str] = field(default_factory=set)  # of upper, length, letters, digits and ×
+    said: set[str] = field(default_factory=set)  # of upper, lower, length, letters, digits and ×
     legend: set[str] = field(default_factory=set)  # the symbols whose meaning is explained
 
     @property
@@ -106,8 +107,9 @@ def names_in(math: str) -> list[Item] | None:
 
 def items_in(body: str) -> tuple[list[Item], bool]:
     """The items, and whether nothing else that the words say could restrict them."""
-    plural = bool(re.search(rf"{_ORDER}|{SPACED}|\S들[이가] |(?<![가-힣])각|들[이가]?$", body))
-    body = re.sub(r"(?<![\w$])([a-z]{2,})(\[\w\])", r"$\1\2$", body)
+    plural = bool(re.search(rf"{_ORDER}|{SPACED}|(?<![가-힣])각|들[이가]?$", body))
+    # `u v의 형태로 간선이` is `간선이 u v로`.
+    body = re.sub(r"^(\$.*?) ?의 형[태식]으로 ([^$]+[이가]) *$", r"\2 \1로", body)
     body = re.sub(
         rf"(?:{MATH}[이가] )?\$(\w+)(_1|\[1\])\$부터 \$\1([_\[][^$]+)\$까지",
         r"$\1\2, …, \1\3$",
@@ -173,7 +175,7 @@ def _hidden(text: str) -> str:
 def _named(segment: str) -> tuple[list[Item], str]:
     """The names that end a segment, and its other words."""
     tail = (
-        rf"(?:{MARK}|의? ?값| 하나|명$|[이가]? ?{MATH}개씩?"
+        rf"(?:{MARK}| \$\d\$개의 정수$|의? ?값| 하나|명$|[이가]? ?{MATH}개씩?"
         rf"|[이가]? ?{MARK}+|[을를] (?:나타내|의미하)는 정수 \$\d\$개)*"
     )
     match = re.fullmatch(rf"(.*?)({MATH})({tail})", segment)
@@ -222,6 +224,7 @@ def _describe(new: list[Item], text: str, earlier: list[Item]) -> bool:
 
 
 def _is_clear(words: str) -> bool:
+    words = re.sub(rf"순열 (?={MATH})", "", words)  # see assumptions.py
     return not (QUALIFYING.search(words) or NUMERICAL.search(words))
 
 

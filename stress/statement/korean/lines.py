@@ -18,11 +18,14 @@ _GIVEN = re.compile(
 )
 _AT = r"(?:에서는|에는|에서|에도|에|엔|은|는|마다|의)"
 _NTH = r"\$([^$가-힣]+)\$번째 줄"
-_NEXT = r"(?:그 )?(?:다음|이후|이어서|이어지는|이어진|이어|그 후|뒤이어)(?:에는|에|의|으로|로)?"
+_NEXT = (
+    r"(?:그 )?(?:다음|이후|이어서|이어지는|이어진|이어|아래|그 후|그 뒤|뒤이어)"
+    r"(?:에는|에|의|으로|로)?"
+)
 _TEST = re.compile(
     r"^(?:이후 |그 )?(?:(?:\S+ )?(?:\S+ )?줄부터는? )?(?:(?:각각의|각|매|하나의) ?(?:테스트)?케이스"
     r"|테스트케이스)"
-    r"(?:의|는|마다|에 대해서?|별로|에는|에서는?|당)(?! (?:개수|수|갯수))[, ]*"
+    r"(?:의 입력은|의|는|마다|에 대해서?|별로|에는|에서는?|당)(?! (?:개수|수|갯수))[, ]*"
 )
 _LINES = re.compile(
     rf"(?:(?:{_NTH}|{_NEXT} 줄)(?:부터는?|에) )?(?:{_NEXT} )?(?:입력되는 |총 )?"
@@ -40,10 +43,22 @@ _EACH = re.compile(
 )
 _ONE = re.compile(rf"(?:{_NEXT} )?(?:{_NTH}|{_NEXT} 줄|(?:맨 )?마지막 줄){_AT}[, ]*")
 _SEVERAL = re.compile(r"(?:(?:각 )?입력은 )?여러 ?개?의? 테스트케이스(?:로|가)?")
+# These only announce what later clauses describe.
+_ANNOUNCING = re.compile(
+    rf"(?:입력은 |{_NEXT} |{_NTH}부터 |{_NEXT} 줄(?:에는|부터) )?(?:차례로 )?(?:{MATH}개의 |각 )?"
+    r"테스트케이스(?:로|가|의 정보가)(?: 차례로)?"
+    r"|(?:입력은 )?(?:다음|아래)[과와] 같(?:이|은 형[식태]으?로)(?: 입력이)?|다음 정보가"
+)
+_LAST_LINE = r"(\$-?\d\$(?: \$-?\d\$)*|\$-?\d(?: -?\d)+\$|`[^`가-힣]+`|\"[^\"가-힣]+\")"
+_ENDING = re.compile(
+    rf"(?:\$\w\$[에이가] )?{_LAST_LINE}[이가을를] (?:입력되면|주어지면|입력하면|들어오면) "
+    r"(?:입력|테스트케이스|프로그램)[이은는을] (?:종료[된한]다|끝[난낸]다)"
+)
 _CLOSING = re.compile(
     r"(?:입력의 )?(?:맨 |가장 )?(?:마지막 테스트케이스(?:의)? 다음 줄|마지막 줄|마지막|끝)"
     r"(?:에는|에|엔|은) "
-    r"(?:(\$-?\d\$(?: \$-?\d\$)*)|[`\"“]([^`\"”가-힣]+)[`\"”])[이가]?(?: (?:\$(\d)\$개|하나)[가]?)?"
+    rf"(?:\$1\$개의 줄에 |[가-힣 ]+[는인] )?{_LAST_LINE}[이가]?"
+    r"(?: (?:\$(\d)\$개|하나|\$1\$글자)만?[이가]?)?"
 )
 _SIZE = re.compile(r"(?:입력은 )?(?:총 )?\$([^$]+)\$개의 줄(?:로|으로|에 걸쳐|이)")
 _PLACED = rf"[ {MARK[1:-1]}]*(?:입력의 )?{_NTH}은 "
@@ -80,7 +95,12 @@ class Lines:
 
         The marks that do not end up in an item are left to the caller.
         """
+        if ending := _ENDING.fullmatch(clause):
+            self.until = _unquoted(ending[1])
+            return True
         verb = _GIVEN.search(clause)
+        if not verb and _LINES.match(clause):
+            verb = re.search(r"(?<=[을를]) 나타[낸내]다$", clause)
         if not verb and re.match(_PLACED, clause):
             verb = re.search(rf"(?<=[${MARK[1:-1]}])이다(?=[ {MARK[1:-1]}]*$)", clause)
         if not verb:
@@ -93,12 +113,16 @@ class Lines:
         text = re.sub(r"^입력(?:은|으로는?|에는) ", "", text)
         if test := _TEST.match(text):
             self.has_tests, text = True, text[test.end() :]
+        text = re.sub(r"^(?:다음|아래)[과와] 같이 ", "", text)
         text = re.sub(r"(?:[을를] 포함하는|[이가] 포함된) (?:\$1\$개의 )?줄로$", "", text)
         if (size := _SIZE.fullmatch(text.strip())) or text.strip(f" {SPACED}") in ("", "하나씩"):
             self.total = size[1] if size and not self.has_tests else self.total
             return True
         row = Row(sentence, [], in_test=self.has_tests, one_each="하나씩" in text)
         row.spacing = JOINED if JOINED in text else SPACED if SPACED in text else ""
+        is_summary = clause.startswith("입력은 ") and (size := _SIZE.match(text))
+        if is_summary and size and text[size.end() :].startswith(","):
+            self.total, text = size[1], text[size.end() + 1 :].strip()
         body, is_placed = self._place(text, row)
         body, each = _EACH.subn("", body)
         last = self.rows[-1] if self.rows else None
@@ -146,11 +170,10 @@ class Lines:
         if _SEVERAL.fullmatch(text):
             self.has_tests = True
             self.until = self.until if self.rows else ""
-        elif re.fullmatch(rf"입력은 {MATH}개의 테스트케이스로", text):
+        elif _ANNOUNCING.fullmatch(text):
             pass
         elif (closing := _CLOSING.fullmatch(text)) and self.rows:
-            line = (closing[1] or closing[2]).replace("$", "")
-            self.until = " ".join([line] * int(closing[3] or 1))
+            self.until = " ".join([_unquoted(closing[1])] * int(closing[2] or 1))
         else:
             return False
         return True
@@ -185,6 +208,10 @@ class Lines:
         last.items, last.sentence = row.items, row.sentence
         last.spacing = row.spacing or last.spacing
         return True
+
+
+def _unquoted(line: str) -> str:
+    return re.sub('[$`"]', "", line)
 
 
 def _plus(count: str, amount: int) -> str:

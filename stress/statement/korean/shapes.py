@@ -24,6 +24,7 @@ class Shaper:
     lines: Lines
     guessed: list[str] = field(default_factory=list)  # sentences that only a sample can confirm
     _earlier: list[Item] = field(default_factory=list)  # single numbers
+    _taken: list[str | None] = field(default_factory=list)  # those that count something unsaid
 
     def layout(self) -> Layout:
         lines = self.lines
@@ -47,7 +48,7 @@ class Shaper:
             elif not outer[1].repeated:
                 self.guessed.append(outer[1].sentence)
             outer, inner = outer[:1], outer[1:]
-        nodes = [self._node(row) for row in outer]
+        nodes = [self._node(one) for row in outer for one in _one_per_line(row)]
         if not inner:
             if lines.has_tests or tests:
                 raise UnclearError
@@ -83,6 +84,7 @@ class Shaper:
     def _field(self, item: Item, row: Row, count: str | None) -> Field:
         if item.is_vague and not count:
             raise UnclearError
+        item.is_listed = bool(count) or row.repeated
         joined = False
         if count and item.is_text and "length" not in item.said:
             joined = row.spacing != SPACED
@@ -139,6 +141,8 @@ class Shaper:
             return None
         sides = [other for other in self._earlier if _is_side(other)]
         is_grid = item.is_vague or item.subscripts > 1 or row.spacing or item.is_text
+        if "인접" in item.words and "행렬" in item.words:
+            return count
         if not any(side.name == count for side in sides):
             if item.subscripts > 1 or (row.spacing == SPACED and not item.is_text):
                 raise UnclearError
@@ -158,7 +162,7 @@ class Shaper:
     def _unused(self) -> list[Item]:
         rows = self.lines.rows
         counts = [row.count for row in rows] + [item.count for item in self.lines.items]
-        return [item for item in self._earlier if item.name not in counts]
+        return [item for item in self._earlier if item.name not in counts + self._taken]
 
     def _related(self, item: Item) -> list[Item]:
         """The earlier counts that have most words in common with it."""
@@ -176,8 +180,17 @@ class Shaper:
         for found in (self._related(item), counts, unused, self._earlier):
             found = [other for other in found if not other.shares_words] or found
             if len(found) == 1 or (found and found[0].name in "Nn" and found is not self._earlier):
+                self._taken.append(found[0].name)
                 return found[0].name
         raise UnclearError
+
+
+def _one_per_line(row: Row) -> list[Row]:
+    """`세 줄에 A, B, C가 주어진다` puts each on a line of its own."""
+    is_single = all(item.is_named and not (item.subscripts or item.count) for item in row.items)
+    if row.repeated and row.count == str(len(row.items)) and is_single and not row.spacing:
+        return [Row(row.sentence, [item], in_test=row.in_test) for item in row.items]
+    return [row]
 
 
 def _is_side(item: Item) -> bool:

@@ -4,10 +4,13 @@ import re
 from dataclasses import replace
 
 from stress.statement.document import Section, Statement
-from stress.statement.korean.claims import MARK, Role, clauses_of, is_formula
+from stress.statement.korean.claims import MARK, Role
 from stress.statement.korean.facts import Collector
 from stress.statement.korean.items import Item, names_in
 from stress.statement.korean.lines import Lines, Row
+from stress.statement.korean.marks import clauses_of, is_formula
+from stress.statement.korean.spelling import MATH
+from stress.statement.korean.subjects import resolve
 from stress.statement.phrases import distinct
 from stress.statement.reading import Fact, Kind
 
@@ -20,6 +23,23 @@ _GUARANTEE = re.compile(
     r"|(?:같은|동일한|겹치는) .*[은는] (?:없다|없으며|없습|존재하지 않)|겹치지 않[는으고]"
     r"|(?:넘지|초과하지) 않(?:는다|습니다)"
 )
+# Where the input is a few numbers, a promise about them names them or says that it is one.
+_ABOUT_INPUT = re.compile(r"보장|주어[지진]|입력|데이터|경우[는가도] 없|넘지|답|\$[은는] |보다 작")
+# A quality that the story gives to the input in passing: `정렬된 두 배열이 주어진다`.
+_IN_PASSING = re.compile(
+    r"(정렬(?:된|되어 ?있는)|오름차순(?:인|의)|내림차순|길이가 같은|서로 다른"
+    r"|중복(?:되지 않[는은]| ?없)|순열|올바른"
+    r"|볼록|연결 ?그래프|연결된 (?:\S+ )?그래프|단순 (?:\S+ )?그래프|사이클이 없는|서로소인|DAG)"
+    r"[^,.]{0,30}?[이가] (?:입력으로 )?주어"
+)
+_QUALITIES = {
+    "정렬": "sorted",
+    "오름": "sorted",
+    "서로 다": "distinct",
+    "중복": "distinct",
+    "순열": "perm",
+}
+_TRAITS = {"연결": "connected", "단순": "simple"}
 _SUPPOSING = re.compile(r"예를 들|예제|만약|라면|[야]만? (?:한다|합니다|하)|증명|구하[시는여]")
 _FORM = re.compile(r"`?\$?(\d|[A-Za-z]{2,})\$?((?: \$?[A-Za-z]\w*\$?)*)`? ?:")
 
@@ -67,35 +87,59 @@ def _formulas(collector: Collector, text: str) -> str:
 
 
 def _read_sentence(sentence: str, collector: Collector, section: Section) -> bool:
-    if _SUPPOSING.search(sentence) and "보장" not in sentence and "(" not in sentence:
-        return True
-    text = collector.marks.marked(sentence)
-    is_promise = bool(_GUARANTEE.search(sentence)) and not _SUPPOSING.search(sentence)
+    is_read = section is Section.OUTPUT or _read_in_passing(sentence, collector)
+    is_supposing = _SUPPOSING.search(sentence) and "보장" not in sentence
+    if is_supposing and "(" not in sentence:
+        return is_read
+    is_promise = bool(_GUARANTEE.search(sentence)) and not is_supposing
+    if not any(item.is_text or item.is_listed for item in collector.items):
+        is_promise &= bool(_ABOUT_INPUT.search(sentence))
     if section is Section.OUTPUT:
         return not is_promise
-    is_read = True
-    for clause in clauses_of(text):
+    collector.recent = []
+    for clause in clauses_of(collector.marks.marked(sentence)):
         claims = collector.marks.within(clause)
         own = [c for c in claims if is_formula(c) and _is_about_input(c.parts[0], collector)]
-        known, collector.recent = len(collector.facts), []
         # That values differ can only narrow the input, so there a likely subject is enough.
         collector.guess = is_promise and all(c.phrase.meaning is distinct for c in claims)
         is_own = claims and all(c in own for c in claims if is_formula(c))
         is_aside = not re.sub(MARK, "", clause).strip() and any(c.in_brackets for c in claims)
         if is_own and not is_aside and collector.read_claims(sentence, clause):
             continue
-        del collector.facts[known:]
-        for claim in own:
-            if claim.in_brackets and _is_news(claim.parts[0], collector):
-                collector.add([Fact(sentence, Kind.FORMULA, claim.parts[0], doubtful=True)])
+        named = re.search(rf"[은는] ({MATH})이다$", clause)
+        collector.recent = resolve(named[1], collector.items, (), False) if named else []
+        for claim in claims:
+            if claim in own and claim.in_brackets and _is_news(claim.parts[0], collector):
+                collector.add([replace(f, doubtful=True) for f in claim.facts(sentence, ())])
+            elif claim.role is Role.WHOLE and not is_formula(claim):
+                collector.add([f for f in claim.facts(sentence, ()) if f.kind is Kind.GRAPH])
         restricts = any(
             c.role in (Role.BOUND, Role.VALUE) or (c in own and not c.in_brackets) for c in claims
         )
-        is_stated = restricts and re.search(
-            rf"[은는] .*{MARK} ?(?:정수|자연수)?(?:이다|[을를] 만족한다)?$", clause
-        )
-        is_read &= not (is_promise or (is_stated and not _SUPPOSING.search(sentence)))
+        last = re.search(rf"[은는] .*({MARK}) ?(?:정수|자연수)?(?:이다|[을를] 만족한다)?$", clause)
+        is_stated = restricts and last and collector.marks.claims[last[1]].role is not Role.ASIDE
+        is_read &= not (is_promise or (is_stated and not is_supposing and "경우" not in clause))
     return is_read
+
+
+def _read_in_passing(sentence: str, collector: Collector) -> bool:
+    if not (found := _IN_PASSING.search(sentence)) or "예를" in sentence:
+        return True
+    arrays = [item for item in collector.items if item.is_listed]
+    if not arrays:
+        return found[1] not in ("길이가 같은", "올바른", "서로소인", "서로 다른")
+    if any(fact.value == "tree" for fact in collector.facts) or "트리" in sentence:
+        return True
+    for word, trait in _TRAITS.items():
+        if found[1].startswith(word):
+            collector.add([Fact(sentence, Kind.GRAPH, trait)])
+            return True
+    if len({item.sentence for item in arrays}) == len(arrays) or all(i.count for i in arrays):
+        for word, quality in _QUALITIES.items():
+            if found[1].startswith(word) and "내림" not in sentence:
+                collector.add([Fact(sentence, Kind.QUALITY, quality, i.name) for i in arrays])
+                return True
+    return False
 
 
 def _letters(formula: str) -> set[str]:
@@ -111,22 +155,3 @@ def _is_news(formula: str, collector: Collector) -> bool:
     """A second range for a value is usually that of a special case."""
     about = [item for item in collector.items if item.name.partition("_")[0] in _letters(formula)]
     return len(about) > 1 or "upper" not in about[0].said or "loosely" in about[0].said
-
-
-def numbering(statement: Statement, collector: Collector) -> list[Fact]:
-    """If things are numbered from 1 to N, that is the range of a value that is such a number."""
-    facts = []
-    pattern = r"\$([01])\$번?(?: [가-힣]+)? ?(?:부터|에서|~) ?\$([^$]+)\$번?(?: [가-힣]+)? ?까지"
-    for sentence in statement.sentences(Section.INPUT) + statement.sentences(Section.STORY):
-        if "번" in sentence and (span := re.search(pattern, sentence)):
-            for item in collector.items:
-                nouns = [
-                    word
-                    for word in item.words
-                    if word != "번호" and len(word) > 1 and word in sentence
-                ]
-                is_number = "번호" in item.words or (not item.is_named and item.noun in nouns)
-                if is_number and "upper" not in item.said and nouns:
-                    value = f"{span[1]} ≤ {item.name} ≤ {span[2]}"
-                    facts.append(replace(Fact(sentence, Kind.FORMULA, value), doubtful=True))
-    return facts

@@ -30,6 +30,10 @@ def resolve(text: str, items: Sequence[Item], recent: Sequence[Item], guess: boo
         found = [resolve(part, items, recent, False) for part in parts]
         return list(dict.fromkeys(item for part in found for item in part)) if all(found) else []
     text, of_input = re.subn(_OF_INPUT, "", text)
+    if (many := re.fullmatch(r"\$(\w)\$개의 (\S+)", text)) and is_plain(many[2]):
+        arrays = [item for item in items if item.count == many[1]]
+        if arrays:
+            return arrays
     words = words_of(text)
     if not words:
         return list(recent) if text in ("이", "그", "각", "") else []
