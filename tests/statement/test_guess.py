@@ -25,8 +25,9 @@ def guessed(*texts):
         (["3 100 50", "3 20 70"], "x:3 y:20..100 z:50..70"),
         (
             ["6 / 3 9 9 7 / 1 9 7 8 / 2 7 9 6 / 1 8 9 9 / 3 6 8 7 / 2 7 6 7"],
-            "n:6..6; repeat n: x:1..3 y:6..9 z:6..9 w:6..9; where x <= n",
+            "n:6..6; repeat n: x:1..3 y:6..9 z:6..9 w:6..9",
         ),
+        (["9 2", "20 14", "12 12"], "x:9..20 y:2..14; where x >= y"),
     ],
 )
 def test_a_guess_keeps_to_what_the_samples_show(texts, wanted):

@@ -130,7 +130,8 @@ _OF_STRINGS = (
     ),
     # `lowercase letters a, b and c` are only those three.
     Phrase(
-        rf"{_CASED}{_LETTER}(?: characters)?(?: of the \w+ alphabet)?:? \(?"
+        rf"{_CASED}{_LETTER}(?: characters)?(?: of the \w+ alphabet)?[:,]? \(?"
+        r"(?:(?:which|that|each(?: of which)?) (?:are |is |can be |being )?(?:either |one of )?)?"
         rf"(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}"
         r"(?! (?:denot|correspond|repres|mean|stand|if))",
         _letters,

@@ -124,7 +124,7 @@ def _collections(sentences: list[str], collector: Collector, lines: Lines) -> It
 
 
 def _no_loops(sentences: list[str], collector: Collector, lines: Lines) -> Iterator[Assumption]:
-    """A relation between two people is seldom said to need two of them."""
+    """A relation is seldom said to need two people, or to be given once."""
     if any(re.search("자기 자신|루프|같을 수", sentence) for sentence in sentences):
         return
     stated = " ".join(fact.value for fact in collector.facts)
@@ -140,6 +140,9 @@ def _no_loops(sentences: list[str], collector: Collector, lines: Lines) -> Itera
             if not re.search(rf"{one}\S* ?[≠<] ?{other}|simple|loopless", stated):
                 guess = f"{ends[0]} and {ends[1]} are taken to differ"
                 yield _formula(row.sentence, f"{ends[0]} ≠ {ends[1]}", guess)
+                if re.search("관계|친구", row.sentence):
+                    fact = Fact(row.sentence, Kind.GRAPH, "simple", ends[0], doubtful=True)
+                    yield Assumption(fact, "each pair is taken to be given once")
 
 
 def _least_values(collector: Collector) -> Iterator[Assumption]:
