@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from stress.statement.expressions import Translator
@@ -74,7 +74,8 @@ def _links(chain: Chain) -> Iterator[Comparison]:
 
 def without_dots(group: Sequence[Term]) -> tuple[Term, ...]:
     """`a_1, …, a_n` is `a_i`, and so is `a_1, a_2, a_3`."""
-    if all(term.op != "dots" for term in group) and not is_whole_run(group):
+    runs = (list(run) for _, run in groupby(group, key=lambda term: term.text))
+    if all(term.op != "dots" for term in group) and not (group and all(map(is_whole_run, runs))):
         return tuple(group)
     return tuple(dict.fromkeys(any_item(term) for term in group if term.op != "dots"))
 

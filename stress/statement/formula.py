@@ -44,10 +44,11 @@ class Chain(NamedTuple):
 
 def is_whole_run(terms: Sequence[Term]) -> bool:
     """Whether they are `a_1, a_2, a_3` or more, which stands for all the items of a."""
-    run = (
-        Term("name", (Term("number", text=str(i + 1)),), terms[0].text) for i in range(len(terms))
-    )
-    return len(terms) > 2 and list(terms) == list(run)
+    if len(terms) < 3:
+        return False
+    first, row = terms[0], terms[0].args[:-1]  # as in `a_{i,1}, a_{i,2}, a_{i,3}`
+    numbers = (Term("number", text=str(i + 1)) for i in range(len(terms)))
+    return list(terms) == [Term("name", (*row, number), first.text) for number in numbers]
 
 
 def parse_terms(text: str) -> tuple[Term, ...]:

@@ -19,7 +19,7 @@ from stress.statement.reading import Fact, Kind
 
 AT_MOST = (
     r"(?:at most|(?:does|do|will|would|should|must|can) ?(?:not|n['’]t) exceed|won['’]t exceed"
-    r"|not exceeding|no(?:t)? (?:greater|more|larger|longer|bigger) than"
+    r"|not exceeding|no(?:t)? (?:greater|more|larger|longer|bigger) tha[nt]"
     r"|(?:less|smaller) than or equal to|up to)"
 )
 AT_LEAST = r"(?:at least|no(?:t)? (?:less|smaller|fewer|shorter) than|greater than or equal to)"
@@ -51,7 +51,7 @@ _ITEM = (
 ALPHABET = rf"({_ITEM}(?:(?:, ?(?:and |or )?| and | or | and/or ){_ITEM})*)"
 _MADE_OF = (
     r"(?:consist(?:s|ing)?(?: only| solely)? of|(?:made up|composed|formed)(?: only)? of"
-    r"|contain(?:s|ing)? only)"
+    r"|contain(?:s|ing)? only|only contains?|(?:(?<=string )|(?<=strings ))of(?= \D))"
 )
 
 _NUMBERS = {"once": 1, "twice": 2, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "a": 1}
@@ -181,6 +181,10 @@ def _parity(found: Found) -> list[Fact]:
     return found.formula(f"{{0}} % 2 = {int(found.parts[1] == 'odd')}")
 
 
+def _divisible_sum(found: Found) -> list[Fact]:
+    return found.formula("(Σ {0}) % {1} = 0") if found.parts[0].endswith("_i") else []
+
+
 def _total(pattern: str, kind: Kind) -> Meaning:
     """Each part but the last is added up, and the last is the limit."""
 
@@ -195,7 +199,9 @@ def _total(pattern: str, kind: Kind) -> Meaning:
 
 
 _TRAITS = r"(?:(?:simple|connected|undirected|directed|acyclic|weighted|unweighted|and|an?),? )*"
-_SUM_OF = rf"(?:the )?(?:total )?sums? of {_VALUES}"
+_SUM_OF = rf"(?:the )?(?:(?:total )?sums?(?: of)?|total(?: value)? of) {_VALUES}"
+_LINKS = r"(?:edge|road|wire|bridge|cable|flight|tunnel)s?"
+_PAIR = r"(?:unordered )?(?:pair of|two) \w+"
 _TOTAL_LENGTH = (
     r"(?:the )?(?:sum of (?:the )?lengths|total length) of (?:all |the |given )*(?:strings? ?)?"
 )
@@ -207,6 +213,16 @@ PHRASES = (
         r"(?:(first|second|third|fourth) (?:type|kind)|type [$`]?(\d)[$`]?)",
         _some_query,
     ),
+    Phrase(
+        r"there (?:is|exists) (?:at least one|an?) (?:query|operation|event) (?:of|in) the "
+        r"(first|second|third|fourth) (?:type|kind|format)()|there is at least one ()type-(\d) \w+",
+        lambda found: _some_query(found._replace(parts=(found.parts[0], found.parts[3]))),
+    ),
+    Phrase(
+        r"there (?:is|exists) (?:at least one \w+|(?:an? |some )?\$i\$) (?:with|such that) "
+        r"\$(?P<subjects>\w)_i ?= ?(\d+)\$",
+        lambda found: found.each(Kind.RULE, f'count {{}} "{found.parts[0]}" >= 1'),
+    ),
     # Sentences that only explain.
     Phrase(
         r"\(?(?:where |here,? )?\$\|\w+\|\$ (?:is|denotes) the length of "
@@ -215,9 +231,9 @@ PHRASES = (
     Phrase(
         r"(?:for|in) (?:a |the |each |every |all )?(?:(?:query|queries|operations?) of "
         r"(?:the )?(?:\w+ (?:type|kind)|type \S+\b\$?)|\w+ (?:type|kind) of (?:query|operation)"
-        r"|type[- ]\S+ (?:query|queries|operations?))"
+        r"|type[- ]\S+(?: and \S+)? (?:query|queries|operations?))"
     ),
-    Phrase(r",? except (?:for )?(?:\$\w+\$(?:,? and |, )?)+(?=\.?$| are integers)"),
+    Phrase(r",? (?:except(?: for)?|other than) (?:\$\w+\$(?:,? and |, )?)+(?=\.?$| are integers)"),
     # Totals.
     Phrase(
         rf"{_TOTAL_LENGTH}<V> {_OVER_TESTS} (?:is )?{AT_MOST} <E>",
@@ -232,6 +248,7 @@ PHRASES = (
     Phrase(rf"{_OVER_TESTS}, {_SUM_OF}<E> (?:is )?{AT_MOST} <E>", _total("{0} ≤ {1}", Kind.TOTAL)),
     Phrase(rf"{_SUM_OF}<E> (?:is )?{AT_MOST} <E> {_OVER_TESTS}", _total("{0} ≤ {1}", Kind.TOTAL)),
     Phrase(rf"{_SUM_OF}<E> (?:is )?{AT_MOST} <E>", _total("Σ {0} ≤ {1}", Kind.FORMULA)),
+    Phrase(rf"{_SUM_OF}<E> is (?:divisible by|a multiple of) <E>", _divisible_sum),
     # Permutations and counts.
     Phrase(r"(?:a )?permutation of (`\w+`)", _arrangement),
     Phrase(rf"containing each of {ALPHABET} exactly once", _arrangement),
@@ -298,14 +315,18 @@ PHRASES = (
     Phrase(rf"{_MADE_OF} (?:exactly )?<E> ({_LETTERS}|digits)", _so_many_letters),
     Phrase(rf"{_MADE_OF} (?:only |\w+ kinds of characters, )?{ALPHABET}(?: only)?", _letters),
     Phrase(
-        rf"(?:each|every) (?:character|letter) (?:of|in) <V> is (?:either |one of )?{ALPHABET}",
+        r"(?:each|every) (?:character|letter)(?: (?:of|in) <V>)? is (?:either |one of )?"
+        + ALPHABET,
         _letters,
     ),
     Phrase(
         r"(?:each|every) character (?:of|in) <V> is one of `([^`]+)`",
         lambda f: f.each(Kind.LETTERS, f.parts[0]),
     ),
-    Phrase(r"binary strings?|(?:given )?in binary(?: notation)?", stating(Kind.LETTERS, "01")),
+    Phrase(
+        r"binary strings?|\$?01\$?-(?:string|sequence)s?|(?:given )?in binary(?: notation)?",
+        stating(Kind.LETTERS, "01"),
+    ),
     Phrase(
         r"(?:valid|correct|regular|balanced) (?:parenthes[ie]s|bracket) (?:sequence|string)",
         lambda f: f.each(Kind.LETTERS, "()") + f.each(Kind.QUALITY, "balanced"),
@@ -353,13 +374,21 @@ PHRASES = (
         graph("simple"),
     ),
     Phrase(
-        r"(?:has |contains |there are )?(?:no|without|does not (?:have|contain)) "
+        r"(?:has |contains |there (?:is|are) )?(?:no|without|does not (?:have|contain)) "
         r"(?:self[- ]?)?loops",
         graph("loopless"),
     ),
+    # Loops are ruled out as well, which leaves the inputs valid.
+    Phrase(
+        r"(?:has |contains |there (?:is|are) )no (?:multi(?:ple |-)|parallel )edges"
+        rf"|there (?:is|exists) at most one {_LINKS} between (?:each|any|every) {_PAIR}"
+        rf"|(?:there are )?no two {_LINKS} (?:connect(?:ing)?|join(?:ing)?|share|have) the same "
+        rf"(?:{_PAIR}|endpoints)",
+        graph("simple"),
+    ),
     Phrase(
         r"(?:graph|edges|input)(?: \$[^$]+\$)?(?: given in the input)? (?:is|forms?|represents) "
-        rf"({_TRAITS}(?:valid )?(?:simple|connected|tree|graph))",
+        rf"((?:a valid )?{_TRAITS}(?:valid )?(?:simple|connected|tree|graph))",
         _traits,
     ),
     Phrase(r"^\$G\$ is (connected|simple|a tree)", _traits),

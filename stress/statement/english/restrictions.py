@@ -135,6 +135,7 @@ def without_explanations(words: str) -> str:
         rf"\b(?:multiple|several) {TESTS}",
         r"\b(?:if|whether) (?:(?!then)[^;.,])*",
         r"\bexactly (?=\S+ lines)",
+        r"\bin no particular order",
         r"\b(?:that|which) (?:\S+ ){0,3}(?:should|needs? to|wants?|ha(?:s|ve) to) [^;.]*",
         r"\bthere (?:exists|is) an? (?:\w+ )?(?:edge|road)\b",
         r"\bwithout (?:any )?(?:quotes|(?:white)?spaces?|separators)",

@@ -22,6 +22,7 @@ _WORDS = (
         "line starts with an integer ",
     ),
     (r"\bthat that\b", "that"),
+    (r"\b(first|second|third|last) one (?=contains|consists)", r"\1 line "),
     (r"\b(is|are) (?:not guaranteed|guaranteed not) to be (?=di)", r"\1 not necessarily "),
     (r"\bwill be (?=even|odd|distinct|different|between|at |an? (?:integer|prime))", "is "),
     (r"(?<=\$) ans (?=\$)", " and "),
@@ -66,6 +67,7 @@ _MATHS = (
     (r"\b(min|max)\{ ?(\(.*\)) ?\}", r"\1\2"),
     (r"\[(\w+); ?(\w+)\]", r"[\1, \2]"),
 )
+_UNFINISHED = re.compile(r"\b(?:Mrs?|Dr|St)\.$|, \.(?:\.\.)?$")
 _SECOND_THING = re.compile(
     r"(?:[,;] (?:and )?| and )(?=(?:the|each of the) (?:second|third|fourth|next|following|last) "
     r"(?:\S+ )?lines? (?:contains?|consists?|has)\b)"
@@ -80,7 +82,7 @@ def reworded(sentences: Iterable[str]) -> Iterator[tuple[str, str]]:
     """
     whole: list[str] = []
     for sentence in sentences:
-        if whole and (re.search(r"\b(?:Mrs?|Dr|St)\.$|, \.$", whole[-1]) or sentence[0] in ".,"):
+        if whole and (_UNFINISHED.search(whole[-1]) or sentence[0] in ".,"):
             whole[-1] += f" {sentence}"
         else:
             whole.append(sentence)
