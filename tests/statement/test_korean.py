@@ -102,3 +102,20 @@ def test_a_friendship_is_taken_to_join_two_people_once(draft):
     )
     assert "graph N M simple" in drafted.text
     assert "each pair is taken to be given once" in drafted.guesses
+
+
+def test_bounds_name_a_value_that_the_words_leave_nameless(draft):
+    drafted = draft(SIZE + "둘째 줄에 무게 N개가 주어진다. (1 ≤ W<sub>i</sub> ≤ 90)", "2/7 8")
+    assert (drafted.text, list(drafted.unread)) == ("N:1..50; W[N]:1..90", [])
+
+
+@pytest.mark.parametrize(
+    "story", ['모든 암호는 "zz"로 끝난다.', "민지가 바꾸기 전의 원래 문자열을 구하시오."]
+)
+def test_a_story_that_limits_the_strings_is_listed(draft, story):
+    assert len(draft(WHOLE["a string"][0], "boxzz", story).unread) == 1
+
+
+def test_a_total_of_other_values_is_listed(draft):
+    given = "첫째 줄에 총 무게가 주어진다. 둘째 줄부터 3개의 줄에 상자의 무게가 주어진다. "
+    assert "총 무게" in draft(given + "무게는 90 이하인 자연수이다.", "9/1/2/3").unread[0]

@@ -63,9 +63,19 @@ WHOLE = {
         "n:2..50; s:[a-z]{n}",
     ),
     "digits that a clause narrows": (
-        SIZE + "The second line contains a string $s$ of $n$ digits that are either 0 or 1.",
+        SIZE + "The second line contains a string $s$ of $n$ digits which are $0$ or $1$.",
         "3/010",
         "n:2..50; s:[01]{n}",
+    ),
+    "one road at most between two cities": (
+        GRAPH + "There is at most one road between each pair of cities.",
+        "3 1/1 2",
+        "n:2..9 m:1..20; graph n m simple: u v",
+    ),
+    "a sum that is divisible": (
+        SIZE + ARRAY + "The sum of $a_i$ is divisible by $n$.",
+        "2/3 5",
+        "n:2..50; a[n]:1..99; where sum(a)%n = 0",
     ),
     "a tree": (SIZE + EDGES + "These edges form a tree.", "3/1 2/2 3", "n:2..50; tree n: u v"),
     "ranges": (

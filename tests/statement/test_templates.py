@@ -57,6 +57,18 @@ WHOLE = {
         "0 4",
         "L:0..2^30-2 R:L+1..2^30-1",
     ),
+    "a value that may be unknown": (
+        ARRAY,
+        [N, "Each $A_i$ is $-1$ or an integer between $1$ and $9$."],
+        "2/-1 7",
+        "N:1..50; A[N]:-1..9; where A = -1 or (A >= 1 and A <= 9)",
+    ),
+    "letters that a clause names": (
+        GRID,
+        [HW, "$S_i$ is a string of length $W$ where each character is `o` or `x`."],
+        "1 2/ox",
+        "H,W:1..9; repeat H: S:[ox]{W}",
+    ),
     "a rising chain": (
         ARRAY,
         [N, "$0 < A_1 < A_2 < \\dots < A_N < 99$"],

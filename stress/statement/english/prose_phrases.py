@@ -130,8 +130,7 @@ _OF_STRINGS = (
     ),
     # `lowercase letters a, b and c` are only those three.
     Phrase(
-        rf"{_CASED}{_LETTER}(?: characters)?(?: of the \w+ alphabet)?[:,]? \(?"
-        r"(?:(?:which|that|each(?: of which)?) (?:are |is |can be |being )?(?:either |one of )?)?"
+        rf"{_CASED}{_LETTER}(?: characters)?(?: of the \w+ alphabet)?:? \(?"
         rf"(?=(?:from )?(?:`|\$\d\$|\d)){ALPHABET}"
         r"(?! (?:denot|correspond|repres|mean|stand|if))",
         _letters,

@@ -22,6 +22,11 @@ _WORDS = (
         "line starts with an integer ",
     ),
     (r"\bthat that\b", "that"),
+    (
+        r"\b(digits|letters),? (?:which|that|each(?: of which)?) (?:are |is |can be |being )?"
+        r"(?:either |one of )?(?=`|\$\d\$|\d\b)",
+        r"\1 ",
+    ),
     (r"\b(first|second|third|last) one (?=contains|consists)", r"\1 line "),
     (r"\b(is|are) (?:not guaranteed|guaranteed not) to be (?=di)", r"\1 not necessarily "),
     (r"\bwill be (?=even|odd|distinct|different|between|at |an? (?:integer|prime))", "is "),

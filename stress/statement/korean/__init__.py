@@ -76,12 +76,25 @@ def _state_line(sentence: str, clause: str, items: list[Item], collector: Collec
 def _complete(items: list[Item], statement: Statement) -> None:
     """Name the items that have no name, and note which are the sides of a grid."""
     text = " ".join(sentence for section in Section for sentence in statement.sentences(section))
+    _name_by_bounds(items, statement)
     names = _unused_names(text)
     for item in items:
         item.name = item.name or next(names)
         name = re.escape(item.name)
         if re.search(rf"\${name} ?[×x] ?\w\$|\$\w ?[×x] ?{name}\$", text):
             item.said.add("×")
+
+
+def _name_by_bounds(items: list[Item], statement: Statement) -> None:
+    """In `무게가 주어진다. (1 ≤ W_i ≤ 9)`, only the bounds say that the weights are called W."""
+    text = " ".join(statement.sentences(Section.INPUT))
+    bounded = dict(re.findall(r"[≤<] ?([A-Za-z])(_[ij]|_\{i, ?j\})? ?[≤<]", text))
+    known = {"i", "j", *(item.name.partition("_")[0].lower() for item in items)}
+    unknown = [name for name in bounded if name.lower() not in known]
+    nameless = [item for item in items if not item.name]
+    if len(unknown) == len(nameless) == 1 and not (nameless[0].is_text or nameless[0].is_vague):
+        nameless[0].name = unknown[0]
+        nameless[0].subscripts = len(re.findall("[ij]", bounded[unknown[0]]))
 
 
 def _unused_names(text: str) -> Iterator[str]:

@@ -181,6 +181,8 @@ class Shaper:
             found = [other for other in found if not other.shares_words] or found
             if len(found) == 1 or (found and found[0].name in "Nn" and found is not self._earlier):
                 self._taken.append(found[0].name)
+                if not found[0].is_count and any(not is_plain(w) for w in found[0].words):
+                    self.guessed.append(item.sentence)
                 return found[0].name
         raise UnclearError
 

@@ -41,6 +41,9 @@ _QUALITIES = {
 }
 _TRAITS = {"연결": "connected", "단순": "simple"}
 _SUPPOSING = re.compile(r"예를 들|예제|만약|라면|[야]만? (?:한다|합니다|하)|증명|구하[시는여]")
+# Words by which a story says that not every string, or not every number, is an input.
+_SPELT = re.compile(r"모든 [^,]*[은는] .*[`\"“]|원래 (?:문장|문자열|단어)|복원|복호|해독|디코딩")
+_TOTAL = re.compile(r"(?<![가-힣])총 ?([가-힣]+?)[이가과와을를] ")
 _FORM = re.compile(r"`?\$?(\d|[A-Za-z]{2,})\$?((?: \$?[A-Za-z]\w*\$?)*)`? ?:")
 
 
@@ -68,7 +71,7 @@ def read_story(statement: Statement, collector: Collector, lines: Lines) -> list
         collector.state(
             form.sentence, _formulas(collector, collector.marks.marked(form.sentence)), ()
         )
-    unread = []
+    unread = _implied_rules(statement, collector.items)
     for section in (Section.STORY, Section.OUTPUT):
         for sentence in statement.sentences(section):
             if not any(sentence in form.sentence for form in forms):
@@ -77,6 +80,18 @@ def read_story(statement: Statement, collector: Collector, lines: Lines) -> list
             elif _GUARANTEE.search(sentence):
                 unread.append(sentence)
     return unread
+
+
+def _implied_rules(statement: Statement, items: list[Item]) -> list[str]:
+    """Sentences that make the input an encoded text, or one of its values a total of others."""
+    story, listed = statement.sentences(Section.STORY), {i.noun for i in items if i.is_listed}
+    spelt = filter(_SPELT.search, story if any(item.is_text for item in items) else ())
+    totals = (
+        item.sentence
+        for item in items
+        if not item.is_listed and item.noun in listed & set(_TOTAL.findall(item.sentence))
+    )
+    return [*spelt, *totals]
 
 
 def _formulas(collector: Collector, text: str) -> str:
