@@ -41,6 +41,7 @@ class Finding:
     failed_runs: int
     total_runs: int
     replay: str
+    transcript: list[dict[str, str]] | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,14 @@ class CheckerStyle(StrEnum):
     KATTIS = "kattis"
 
 
+class BuiltinChecker(StrEnum):
+    """What `--checker` takes besides a file."""
+
+    ANY_ORDER = "any-order"
+    ANY_LINE_ORDER = "any-line-order"
+    FIRST_LINE = "first-line"
+
+
 class Kind(NamedTuple):
     """The values that an option accepts."""
 
@@ -87,6 +95,8 @@ _AND_INIT = (*_AND_GEN, "init")
 _SHRINKING = ("fuzz", "sweep", "minimize")
 _GENERATING = ("fuzz", "sweep", "report", "slowest")
 _STATEMENT_HELP = "Draft the format, samples and limits from this file, URL, or - for stdin."
+_CHECKER_HELP = f"Judges outputs, where several are right. Or: {', '.join(BuiltinChecker)}."
+_INTERACTOR_HELP = "Talks to the solver. It gets each case as a file."
 _GEN_HELP = "Gets a seed, and prints an input. May have arguments, and be repeated."
 
 
@@ -98,6 +108,7 @@ class Flag(NamedTuple):
     key: str = ""  # its name in problem.toml, if it has one
     saved: bool = False  # kept in the problem.toml that is saved for a problem given by flags
     short: str = ""
+    spelling: str = ""  # where it is not the option's name
     help_in: Mapping[str, str] = {}  # a command's own help text; an empty one hides the flag
 
 
@@ -135,10 +146,8 @@ class ProblemOptions(TypedDict, total=False):
     memory_limit: Annotated[
         float, Flag(POSITIVE, "MB", "Default: the problem's, or 512.", key="memory_limit")
     ]
-    checker: Annotated[
-        File,
-        Flag(FILE, "FILE", "Judges outputs, where several are right.", key="checker", saved=True),
-    ]
+    checker: Annotated[File, Flag(FILE, "FILE", _CHECKER_HELP, key="checker", saved=True)]
+    interactor: Annotated[File, Flag(FILE, "FILE", _INTERACTOR_HELP, key="interactor", saved=True)]
     checker_style: Annotated[
         str,
         Flag(STYLE, "NAME", "testlib, oj or kattis, if known.", key="checker_style", saved=True),
@@ -241,6 +250,13 @@ class Options(FuzzOptions, ReplayOptions, total=False):
         list[str],
         Flag(TEXTS, "PATH", "Write the result as .md, .json or .xml.", _AND_GEN, help_in=_OUT_HELP),
     ]
+    new_checker: Annotated[
+        bool, Flag(SWITCH, "", "Write a checker.py to fill in.", ("init",), spelling="--checker")
+    ]
+    new_interactor: Annotated[
+        bool,
+        Flag(SWITCH, "", "Write an interactor.py to fill in.", ("init",), spelling="--interactor"),
+    ]
     port: Annotated[int, Flag(PORT, "N", f"Default: {DEFAULT_PORT}. 0: any free one.", ("listen",))]
     json: Annotated[
         bool, Flag(SWITCH, "", "Print one JSON object for each problem.", (*_AND_GEN, "list"))
@@ -251,7 +267,7 @@ FLAGS: dict[str, Flag] = {name: get_args(hint)[1] for name, hint in Options.__an
 
 
 def flag_name(option: str) -> str:
-    return "--" + option.replace("_", "-")
+    return FLAGS[option].spelling or "--" + option.replace("_", "-")
 
 
 def read_options(given: Mapping[str, object], label: Callable[[str], str] = str) -> Options:

@@ -78,12 +78,13 @@ class BuiltPrograms:
     validator: Program | None
     explain: Program | None
     generators: tuple[BuiltGenerator, ...]
+    interactor: Program | None = None
 
     @property
     def all(self) -> list[Program]:
         solvers = [solver.program for solver in (*self.solvers, self.reference) if solver]
         generators = dict.fromkeys(generator.program for generator in self.generators)
-        helpers = (self.checker, self.validator, *generators, self.explain)
+        helpers = (self.checker, self.validator, *generators, self.explain, self.interactor)
         return solvers + [program for program in helpers if program]
 
     @property
@@ -120,7 +121,7 @@ def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...
 def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms:
     """Build everything side by side."""
     wanted = [*solvers, problem.reference] if problem.reference else solvers
-    helpers = (problem.checker, problem.validator, problem.explain)
+    helpers = (problem.checker, problem.validator, problem.explain, problem.interactor)
     sources = [(solver.name, solver.path) for solver in wanted]
     sources += [(path.name, path) for path in helpers if path]
     settings = _settings(problem)
@@ -129,6 +130,7 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
 
     def with_limits(solver: Solver, io: tuple[str, str] | None) -> BuiltSolver:
         program = replace(programs[solver.name, solver.path], io=io)
+        program = program.in_dialogue() if problem.interactor else program
         return BuiltSolver(solver, program, _limits(problem, program))
 
     def helper(path: Path | None) -> Program | None:
@@ -153,6 +155,7 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
         helper(helpers[1]),
         helper(helpers[2]),
         generators,
+        interactor.in_dialogue() if (interactor := helper(helpers[3])) else None,
     )
 
 
@@ -189,7 +192,7 @@ def sanitized_build(problem: Problem, program: Program) -> Program | None:
         checked = _with_sanitizers([program], _settings(problem)).get(program)
         if checked:
             # The sanitizers start before `main` does, so what the program makes of it is no matter.
-            with open_runner(checked, RunMode.FRESH) as runner:
+            with open_runner(replace(checked, piped=False), RunMode.FRESH) as runner:
                 list(runner.run([b""], _TRIAL))
     except StressError:
         return None

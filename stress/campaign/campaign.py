@@ -73,7 +73,7 @@ class Campaign:
         progress = start or SearchProgress(self.scheduler.start)
         self._stages = Stages(pool, self.target, self.listener, self.scheduler, tracker, progress)
         voters = tuple(solver for solver in programs.solvers if not solver.expect)
-        if len(voters) > 1 and not (programs.reference or programs.checker):
+        if len(voters) > 1 and not (programs.reference or pool.job.problem.judged_by):
             pool.calibration.voters = voters
         with ExitStack() as stack:
             workers: Workers = pool

@@ -34,7 +34,7 @@ def export(
 ) -> Generator[tuple[Case, bytes | None], None, None]:
     """`options.cases` cases, or every valid one if there are fewer."""
     if not answered:
-        problem = replace(problem, reference=None, checker=None)
+        problem = replace(problem, reference=None, checker=None, interactor=None)
     job = Job(problem, build_programs(problem, ()), options.seed)
     check_generable(job, listener.note)
     with WorkerPool(job, options.jobs) as pool:

@@ -59,6 +59,11 @@ class Job:
         known = self.find(case)
         return known.expected if known else None
 
+    def answer_file(self, text: bytes) -> bytes:
+        """For an interactor: the answer that came with this input, or nothing."""
+        known = self._by_text.get(text)
+        return (known and known.expected) or b""
+
     def find(self, case: Case) -> KnownCase | None:
         """The sample or saved case with this input."""
         return self._by_text.get(case.text)

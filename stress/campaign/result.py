@@ -10,7 +10,7 @@ from stress.campaign.unreached import Unreached
 from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
 from stress.programs import BuiltSolver
-from stress.run import Crash, Limits, Program, RunMode
+from stress.run import Crash, Dialogue, Limits, Program, RunMode
 from stress.text import counted
 
 
@@ -40,10 +40,18 @@ class Finding:
     disputed: bool = False  # no answer has a majority, so any of those solvers may be the wrong one
     original: str | None = None  # the generator's own input, if the shrunk one may be invalid
     leak: Leak | None = None  # where the solver contradicts itself, and no answer is expected
+    dialogue: Dialogue | None = None
 
     @property
     def accused(self) -> list[str]:
         return list(self.answers) if self.disputed else [self.solver]
+
+    @property
+    def transcript(self) -> list[dict[str, str]] | None:
+        """Each turn of an interactive problem's dialogue: its `speaker` and its `text`."""
+        turns = self.dialogue.transcript if self.dialogue else ()
+        listed = [{"speaker": who, "text": text.decode(errors="replace")} for who, text in turns]
+        return listed if self.dialogue else None
 
     @property
     def flaky(self) -> bool:

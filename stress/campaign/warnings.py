@@ -67,14 +67,24 @@ def warnings_about(pool: WorkerPool, result: Result, searched: bool) -> Iterator
                 f"{_in_one_line(doubt.file)}, {doubt.difference}. That is a fault, unless the "
                 "tests are meant to affect each other or have several right answers: check it"
             )
-    if programs.checker and not result.interrupted:
+    if not result.interrupted:
         count = _TRIALS if searched else min(_TRIALS, len(job.known))
-        if pool.call(_accepts_wrong_answers, result.clean[0], count):
-            yield (
-                f"the checker {programs.checker.name} accepts answers that are plainly wrong. It "
-                "must reject by its exit status, such as 1: printing WA is not enough"
-                + ("" if programs.reference else ". If it needs the right answer, add --ref FILE")
-            )
+        yield from _of_the_judge(pool, result.clean[0], count)
+
+
+def _of_the_judge(pool: WorkerPool, solver: BuiltSolver, count: int) -> Iterator[str]:
+    """A checker or an interactor that cannot fail has shown nothing."""
+    programs = pool.job.programs
+    trouble = (
+        "accepts answers that are plainly wrong. It must reject by its exit status, such as 1: "
+        "printing WA is not enough"
+    )
+    if programs.checker and pool.call(_accepts_wrong_answers, solver, count):
+        more = "" if programs.reference else ". If it needs the right answer, add --ref FILE"
+        yield f"the checker {programs.checker.name} {trouble}{more}"
+    if programs.interactor and not programs.checker and pool.call(_accepts_nonsense, solver, count):
+        more = ". If it leaves the verdict to a checker, add --checker FILE"
+        yield f"the interactor {programs.interactor.name} {trouble}{more}"
 
 
 def draft_warnings(problem: Problem) -> Iterator[str]:
@@ -135,7 +145,7 @@ def _of_the_answers(job: Job, result: Result, searched: bool) -> Iterator[str]:
     tally, programs = result.tally, job.programs
     usages = [tally.usage.get(solver.name, Usage()) for solver in result.clean]
     ran, compared = min((usage.cases, usage.compared) for usage in usages)
-    if compared == ran or (programs.checker and not programs.reference):
+    if compared == ran or (job.problem.judged_by and not programs.reference):
         return
     few = compared < (_FEW if searched else 1)
     if programs.reference is None:
@@ -164,6 +174,20 @@ def _accepts_wrong_answers(context: WorkerContext, solver: BuiltSolver, count: i
                     return False
                 accepted = True
         if accepted and time.monotonic() > deadline:
+            break
+    return accepted
+
+
+def _accepts_nonsense(context: WorkerContext, solver: BuiltSolver, count: int) -> bool:
+    """Whether the interactor accepts what a passing solver said, once it has been spoilt."""
+    deadline, accepted = time.monotonic() + _TRIAL_SECONDS, False
+    for case in FuzzCases().draw(context, Span((0,), (count,), _TRIAL_SECONDS)).cases:
+        dialogue = context.run_once(solver.program, case, solver.limits).dialogue
+        if dialogue and context.interactor and solver.admits(case):
+            if not context.interactor.accepts(case.text, _spoilt(dialogue.said, 1)):
+                return False
+            accepted = True
+        if time.monotonic() > deadline:
             break
     return accepted
 

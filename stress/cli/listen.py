@@ -74,7 +74,7 @@ class _Server(ThreadingTCPServer):
             folder, is_new = store(problem, self.root)
             word = shlex.quote(str(folder))
             limits = f"{problem.time_limit:g} s, {problem.memory_limit:g} MB"
-            warning = "; it is interactive, which is not supported" if problem.interactive else ""
+            warning = "; it is interactive: add --interactor FILE" if problem.interactive else ""
             self.console.say(
                 f"{'wrote' if is_new else 'already have'} {word}: "
                 f"{counted(len(problem.samples), 'sample')}, {limits}{warning}"

@@ -1,14 +1,28 @@
 """From an outcome and the expected output to a verdict."""
 
 from stress.judge.checker import Checker
+from stress.judge.interactor import InteractiveRunner, Interactor
 from stress.judge.tokens import TokenComparison, first_difference, spacing_difference, suggest_flag
-from stress.judge.verdict import Answer, Comparison, Failure, Verdict, failure_in, is_deliberate
+from stress.judge.verdict import (
+    DEADLOCK,
+    TIMEOUT,
+    Answer,
+    Comparison,
+    Failure,
+    Verdict,
+    failure_in,
+    is_deliberate,
+)
 
 __all__ = [
+    "DEADLOCK",
+    "TIMEOUT",
     "Answer",
     "Checker",
     "Comparison",
     "Failure",
+    "InteractiveRunner",
+    "Interactor",
     "TokenComparison",
     "Verdict",
     "failure_in",

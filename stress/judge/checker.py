@@ -1,28 +1,18 @@
 """Comparing outputs with the user's checker."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
 from stress.errors import StressError
-from stress.judge.verdict import Answer, is_deliberate
+from stress.judge.styles import how_to_mend, ruling_of, shows_kattis
+from stress.judge.verdict import Answer
 from stress.problem import CheckerStyle
-from stress.run import Call, Crash, Limits, Outcome, Program, Runner, describe_crash, scratch_folder
+from stress.run import Call, Limits, Outcome, Program, Runner, scratch_folder
 
 _LIMITS = Limits(seconds=20, memory_mb=2048)
-_KATTIS_OK, _KATTIS_WRONG = 42, 43
-_TESTLIB_WRONG = (1, 2, 4, 7, 8)  # wrong, badly formed, extra output, points, output cut short
-# For this verdict testlib exits with the score, which may be any status, 0 included.
-_TESTLIB_PARTIAL = re.compile(rb"(?m)^partially correct \(\d+\)")
 _KATTIS_MESSAGES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
-_STATUSES = {
-    CheckerStyle.TESTLIB: "A testlib checker exits with 0 for a right answer, 1 for a wrong one "
-    "and 2 for a badly formed one. If every failure of yours means wrong, add --checker-style oj.",
-    CheckerStyle.OJ: "An oj checker exits with 0 for a right answer, and not 0 for a wrong one.",
-    CheckerStyle.KATTIS: "A Kattis validator exits with 42 for a right answer, 43 for a wrong one.",
-}
 
 
 class Checker:
@@ -48,41 +38,22 @@ class Checker:
                 yield self._objection(style, answer, outcome, folder)
 
     def _find_style(self, answer: Answer) -> CheckerStyle:
-        """Only a Kattis validator exits with 42 or 43."""
         (outcome,) = self._runner.run([_call(CheckerStyle.KATTIS, answer)], _LIMITS)
-        kattis = outcome.exit in (_KATTIS_OK, _KATTIS_WRONG)
-        kattis = kattis and not _TESTLIB_PARTIAL.search(outcome.stderr)
-        return CheckerStyle.KATTIS if kattis else CheckerStyle.TESTLIB
+        return CheckerStyle.KATTIS if shows_kattis(outcome) else CheckerStyle.TESTLIB
 
     def _objection(
         self, style: CheckerStyle, answer: Answer, outcome: Outcome, feedback: Path | None
     ) -> str | None:
-        message = _feedback(feedback) or outcome.stderr.strip() or outcome.stdout.strip()
-        said = message[-2000:].decode(errors="replace")
-        if outcome.exceeded is not None:
-            how = f"exceeded its {outcome.exceeded.name.lower()} limit"
-        elif outcome.exit >= 0 and _TESTLIB_PARTIAL.search(outcome.stderr):
-            return said.rpartition("\n")[2]
-        elif outcome.exit == (_KATTIS_OK if style is CheckerStyle.KATTIS else 0):
-            return None
-        else:
-            crash = describe_crash(self._program, outcome)
-            how = crash.kind
-            if _means_wrong(style, outcome.exit, crash):
-                return said.rpartition("\n")[2]
+        message = _feedback(feedback) or outcome.stderr.strip() or outcome.stdout
+        objection, fault, said = ruling_of(self._program, style, outcome, message)
+        if not fault:
+            return objection
         shown = [part[:200].decode(errors="replace").rstrip() for part in answer]
         raise StressError(
-            f"the checker {self._program.name} failed ({how})",
-            f"Fix the checker. {_STATUSES[style]}",
+            f"the checker {self._program.name} failed ({fault})",
+            how_to_mend("checker", style),
             detail="input:\n{}\noutput:\n{}\nanswer:\n{}\n{}".format(*shown, said).rstrip(),
         )
-
-
-def _means_wrong(style: CheckerStyle, status: int, crash: Crash) -> bool:
-    if style is CheckerStyle.KATTIS:
-        return status == _KATTIS_WRONG
-    # An uncaught exception also exits with 1. Only a failed assertion is meant as a verdict.
-    return style is CheckerStyle.OJ or (status in _TESTLIB_WRONG and is_deliberate(crash))
 
 
 def _feedback(folder: Path | None) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from stress.judge.verdict import Answer
-from stress.problem import Problem
+from stress.problem import BuiltinChecker, Problem
 
 _NUMBER = re.compile(rb"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _TOKEN = re.compile(rb"\S+")
@@ -21,7 +21,9 @@ class TokenComparison:
 
     @classmethod
     def of(cls, problem: Problem) -> "TokenComparison":
-        return cls(problem.float_tol, problem.ignore_case, problem.exact)
+        settings = problem.float_tol, problem.ignore_case, problem.exact
+        builtin = problem.builtin_checker
+        return BuiltinComparison(*settings, builtin) if builtin else cls(*settings)
 
     def objections(self, answers: Iterable[Answer]) -> Iterator[str | None]:
         for _, actual, expected in answers:
@@ -46,6 +48,30 @@ class TokenComparison:
         # An error of exactly the tolerance is accepted, whichever way binary rounding falls.
         allowed = self.float_tol * max(1, abs(y)) + 4 * math.ulp(y)
         return math.isfinite(y) and abs(x - y) <= allowed
+
+
+@dataclass(frozen=True)
+class BuiltinComparison(TokenComparison):
+    """The checkers that need no file."""
+
+    checker: BuiltinChecker = BuiltinChecker.ANY_ORDER
+
+    def matches(self, actual: bytes, expected: bytes) -> bool:
+        got, wanted = self._parts(actual), self._parts(expected)
+        return len(got) == len(wanted) and all(map(super().matches, got, wanted))
+
+    def _parts(self, output: bytes) -> list[bytes]:
+        lines = list(filter(bytes.strip, output.splitlines()))
+        if self.checker is BuiltinChecker.FIRST_LINE:
+            return lines[:1]
+        parts = output.split() if self.checker is BuiltinChecker.ANY_ORDER else lines
+        return sorted(parts, key=lambda part: list(map(self._place, part.split())))
+
+    def _place(self, token: bytes) -> tuple[float, str]:
+        """Tokens that count as the same are sorted side by side."""
+        if self.float_tol is not None and _NUMBER.fullmatch(token):
+            return float(token), ""
+        return math.inf, _folded(token) if self.ignore_case else token.decode("latin-1")
 
 
 def _folded(token: bytes) -> str:
@@ -85,6 +111,14 @@ def suggest_flag(comparison: TokenComparison, actual: bytes, expected: bytes) ->
         for tolerance in ("1e-6", "1e-4", "1e-2"):
             if replace(comparison, float_tol=float(tolerance)).matches(actual, expected):
                 return f"this looks like rounding: if it is allowed, add --float-tol {tolerance}"
-    if sorted(actual.split()) == sorted(expected.split()):
-        return "the same tokens in another order: if several answers are right, add --checker FILE"
+    for checker, what in (
+        (BuiltinChecker.ANY_LINE_ORDER, "lines"),
+        (BuiltinChecker.ANY_ORDER, "tokens"),
+    ):
+        loose = BuiltinComparison(comparison.float_tol, comparison.ignore_case, False, checker)
+        if type(comparison) is TokenComparison and loose.matches(actual, expected):
+            return (
+                f"the same {what} in another order, so several answers may be right: add "
+                f"--checker {checker} if any order will do, or else --checker FILE"
+            )
     return None

@@ -21,8 +21,11 @@ class Failure(NamedTuple):
     """A way of failing. Two cases that fail in equal ways are taken to show one fault."""
 
     verdict: Verdict
-    kind: str = ""  # of a crash
+    kind: str = ""  # of a crash, or DEADLOCK's
 
+
+TIMEOUT = Failure(Verdict.TLE)
+DEADLOCK = Failure(Verdict.TLE, "both wait")
 
 Answer = tuple[bytes, bytes, bytes]
 """An input, a solver's output for it, and the expected output."""
@@ -48,6 +51,10 @@ def is_deliberate(crash: Crash) -> bool:
 
 def failure_in(program: Program, outcome: Outcome) -> Failure | None:
     """How a run failed, whatever it printed. A limit outranks the crash that it causes."""
+    if (dialogue := outcome.dialogue) and dialogue.deadlock:
+        return DEADLOCK
+    if dialogue and dialogue.rejection is not None:
+        return Failure(Verdict.WA)
     if outcome.exceeded is not None:
         return Failure(_VERDICT_FOR[outcome.exceeded])
     if outcome.exit != 0:

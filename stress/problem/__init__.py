@@ -1,15 +1,15 @@
 """What a problem is, and where problems come from: problem.toml and the bundled catalogue."""
 
-from stress.options import CheckerStyle
+from stress.options import BuiltinChecker, CheckerStyle
 from stress.problem.catalogue import bundled_problems, number_in_path
 from stress.problem.files import read_format, read_generator, read_samples
 from stress.problem.model import SEED, Generator, Problem, Recipe, Sample, Solver
-from stress.problem.template import write_template
 from stress.problem.toml import FILE_NAME, dump_problem, load_problem
 
 __all__ = [
     "FILE_NAME",
     "SEED",
+    "BuiltinChecker",
     "CheckerStyle",
     "Generator",
     "Problem",
@@ -23,5 +23,4 @@ __all__ = [
     "read_format",
     "read_generator",
     "read_samples",
-    "write_template",
 ]

@@ -10,7 +10,7 @@ from typing import Any
 from stress.errors import StressError
 from stress.options import TWO_FILES
 from stress.problem.model import Problem, Sample
-from stress.problem.template import template_text, write_template
+from stress.problem.template import template_text, write_new
 from stress.problem.toml import FILE_NAME
 from stress.text import one_line
 
@@ -62,7 +62,7 @@ def store(problem: Problem, root: Path) -> tuple[Path, bool]:
             cause = f"cannot write {folder}: {error.strerror}"
             raise StressError(cause, "Listen in another folder.") from None
         else:
-            write_template(folder, problem, None)
+            write_new({folder / FILE_NAME: template_text(folder, problem, None)})
             return folder, True
     raise AssertionError("the numbers never end")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.inputs import Format, parse_format, read_text
-from stress.options import DEFAULT_CORPUS, File
+from stress.options import DEFAULT_CORPUS, BuiltinChecker, File
 from stress.problem.model import SEED, Generator, Sample
 
 _OUTPUT_SUFFIXES = (".out", ".ans")
@@ -19,6 +19,12 @@ def read_format(source: File) -> Format:
     if os.path.isfile(text) or (":" not in text and Path(text).suffix[1:].isalpha()):
         return parse_format(read_text(Path(text)), text)
     return parse_format(text)
+
+
+def builtin_checker(name: str, folder: Path = Path()) -> BuiltinChecker | None:
+    """A file of that name comes first."""
+    is_builtin = name in list(BuiltinChecker) and not os.path.lexists(folder / name)
+    return BuiltinChecker(name) if is_builtin else None
 
 
 def read_samples(folder: Path) -> tuple[Sample, ...]:

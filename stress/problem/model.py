@@ -7,7 +7,7 @@ from pathlib import Path
 from stress.errors import StressError
 from stress.inputs import Case, Condition, Format
 from stress.inputs.text import plain
-from stress.options import CheckerStyle
+from stress.options import BuiltinChecker, CheckerStyle
 
 SEED = "{seed}"
 
@@ -68,7 +68,9 @@ class Problem:
     reference: Solver | None = None
     explain: Path | None = None
     checker: Path | None = None
-    checker_style: CheckerStyle | None = None  # None: found out by calling it
+    builtin_checker: BuiltinChecker | None = None
+    interactor: Path | None = None
+    checker_style: CheckerStyle | None = None  # None: found out by calling them
     float_tol: float | None = None
     ignore_case: bool = False
     exact: bool = False  # outputs are compared line by line
@@ -99,7 +101,12 @@ class Problem:
     @property
     def needs_checker(self) -> bool:
         """If so, an output that differs from the expected one may be right all the same."""
-        return bool(self.many_answers) and self.checker is None
+        return bool(self.many_answers) and not (self.judged_by or self.builtin_checker)
+
+    @property
+    def judged_by(self) -> Path | None:
+        """The program that has the last word on an answer, and may need no reference for it."""
+        return self.checker or self.interactor
 
     @property
     def heading(self) -> str:

@@ -1,11 +1,12 @@
 """Writing the commented problem.toml that a new problem starts from."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from stress.errors import StressError
 from stress.problem.model import Problem
-from stress.problem.toml import FILE_NAME, relative_path
+from stress.problem.toml import relative_path
 
 _EXAMPLE_SAMPLE = '# [[samples]]\n# input = """\n# 3\n# 1 2 3\n# """\n# output = "6"'
 _CAVEATS = {
@@ -15,25 +16,37 @@ _CAVEATS = {
 }
 
 
-def write_template(folder: Path, problem: Problem, format_text: str | None) -> Path:
-    """Never over a file that is there already."""
-    path = folder / FILE_NAME
-    text = template_text(folder, problem, format_text)
-    if os.path.lexists(path):
+def write_new(texts: Mapping[Path, str]) -> None:
+    """Nothing is written if one of the files is there already."""
+    for path in filter(os.path.lexists, texts):
         raise StressError(f"{path} is there already", "Edit it, or name another folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(text.encode(errors="replace"))
-    except OSError as error:
-        cause = f"cannot write {path}: {error.strerror}"
-        raise StressError(cause, "Name another folder.") from None
-    return path
+    for path, text in texts.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(text.encode(errors="replace"))
+        except OSError as error:
+            cause = f"cannot write {path}: {error.strerror}"
+            raise StressError(cause, "Name another folder.") from None
+
+
+def starter_text(role: str) -> str:
+    """A checker or an interactor in which only the problem's own rule is missing."""
+    folder = Path(__file__).parent / "starters"
+    own = (folder / f"{role}.py.txt").read_text("utf-8")
+    return own.replace("READER\n", (folder / "reader.py.txt").read_text("utf-8"))
 
 
 def template_text(folder: Path, problem: Problem, format_text: str | None) -> str:
     """Every key that the problem leaves unset is shown as a comment."""
-    reference = problem.reference and relative_path(problem.reference.path, folder)
+    reference, checker, interactor = (
+        path and relative_path(path, folder)
+        for path in (
+            problem.reference and problem.reference.path,
+            problem.checker,
+            problem.interactor,
+        )
+    )
     caveats = [
         f"\n# {remark}\n{_setting(key, getattr(problem, key))}\n"
         for key, remark in _CAVEATS.items()
@@ -55,6 +68,8 @@ def template_text(folder: Path, problem: Problem, format_text: str | None) -> st
         judge=_setting("judge", problem.judge, '"boj"'),
         io=_setting("io", problem.io, '["input.txt", "output.txt"]'),
         reference=_setting("reference", reference, '"brute.py"'),
+        checker=_setting("checker", checker, '"checker.py"'),
+        interactor=_setting("interactor", interactor, '"interactor.py"'),
         float_tol=_setting("float_tol", problem.float_tol, "1e-6"),
         ignore_case=_setting("ignore_case", problem.ignore_case or None, "true"),
         samples="\n\n".join(samples) or _EXAMPLE_SAMPLE,

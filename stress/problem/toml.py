@@ -11,7 +11,7 @@ from stress.errors import StressError
 from stress.inputs import Condition, Format, parse_format, read_text
 from stress.inputs.text import plain
 from stress.options import FLAGS
-from stress.problem.files import read_generator
+from stress.problem.files import builtin_checker, read_generator
 from stress.problem.model import Generator, Problem, Recipe, Sample, Solver
 from stress.problem.table import TomlTable
 from stress.text import one_line
@@ -42,7 +42,11 @@ _FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
 def load_problem(folder: Path) -> Problem:
     table = _read(folder / FILE_NAME)
     table.allow(_KEYS)
-    options = {key: table.option(name) for key, name in PLAIN_KEYS.items()}
+    builtin = builtin_checker(table.text("checker") or "", folder)
+    options = {
+        key: None if builtin and key == "checker" else table.option(name)
+        for key, name in PLAIN_KEYS.items()
+    }
     generators = _generators(table)
     has_cases = generators or "samples" in table.values
     text = table.text("input") if has_cases else table.required("input")
@@ -66,6 +70,7 @@ def load_problem(folder: Path) -> Problem:
         guesses=tuple(map(one_line, table.texts("guesses"))),
         many_answers=one_line(table.text("many_answers") or ""),
         interactive=f"{table.place('interactive')} says so" if table.switch("interactive") else "",
+        builtin_checker=builtin,
         folder=folder,
         **{key: value for key, value in options.items() if value is not None},
     )
@@ -82,6 +87,7 @@ def dump_problem(problem: Problem, folder: Path) -> str:
         "generator": _generator_lines(problem.generators, folder),
         **{key: getattr(problem, key) for key, name in PLAIN_KEYS.items() if FLAGS[name].saved},
     }
+    values["checker"] = problem.checker or problem.builtin_checker
     given = {}
     for key, value in values.items():
         if isinstance(value, Path):

@@ -16,7 +16,7 @@ _VERSION = 1
 _FINDING_KEYS = (  # the attributes that need no conversion
     *("solver", "verdict", "input", "expected", "actual", "proven_smallest", "as_declared"),
     *("found_after", "failed_runs", "total_runs", "source", "stderr", "notes", "answers"),
-    *("disputed", "original"),
+    *("disputed", "original", "transcript"),
 )
 _UNJUDGED_KEYS = ("solver", "input", "expected", "actual", "answers")
 _LEAK_KEYS = ("test", "input", "together", "alone")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from stress import text
 from stress.campaign import Finding
 from stress.errors import StressError
-from stress.judge import TokenComparison, Verdict, first_difference, spacing_difference
+from stress.judge import DEADLOCK, TokenComparison, Verdict, first_difference, spacing_difference
+from stress.judge.transcript import transcript_lines
 from stress.report.command import replay_command, typable
 from stress.target import Target
 from stress.text import Paint, unpainted
@@ -32,6 +33,8 @@ def headline(finding: Finding) -> str:
         return f"{text.printable(text.listed(list(finding.answers)))} disagree"
     if finding.leak:
         return f"{_WORDS[finding.verdict]} (one test affects another)"
+    if finding.dialogue and finding.dialogue.deadlock:
+        return f"{_WORDS[finding.verdict]} ({DEADLOCK.kind})"
     limits = finding.limits
     detail = {
         Verdict.RE: finding.crash and finding.crash.kind,
@@ -73,7 +76,7 @@ def cannot_judge(target: Target, difference: Finding) -> StressError:
         f"cannot judge {text.listed(difference.accused)}: its output differs, but several answers "
         "may be right",
         "Add --checker FILE: a program that is called as `checker input output answer`, and exits "
-        "with 0 if the output is right.",
+        "with 0 if the output is right.\n`stress init FOLDER --checker` writes one to fill in.",
         detail="\n".join(line.removeprefix("  ") for line in _aligned(unpainted, rows)),
     )
 
@@ -101,6 +104,8 @@ def _values(finding: Finding, tokens: TokenComparison) -> list[Row]:
     if not text.is_short(finding.input):
         remark = f"{len(finding.input.split()):,} tokens in all"
     rows: list[Row] = [("input", text.head(finding.input), remark)]
+    if finding.dialogue:
+        return [*rows, ("dialogue", transcript_lines(finding.dialogue.transcript), "")]
     if finding.answers:
         return rows + _answers(finding, tokens)
     if leak := finding.leak:

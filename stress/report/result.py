@@ -70,15 +70,16 @@ def _passed_line(
         cases += f" ({tally.cases - tally.repeats:,} different)"
     mark = paint("!", "yellow", bold=True) if result.warnings else paint("✓", "green")
     some = f"{usage.compared:,} of " if usage.compared < usage.cases else ""
-    if problem.checker and problem.reference is None:
-        return f"{mark} {solver.name} is accepted by {problem.checker.name} on {cases}"
+    if problem.judged_by and problem.reference is None:
+        return f"{mark} {solver.name} is accepted by {problem.judged_by.name} on {cases}"
     if not searched and usage.compared:
         return f"{mark} {solver.name} passes {cases}"
     if not usage.compared or not (problem.reference or _compared_with_peers(result)):
         return f"{mark} {solver.name} neither crashes nor exceeds a limit on {cases}"
     peers = [other.name for other in result.clean if other != solver and not other.expect]
     other = problem.reference.name if problem.reference else listed(peers)
-    return f"{mark} {solver.name} agrees with {other} on {some}{cases}"
+    by = f" ({problem.builtin_checker})" if problem.builtin_checker else ""
+    return f"{mark} {solver.name} agrees with {other}{by} on {some}{cases}"
 
 
 def _compared_with_peers(result: Result) -> bool:
@@ -98,7 +99,7 @@ def _covered(
     if result.sweep:
         lines = [_swept(result, result.sweep)]
     if not searched:
-        if count := tally.uncompared.total():
+        if (count := tally.uncompared.total()) and (reference or not problem.judged_by):
             lines.append(f"no expected output for {count:,}: only crashes and limits were checked")
     elif reference is None or tally.largest_compared == Size():
         lines.append(f"run up to {largest} {cost}")
@@ -106,7 +107,7 @@ def _covered(
             lines.append(
                 "there is no reference, so only what the checker rejects is a wrong answer"
             )
-        elif reference is None and _compared_with_peers(result):
+        elif reference is None and not problem.interactor and _compared_with_peers(result):
             lines.append("there is no reference, so a fault that the solvers share cannot be found")
     elif not tally.uncompared:
         lines.append(f"compared up to {largest} {cost}")

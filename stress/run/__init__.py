@@ -5,10 +5,11 @@ from stress.run.coverage import Coverage, coverage_of, unreached_lines
 from stress.run.crash import describe_crash, locate_crash, swallowed_crash
 from stress.run.languages import LANGUAGES
 from stress.run.languages.toolchain import MissingToolError
-from stress.run.outcome import Call, Crash, Limit, Limits, Outcome
+from stress.run.outcome import Call, Crash, Dialogue, Limit, Limits, Outcome
+from stress.run.piped import PipedRunner
 from stress.run.places import scratch_folder
 from stress.run.program import BuildSettings, Program, RunMode
-from stress.run.runner import Runner, check_start, open_runner
+from stress.run.runner import Runner, Runs, check_start, open_runner
 from stress.run.sanitized import run_sanitized
 from stress.run.snapshot import take_snapshot
 
@@ -18,13 +19,16 @@ __all__ = [
     "Call",
     "Coverage",
     "Crash",
+    "Dialogue",
     "Limit",
     "Limits",
     "MissingToolError",
     "Outcome",
+    "PipedRunner",
     "Program",
     "RunMode",
     "Runner",
+    "Runs",
     "allowance",
     "build_all",
     "check_start",

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +27,7 @@ def rebuild_all(programs: Sequence[Program], settings: BuildSettings) -> list[Pr
         SourceFile(p.name, p.snapshot.copy_of(p.source), p.text, p.snapshot) for p in programs
     ]
     built = _build_each(sources, settings)
-    return [replace(new, io=old.io) for old, new in zip(programs, built, strict=True)]
+    return [new.in_role_of(old) for old, new in zip(programs, built, strict=True)]
 
 
 def _build_each(found: Sequence[SourceFile | Program], settings: BuildSettings) -> list[Program]:

@@ -51,7 +51,8 @@ def locate_crash(program: Program, call: bytes | Call, outcome: Outcome, limits:
     crash = describe_crash(program, outcome)
     if crash.line is not None or not program.tracer or outcome.exit >= 0:
         return crash
-    traced = replace(program, command=program.tracer)
+    traced = replace(program, command=program.tracer, piped=False)
+    call = outcome.dialogue.heard if outcome.dialogue else call
     with open_runner(traced, RunMode.FRESH) as runner:
         [again] = runner.run([call], limits)
     located = describe_crash(traced, again)

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 LOCAL_FILE_HINT = "It opens a local file, and a judge has none: read standard input instead."
+SOLVER, INTERACTOR, OMITTED = "solver", "interactor", "omitted"
 RECURSION_HINT = "Look for recursion that never ends."
 
 
@@ -35,6 +36,30 @@ class Call(NamedTuple):
     files: tuple[tuple[str, bytes], ...] = ()
 
 
+class Turn(NamedTuple):
+    """What one side of a dialogue said before the other spoke."""
+
+    speaker: str  # SOLVER or INTERACTOR; or OMITTED, for the middle of a long dialogue
+    text: bytes
+
+
+class Dialogue(NamedTuple):
+    """How a solver fared with an interactor."""
+
+    transcript: tuple[Turn, ...]
+    rejection: str | None = None  # the interactor's reason, which may be empty
+    deadlock: bool = False  # each waited for the other
+    accepted: bool = False  # the solver may have failed afterwards
+
+    @property
+    def said(self) -> bytes:
+        return b"".join(text for speaker, text in self.transcript if speaker == SOLVER)
+
+    @property
+    def heard(self) -> bytes:
+        return b"".join(text for speaker, text in self.transcript if speaker == INTERACTOR)
+
+
 class Outcome(NamedTuple):
     """What one run gave. `stderr` is the stream's end, and `exit` is negative for a signal."""
 
@@ -44,6 +69,7 @@ class Outcome(NamedTuple):
     cpu: float
     peak_mb: float
     exceeded: Limit | None
+    dialogue: Dialogue | None = None  # then `stdout` is what the interactor left for a checker
 
 
 @dataclass(frozen=True)

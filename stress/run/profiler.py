@@ -47,8 +47,11 @@ class _UnavailableError(Exception):
 
 
 def profile(program: Program, text: bytes, cpu: float, limits: Limits) -> Profile | None:
-    """Sample the program on an input that takes it about `cpu` seconds. None in other languages."""
-    if program.language not in ("python", "c", "cpp"):
+    """Sample the program on an input that takes it about `cpu` seconds.
+
+    None in other languages, and in a dialogue.
+    """
+    if program.language not in ("python", "c", "cpp") or program.piped:
         return None
     name, sample = ("py-spy", _py_spy) if program.language == "python" else ("perf", _perf)
     limits = Limits(_PATIENCE, 2 * limits.memory_mb + 512)

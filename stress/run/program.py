@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -95,6 +95,8 @@ class Program:
     fingerprint: str  # of its source, the local files that it reads, its flags and its tool
     snapshot: Snapshot  # those files
     modes: tuple[RunMode, ...] = (RunMode.FRESH,)  # the run modes that suit it, fastest first
+    piped_modes: tuple[RunMode, ...] = (RunMode.FRESH,)  # those that can run it in a dialogue
+    piped: bool = False  # it is one side of a dialogue
     host: tuple[str, ...] = ()  # starts a host, once the run mode is appended
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes
     io: tuple[str, str] | None = None  # the files that stand in for stdin and stdout
@@ -117,6 +119,19 @@ class Program:
             return self.snapshot.copy_of(self.source).read_bytes()
         except OSError:  # a command's tool is not copied
             return b""
+
+    def suitable(self, mode: RunMode) -> RunMode:
+        """That run mode, or the next slower one that suits it."""
+        allowed = list(RunMode)[list(RunMode).index(mode) :]
+        return next(mode for mode in allowed if mode in self.modes)
+
+    def in_dialogue(self) -> "Program":
+        modes = tuple(mode for mode in self.modes if mode in self.piped_modes)
+        return replace(self, piped=True, modes=modes)
+
+    def in_role_of(self, other: "Program") -> "Program":
+        """For another build of the same source: it gets its input in the same way."""
+        return replace(self.in_dialogue() if other.piped else self, io=other.io)
 
     def fresh_command(self, memory_mb: float) -> tuple[str, ...]:
         flags = self.heap_flags(memory_mb) if self.heap_flags else ()

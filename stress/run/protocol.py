@@ -2,7 +2,7 @@
 
 A host is started by `Program.host` with the run mode as its last argument, in an empty working
 folder, with a large stack. It need not enforce limits or clean up after a failure: the supervisor
-(hosts/supervisor.py) watches it from outside and kills it. It is given seven descriptors, which
+(hosts/supervisor.py) watches it from outside and kills it. It is given eight descriptors, which
 a language without descriptors opens as /dev/fd/N:
 
     0, 1, 2  seekable files, for the standard streams of the case that is running
@@ -10,6 +10,8 @@ a language without descriptors opens as /dev/fd/N:
     4        replies, a pipe
     5        the batch, a file to be read from offset 0
     6        the results, a file that is empty at the start of a batch; only append to it
+    7        pipes, a socket. In a dialogue the batch has one call, and two descriptors wait here
+             to be its stdin and stdout. Only the run modes in `Program.piped_modes` look for them
 
 The host loads the program and replies READY. Then, for each byte on the commands pipe, it runs
 the batch's calls in order, appends a result as soon as each has ended, and replies with one of:

@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from stress.errors import StressError
 from stress.run.hosts import scratch
@@ -23,6 +24,14 @@ _ATTEMPTS = 3
 _START_SECONDS = 3
 _HOST_MB = 64  # more than any host needs for itself
 _CALLS_PER_DEATH = 50  # a host that dies more often than this is slower than the next run mode
+
+
+class Runs(Protocol):
+    """A runner, or a solver's runner together with an interactor."""
+
+    def run(
+        self, calls: Sequence[bytes | Call], limits: Limits
+    ) -> Generator[Outcome, None, None]: ...
 
 
 class Runner(AbstractContextManager["Runner"]):
@@ -99,13 +108,7 @@ class Runner(AbstractContextManager["Runner"]):
         answered = offset = 0
         try:
             supervisor = self._live_supervisor()
-            host = self.program.host_command(self.mode, limits.memory_mb)
-            if self._host not in ((), host):
-                supervisor.kill_program()
-            self._host = host
-            refill(supervisor.batch, encode_batch(calls, self.program, limits))
-            refill(supervisor.results, b"")
-            supervisor.request("batch", host, self._supervised_limits(limits))
+            self._request_batch(supervisor, calls, limits)
             report = None
             while report is None:
                 if supervisor.ready(_POLL_SECONDS):
@@ -133,6 +136,24 @@ class Runner(AbstractContextManager["Runner"]):
             return False
         return report.state in (ENDED, NEVER_READY)
 
+    def _request_batch(
+        self, supervisor: Supervisor, calls: Sequence[bytes | Call], limits: Limits
+    ) -> None:
+        host = self.program.host_command(self.mode, limits.memory_mb)
+        if self._host not in ((), host):
+            supervisor.kill_program()
+        self._host = host
+        refill(supervisor.batch, encode_batch(calls, supervisor.program, limits))
+        refill(supervisor.results, b"")
+        supervisor.request("batch", host, self._supervised_limits(limits))
+
+    def _request_run(self, supervisor: Supervisor, call: bytes | Call, limits: Limits) -> None:
+        stdin, args, files = Call(call) if isinstance(call, bytes) else call
+        refill(supervisor.stdin, stdin)
+        for name, content in files:
+            scratch.write(str(supervisor.folder), name, content)
+        supervisor.request("run", (*self.program.fresh_command(limits.memory_mb), *args), limits)
+
     def _supervised_limits(self, limits: Limits) -> Limits:
         """A host with a heap holds earlier cases' garbage, so it checks the memory limit itself."""
         if self.program.heap_flags:
@@ -150,16 +171,11 @@ class Runner(AbstractContextManager["Runner"]):
             self._deaths = 0
 
     def _run_fresh(self, call: bytes | Call, limits: Limits) -> Outcome:
-        stdin, args, files = Call(call) if isinstance(call, bytes) else call
         outcome = None
         for _ in range(_ATTEMPTS):
             try:
                 supervisor = self._live_supervisor()
-                refill(supervisor.stdin, stdin)
-                for name, content in files:
-                    scratch.write(str(supervisor.folder), name, content)
-                command = self.program.fresh_command(limits.memory_mb)
-                supervisor.request("run", (*command, *args), limits)
+                self._request_run(supervisor, call, limits)
                 outcome = supervisor.outcome(supervisor.report(), limits)
             except SupervisorLostError:
                 self._drop_supervisor()
@@ -167,11 +183,10 @@ class Runner(AbstractContextManager["Runner"]):
             if outcome.exceeded or outcome.exit not in KILLED:
                 break
         if outcome is None:
-            raise StressError(
-                "the process that runs this program was killed again and again",
-                "Check that the machine has memory to spare, and that the program kills nothing.",
-                self.program.name,
-            )
+            raise killed_again(self.program)
+        return self._checked(outcome, limits)
+
+    def _checked(self, outcome: Outcome, limits: Limits) -> Outcome:
         if outcome.exit and lacked_address_space(outcome, limits):
             said = outcome.stderr or outcome.stdout
             raise cannot_start(_runtime(self.program), self.program.name, said)
@@ -209,16 +224,25 @@ class Runner(AbstractContextManager["Runner"]):
 
 
 def open_runner(program: Program, mode: RunMode) -> Runner:
-    """A runner in `mode`, or in the next that suits the program. It starts nothing until used."""
-    allowed = list(RunMode)[list(RunMode).index(mode) :]
-    return Runner(program, next(mode for mode in allowed if mode in program.modes))
+    """It starts nothing until it is used."""
+    return Runner(program, program.suitable(mode))
+
+
+def killed_again(program: Program) -> StressError:
+    return StressError(
+        "the process that runs this program was killed again and again",
+        "Check that the machine has memory to spare, and that the program kills nothing.",
+        program.name,
+    )
 
 
 def check_start(program: Program, limits: Limits) -> None:
     """Refuse a runtime that `ulimit -v` keeps from starting. It might hang silently."""
     if address_space_kb() is None or not program.idle:
         return
-    with Runner(replace(program, command=program.idle, io=None), RunMode.FRESH) as runner:
+    with Runner(
+        replace(program, command=program.idle, io=None, piped=False), RunMode.FRESH
+    ) as runner:
         (outcome,) = runner.run([b""], replace(limits, seconds=_START_SECONDS))
     if outcome.exit or outcome.exceeded is Limit.TIME:
         raise cannot_start(_runtime(program), program.name, outcome.stderr)

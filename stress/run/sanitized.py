@@ -4,13 +4,13 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 
 from stress.run.outcome import Call, Limit, Limits, Outcome
-from stress.run.runner import Runner
+from stress.run.runner import Runs
 
 _TIME_FACTOR, _MEMORY_FACTOR, _SHADOW_MB = 3, 3, 512
 
 
 def run_sanitized(
-    checked: Runner, plain: Runner, calls: Sequence[bytes | Call], limits: Limits
+    checked: Runs, plain: Runs, calls: Sequence[bytes | Call], limits: Limits
 ) -> Generator[Outcome, None, None]:
     """Run the sanitized build. Where it exceeds a limit, the plain build's figures count."""
     memory_mb = _MEMORY_FACTOR * limits.memory_mb + _SHADOW_MB

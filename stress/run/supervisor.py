@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from stress.errors import StressError
 from stress.run import system
 from stress.run.hosts import entry_code
+from stress.run.hosts.pipes import close_all, waiting_pipes
 from stress.run.hosts.processes import kill_session
 from stress.run.hosts.scratch import remove_tree
-from stress.run.hosts.wire import EXCERPT_BYTES, encode_message, receive
+from stress.run.hosts.wire import ENDED, EXCERPT_BYTES, encode_message, receive
 from stress.run.limits import with_limit
 from stress.run.outcome import Limit, Limits, Outcome
 from stress.run.places import new_scratch_name
@@ -49,7 +50,8 @@ class Supervisor:
         # A program that asks for the temporary or the current folder gets its own as well.
         own = dict.fromkeys(("TMPDIR", "PWD"), str(self.folder))
         environment = own | dict(program.environment)
-        descriptors = [theirs.fileno(), *self._files]
+        self._pipes = socket.socketpair(type=socket.SOCK_DGRAM)  # our end, and the program's
+        descriptors = [theirs.fileno(), *self._files, self._pipes[1].fileno()]
         arguments = [str(self.folder), *map(str, (self._owner, program.stack_mb, *descriptors))]
         command = [sys.executable, "-I", "-S", "-c", entry_code("supervisor"), *arguments]
         with theirs:
@@ -72,7 +74,22 @@ class Supervisor:
         self.busy = True
         words = [os.fsencode(word) for word in command]
         output = self.program.io[1] if self.program.io else ""
-        self._send(verb, words, output, limits.seconds, limits.memory_mb, limits.output_bytes)
+        bounds = limits.seconds, limits.memory_mb, limits.output_bytes
+        self._send(verb, words, output, *bounds, self.program.piped)
+
+    def send_pipes(self, stdin: int, stdout: int) -> None:
+        """For the next request. Any that an earlier one never took are dropped."""
+        while unused := waiting_pipes(self._pipes[1].fileno()):
+            close_all(unused)
+        socket.send_fds(self._pipes[0], [b"P"], [stdin, stdout])
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def fileno(self) -> int:
+        """It can be read once the report is there."""
+        return self._socket.fileno()
 
     def ready(self, seconds: float) -> bool:
         return bool(self._poll.poll(seconds * 1000))
@@ -82,12 +99,12 @@ class Supervisor:
         self.busy = False
         return report
 
-    def kill_program(self) -> None:
+    def kill_program(self) -> Report:
         """End the open request, if any, and the host."""
         self._send("kill")
-        if self.busy:
-            self.report()
+        report = self.report() if self.busy else Report(ENDED)
         self._receive()  # wait until the supervisor has emptied the folder
+        return report
 
     def outcome(self, report: Report, limits: Limits) -> Outcome:
         """The outcome of the run whose process has ended, from the streams that it left."""
@@ -111,7 +128,8 @@ class Supervisor:
             if self._process.wait() != 0:  # it was killed before it could clean up
                 kill_session(self._process.pid)
                 remove_tree(str(self.folder))
-        self._socket.close()
+        for end in (self._socket, *self._pipes):
+            end.close()
         for descriptor in self._files:
             os.close(descriptor)
 

@@ -6,7 +6,9 @@
 
 import hashlib
 import os
+import re
 import shlex
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +16,7 @@ from typing import Any, cast
 
 from stress.errors import StressError
 from stress.inputs import Format
-from stress.options import FLAGS, Options, SearchOptions, search_options
+from stress.options import FLAGS, BuiltinChecker, Options, SearchOptions, search_options
 from stress.problem import (
     FILE_NAME,
     Generator,
@@ -24,12 +26,13 @@ from stress.problem import (
     read_generator,
     read_samples,
 )
+from stress.problem.files import builtin_checker
 from stress.problem.toml import PLAIN_KEYS, can_name, dump_problem, relative_path
 from stress.programs import runnable
 from stress.target.drafting import (
     NEED_NAMES,
     caveats,
-    refuse_interactive,
+    require_interactor,
     settings_of,
     with_guessed_format,
     with_statement,
@@ -100,14 +103,22 @@ def _completed(
         # A statement that nobody asked for must not stand in the way of the samples.
         samples_do = "statement" in taken and (command == "replay" or "samples" in flags)
         problem = with_statement(problem, options, note, needs_format=not samples_do).problem
-    refuse_interactive(problem)
+    if command != "gen":
+        require_interactor(problem, options)
+    if problem.interactive:  # the samples of such a statement are dialogues, and no hidden inputs
+        problem = replace(problem, samples=tuple(s for s in problem.samples if s.is_file))
     only_samples = not (problem.format or problem.generators or "gen" in options)
     if only_samples and not problem.samples:
         remedy = "Add --statement FILE, --input FORMAT or --gen FILE."
+        if problem.interactive:
+            remedy = "Describe what the interactor hides with --input FORMAT, or give --gen FILE."
         raise StressError("this problem has no format and no sample", remedy)
     if only_samples and (command != "replay" or options.keys() & NEED_NAMES):
         problem = with_guessed_format(problem, note)
     problem = _with_options(problem, options)
+    if problem.interactor and problem.reference and not problem.checker:
+        note(f"the interactor judges, so the reference {problem.reference.name} is not needed")
+        problem = replace(problem, reference=None)
     if problem.folder is None:
         # A guess changes with each new sample, and `replay` makes none. The corpus must stay.
         known = replace(problem, format=None, guesses=()) if only_samples else problem
@@ -136,13 +147,14 @@ def _with_options(problem: Problem, options: Options) -> Problem:
     for rule in options.get("where", ()):
         subtask = (subtask or _need_format(problem, "--where")).where(rule)
     reference = _reference(problem, options)
-    if "checker" in options:
-        problem = replace(problem, checker_style=None)  # that was the style of another checker
+    if options.keys() & {"checker", "interactor"}:
+        problem = replace(problem, checker_style=None)  # that was the style of another program
     keyed: dict[str, Any] = {FLAGS[name].key: value for name, value in options.items()}
     problem = replace(problem, **{key: keyed[key] for key in keyed.keys() & PLAIN_KEYS})
-    if problem.checker and options.keys() & {"float_tol", "ignore_case", "exact"}:
-        remedy = "Drop --float-tol, --ignore-case and --exact, and leave those to the checker."
-        raise StressError(f"the checker {problem.checker.name} alone decides what is right", remedy)
+    if "checker" in options:
+        problem = replace(problem, builtin_checker=builtin_checker(os.fspath(options["checker"])))
+        problem = replace(problem, checker=None) if problem.builtin_checker else problem
+    _check_judging(problem, options)
     try:
         cflags = shlex.split(options.get("cflags", ""))
     except ValueError:
@@ -159,6 +171,21 @@ def _with_options(problem: Problem, options: Options) -> Problem:
         exact_time_limit=options.get("time_limit"),
         exact_memory_limit=options.get("memory_limit"),
     )
+
+
+def _check_judging(problem: Problem, options: Options) -> None:
+    """Refuse settings that would have no effect."""
+    if (judge := problem.judged_by) and options.keys() & {"float_tol", "ignore_case", "exact"}:
+        role = "checker" if problem.checker else "interactor"
+        remedy = f"Drop --float-tol, --ignore-case and --exact, and leave those to the {role}."
+        raise StressError(f"the {role} {judge.name} alone decides what is right", remedy)
+    if problem.interactor and (problem.io or problem.builtin_checker):
+        other = "--io" if problem.io else f"the checker {problem.builtin_checker}"
+        raise StressError(f"an interactor does not go with {other}", "Drop one of the two.")
+    name = str(problem.checker or "")
+    if re.fullmatch(r"[\w-]+", name) and not (os.path.lexists(name) or shutil.which(name)):
+        remedy = f"Name a file, or one of: {', '.join(BuiltinChecker)}."
+        raise StressError(f"there is no checker {name}", remedy)
 
 
 def _reference(problem: Problem, options: Options) -> Solver | None:

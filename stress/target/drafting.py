@@ -45,7 +45,9 @@ def with_statement(
         return Drafted(problem)
     name = "standard input" if source == "-" else one_line(source)
     problem = replace(_with_terms(problem, statement, options), fleeting=_is_fleeting(source))
-    refuse_interactive(problem)
+    if problem.interactive:  # it describes a dialogue, and not the hidden input
+        require_interactor(problem, options)
+        return Drafted(problem)
     if problem.format or ("gen" in options and not options.keys() & NEED_NAMES):
         flag = "--input" if problem.format else "--gen"
         note(f"{name} gives {counted(len(statement.samples), 'sample')}, and {flag} the inputs")
@@ -73,9 +75,9 @@ def _with_terms(problem: Problem, statement: "Statement", options: Options) -> P
         judge=problem.judge or statement.judge,
         many_answers=problem.many_answers or one_line(statement.many_answers),
         interactive=problem.interactive or one_line(statement.interactive),
-        samples=statement.samples + problem.samples,
+        samples=(() if statement.interactive else statement.samples) + problem.samples,
     )
-    if not (problem.checker or problem.exact or options.keys() & {"checker", "exact"}):
+    if not (problem.judged_by or problem.exact or options.keys() & {"checker", "exact"}):
         problem = replace(
             problem,
             float_tol=statement.float_tol if problem.float_tol is None else problem.float_tol,
@@ -91,11 +93,12 @@ def _with_terms(problem: Problem, statement: "Statement", options: Options) -> P
     )
 
 
-def refuse_interactive(problem: Problem) -> None:
-    if problem.interactive:
+def require_interactor(problem: Problem, options: Options) -> None:
+    if problem.interactive and not (problem.interactor or "interactor" in options):
         raise StressError(
-            "this problem is interactive, and interactive problems are not supported",
-            "A case is one fixed text, so nothing would answer the solver's queries.",
+            "this problem is interactive, so it needs an interactor to answer the solver",
+            "Add --interactor FILE, and describe what it hides with --input FORMAT.\n"
+            "`stress init FOLDER --interactor` writes one to fill in.",
             detail=problem.interactive,
         )
 
@@ -139,7 +142,8 @@ def caveats(problem: Problem, judges: bool) -> Iterator[str]:
     if judges and problem.needs_checker:
         yield (
             f'a checker is needed, as several answers may be right: "{problem.many_answers}"\n'
-            "    Without --checker FILE, an output that differs cannot be judged."
+            "    Without --checker FILE, an output that differs cannot be judged. "
+            "`stress init FOLDER --checker` starts one."
         )
 
 

@@ -24,7 +24,7 @@ from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import corpus_of
 from stress.errors import StressError
 from stress.inputs import Case, read_text
-from stress.judge import Verdict
+from stress.judge import Verdict, failure_in
 from stress.programs import BuiltSolver
 from stress.run.profiler import Profile, profile
 from stress.target import Target
@@ -142,7 +142,7 @@ class Stopwatch:
         with self._context.run(built.program, warming + texts, built.limits) as run:
             outcomes = list(run)[len(warming) :]
         for item, outcome in zip(chosen, outcomes, strict=True):
-            if not (outcome.exit or outcome.exceeded) and self._context.is_warm(built.program):
+            if not failure_in(built.program, outcome) and self._context.is_warm(built.program):
                 lane.hosted.setdefault(item, []).append(outcome.cpu)
 
     def profile(self, seconds: float) -> None:
@@ -178,6 +178,8 @@ class Stopwatch:
         warnings += draft_warnings(problem)
         if problem.needs_checker:
             warnings.append("several answers may be right, so none was judged: add --checker FILE")
+        elif problem.judged_by and not problem.reference:
+            pass  # every answer has been judged
         elif (unanswered := len(self.texts) - self._compared) and cases is None:
             lack = f"the reference could not answer {counted(unanswered, 'input')}, and there"
             lack = lack if problem.reference else "there is no reference, so"

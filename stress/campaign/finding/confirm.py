@@ -56,7 +56,8 @@ def confirm(
     confirmed = Confirmed(failed) if failed else None
     if failed is None and run.outcome.exceeded is None and run.leak is None:
         # A failure that was already seen in a fresh process counts, however seldom it comes back.
-        seen = int(suspect.fresh and (verdict is Verdict.RE or run.expected == expected))
+        stands_alone = verdict is Verdict.RE or (run.outcome.dialogue and run.expected is None)
+        seen = int(suspect.fresh and bool(stands_alone or run.expected == expected))
         so_far = Confirmed(run._replace(expected=expected), seen, seen + 1)
         confirmed = _repeat(pool, solver.program, limits, so_far, _FLAKY_RUNS, _FLAKY_SECONDS)
     return confirmed if confirmed and _answer_is_sound(pool, listener, confirmed) else None

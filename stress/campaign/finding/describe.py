@@ -12,13 +12,15 @@ from stress.campaign.search.observation import Suspect
 from stress.campaign.workers.judging import FailedRun, judge_fresh
 from stress.campaign.workers.pool import WorkerPool
 from stress.inputs import Case
-from stress.judge import Verdict, suggest_flag
+from stress.judge import TIMEOUT, Verdict, suggest_flag
 from stress.programs import BuiltSolver
 from stress.run import Limit, Limits, locate_crash
 from stress.run.hosts.wire import EXCERPT_BYTES
 from stress.text import listed, seconds
 
 _CLOSE = 1.5  # times the limit, within which a time is called close to it
+_MOST_SAMPLES, _SAMPLE_SECONDS = 4, 0.5
+_DECISIONS = {b"yes", b"no", b"possible", b"impossible"}  # on which all right answers agree
 _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 
 
@@ -35,7 +37,7 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
         verdict=verdict,
         input=as_text(run.case.text),
         expected=None if run.expected is None or voted else as_text(run.expected),
-        actual=as_text(run.outcome.stdout),
+        actual=as_text(dialogue.said if (dialogue := run.outcome.dialogue) else run.outcome.stdout),
         stderr=crash.message if crash and program.sanitized else as_text(run.outcome.stderr),
         crash=crash,
         limits=solver.limits,
@@ -50,6 +52,7 @@ def describe(pool: WorkerPool, suspect: Suspect, confirmed: Confirmed, hurried: 
         and not pool.job.problem.guesses,  # the real format may allow smaller inputs
         explanation="" if declared.expect else _explanation(pool, run),
         leak=run.leak,
+        dialogue=run.outcome.dialogue,
         original=as_text(confirmed.original.text) if confirmed.original else None,
         notes=tuple(filter(None, [_doubt_of_input(pool, confirmed), *notes])),
     )
@@ -78,8 +81,17 @@ def _notes(
     pool: WorkerPool, solver: BuiltSolver, run: FailedRun, first: Case | None
 ) -> Iterator[str | None]:
     verdict, outcome, job = run.failure.verdict, run.outcome, pool.job
+    dialogue = outcome.dialogue
     if run.comment:
-        yield f"the checker says: {run.comment}"
+        role = "interactor" if dialogue and not dialogue.accepted else "checker"
+        yield f"the {role} says: {run.comment}"
+    if dialogue and dialogue.deadlock:
+        yield (
+            "each side is waiting for the other, so a flush is probably missing: flush after every "
+            "line that you print. If you do, it may be reading more than it was told"
+        )
+    elif dialogue and dialogue.accepted and verdict is not Verdict.WA:
+        yield "the interactor had accepted the answer, and the solver then failed to end cleanly"
     if run.leak:
         earlier = "the test before" if run.leak.test == 2 else "an earlier test"
         yield f"{run.leak.difference}: something is left over from {earlier}"
@@ -89,9 +101,10 @@ def _notes(
         )
     elif verdict is Verdict.WA and not solver.expect:
         if job.programs.checker is None and run.expected is not None:
-            yield suggest_flag(job.tokens, outcome.stdout, run.expected)
+            advice = suggest_flag(job.tokens, outcome.stdout, run.expected)
+            yield advice or _doubt_of_one_answer(pool, solver)
         yield _doubt_of_reference(pool, solver, run)
-    if verdict is Verdict.TLE and not solver.expect:
+    if run.failure == TIMEOUT and not solver.expect:
         yield from _about_time(pool, solver, run.case, first) if first else ()
         if solver.program.language == "python":
             yield "if you submit it as PyPy, test it so: start it with `#!/usr/bin/env pypy3`"
@@ -100,6 +113,22 @@ def _notes(
         yield f"what it prints on stderr {cause}: remove the debug prints"
     if verdict is not Verdict.RE and not solver.program.io:
         yield solver.program.hint
+
+
+def _doubt_of_one_answer(pool: WorkerPool, solver: BuiltSolver) -> str | None:
+    """People try the samples first. So if one differs, its author thought that it may."""
+    samples = [known for known in pool.job.known if known.source == SAMPLE][:_MOST_SAMPLES]
+    limits = replace(solver.limits, seconds=min(solver.limits.seconds, _SAMPLE_SECONDS))
+    runs = [(solver.program, known.case, known.expected, limits) for known in samples]
+    for _, failed in list(pool.map(judge_fresh, runs)):
+        if failed and failed.failure.verdict is Verdict.WA and failed.expected:
+            got, wanted = failed.outcome.stdout.lower().split(), failed.expected.lower().split()
+            if got and _DECISIONS.intersection(got) == _DECISIONS.intersection(wanted):
+                return (
+                    "it differs from a sample's output too. If you expected that, several answers "
+                    "may be right: add --checker FILE, which `stress init FOLDER --checker` starts"
+                )
+    return None
 
 
 def _with_votes(pool: WorkerPool, finding: Finding, run: FailedRun) -> Finding:

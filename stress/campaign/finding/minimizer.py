@@ -17,7 +17,7 @@ from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
 from stress.edit.draws import Tape
 from stress.inputs import Case
-from stress.judge import Failure, Verdict
+from stress.judge import TIMEOUT, Failure, Verdict
 from stress.run import Limits, RunMode
 from stress.run.draws import Steering, Style
 from stress.shrink import Hints, shrink, shrink_draws, shrink_text
@@ -54,12 +54,12 @@ class Minimizer:
         """None if the suspect is innocent."""
         start = self._confirmed.run if self._confirmed else self.suspect.run
         # Confirming a TLE takes the whole limit, so it waits until the case is small.
-        slow = start.failure.verdict is Verdict.TLE
+        slow = start.failure == TIMEOUT
         if slow and (result := self._shrink_slow(start)):
             return result
         if (confirmed := self.confirm()) is None:
             return None
-        if confirmed.verdict is not Verdict.TLE:
+        if confirmed.run.failure != TIMEOUT:
             return self._shrink(confirmed.run) or confirmed
         return confirmed if slow else self._shrink_slow(confirmed.run) or confirmed
 
@@ -70,7 +70,7 @@ class Minimizer:
 
     @property
     def is_too_slow_to_salvage(self) -> bool:
-        slow = self.best.failure.verdict is Verdict.TLE
+        slow = self.best.failure == TIMEOUT
         return (self._solver.limits.seconds if slow else self.best.outcome.cpu) > _SALVAGE_SECONDS
 
     def salvage(self) -> Confirmed | None:

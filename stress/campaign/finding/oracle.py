@@ -17,7 +17,7 @@ from stress.campaign.workers.judging import FailedRun, judge
 from stress.campaign.workers.pool import WorkerPool
 from stress.campaign.workers.validation import try_validator
 from stress.inputs import Case
-from stress.judge import Failure, Verdict, first_difference
+from stress.judge import TIMEOUT, Failure, Verdict, first_difference
 from stress.shrink import Mismatch, Share
 
 _TARGET = 0.02  # seconds for one worker's share of the candidates
@@ -48,7 +48,7 @@ def _try_candidates(
     reply.undecided = [case for case, ok in zip(candidates, valid, strict=True) if ok is None]
     cases = list(compress(candidates, valid))
     expected: list[bytes | None] = [None] * len(cases)
-    if failure.verdict is Verdict.WA and (programs.reference or not programs.checker):
+    if failure.verdict is Verdict.WA and (programs.reference or not context.job.problem.judged_by):
         given = [context.job.given(case) for case in cases]
         answers = ask_reference(context, cases, given, brief=True)
         reply.undecided += [cases[i] for i in answers.reasons]
@@ -60,7 +60,7 @@ def _try_candidates(
     def wanted(run: FailedRun) -> bool:
         if run.failure == failure:
             return True
-        if run.failure.verdict is Verdict.TLE and limits != solver.limits:
+        if run.failure == TIMEOUT and limits != solver.limits:
             reply.undecided.append(run.case)  # only our own cutoff has stopped it
         else:
             reply.others.append((run.case, run.failure))
@@ -117,7 +117,8 @@ class Oracle:
         """Where the output of the latest failure goes wrong, or breaks off in a crash."""
         job, run = self._pool.job, self._latest
         got, wanted = run.outcome.stdout, run.expected or b""
-        if run.failure.verdict is Verdict.WA and wanted and not job.programs.checker:
+        is_loose = job.problem.judged_by or job.problem.builtin_checker
+        if run.failure.verdict is Verdict.WA and wanted and not is_loose:
             right = first_difference(job.tokens, got, wanted)
         elif run.failure.verdict is Verdict.RE and got.strip():
             right = len(got.split())

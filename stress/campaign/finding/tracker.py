@@ -18,7 +18,7 @@ from stress.campaign.workers.judging import FailedRun
 from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import Corpus, Record, corpus_of
 from stress.errors import StressError
-from stress.judge import Failure, Verdict
+from stress.judge import TIMEOUT, Failure, Verdict
 from stress.options import SearchOptions
 from stress.programs import BuiltSolver
 from stress.run import system
@@ -27,6 +27,10 @@ from stress.text import one_line_excerpt
 _SLACK = 1.25  # on a host's time limit that has raised a false alarm
 _FLAKY_RUNS, _MOST_FLAKY_RUNS = 8, 200  # times the runs that a saved flaky failure needed
 _LIMITS = {Verdict.TLE: "time", Verdict.MLE: "memory"}
+
+
+def _is_costly(run: FailedRun) -> bool:
+    return run.failure in map(Failure, _LIMITS)
 
 
 class FindingTracker:
@@ -90,7 +94,7 @@ class FindingTracker:
         minimizer = Minimizer(self._pool, self._listener, suspect, self._options.shrink_time)
         if corpus:
             self._pending[minimizer] = saving.hold(self._pool.job, corpus, solver.name, suspect.run)
-        may_defer &= suspect.run.failure.verdict in _LIMITS and not solver.expect
+        may_defer &= _is_costly(suspect.run) and not solver.expect
         return self._pursue(minimizer, may_defer)
 
     def settle_deferred(self) -> None:
@@ -107,7 +111,7 @@ class FindingTracker:
         confirmed, reported, distrust = None, len(self.findings), pool.calibration.distrust
         try:
             first = minimizer.confirm() if may_defer else None
-            if first and first.verdict in _LIMITS:
+            if first and _is_costly(first.run):
                 self._defer(minimizer, first)
                 return True
             if first or not may_defer:
@@ -178,8 +182,8 @@ class FindingTracker:
     def _dismiss(self, suspect: Suspect) -> None:
         """A fresh process has cleared the solver. Find what raised the false alarm."""
         solver, run, programs = suspect.solver, suspect.run, self._pool.job.programs
-        culprits = [solver.program, programs.checker, programs.validator]
-        if run.failure.verdict is Verdict.TLE:
+        culprits = [solver.program, programs.interactor, programs.checker, programs.validator]
+        if run.failure == TIMEOUT:
             limits = self.contestants[solver].limits
             longer = replace(limits, seconds=_SLACK * limits.seconds)
             self.contestants[solver] = replace(self.contestants[solver], limits=longer)

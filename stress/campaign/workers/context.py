@@ -1,6 +1,7 @@
 """What a task works with inside a worker: the job, and runners that stay warm between tasks."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -10,18 +11,19 @@ from stress.campaign.calibration import Calibration
 from stress.campaign.job import Job
 from stress.campaign.workers.budget import CostBudget
 from stress.inputs import Case
-from stress.judge import Checker, Comparison
+from stress.judge import Checker, Comparison, InteractiveRunner, Interactor
 from stress.programs import BuiltSolver, instrumented_build, sanitized_build
 from stress.run import (
     Call,
     Coverage,
     Limits,
     Outcome,
+    PipedRunner,
     Program,
     RunMode,
     Runner,
+    Runs,
     coverage_of,
-    open_runner,
     run_sanitized,
     swallowed_crash,
 )
@@ -43,6 +45,7 @@ class WorkerContext:
     startup: dict[Program, float] = field(default_factory=dict)  # each solver's quickest run
     slow: set[Program] = field(default_factory=set)  # the solvers that are known to be too slow
     respaced: set[Program] = field(default_factory=set)  # these passed with unexpected spacing
+    vouched: Counter[Program] = field(default_factory=Counter)  # see judging.py
     _runners: dict[tuple[Program, RunMode], Runner] = field(default_factory=dict)
     _budgets: dict[tuple[Program, str], CostBudget] = field(default_factory=dict)
     _kept: dict[Hashable, Any] = field(default_factory=dict)
@@ -67,13 +70,25 @@ class WorkerContext:
         key = program, self.calibration.mode(program)
         if key not in self._runners:
             built = self.built.get(program, program)
-            runner = open_runner(built, key[1])
-            if key[1] is RunMode.FRESH:
+            runner = (PipedRunner if built.piped else Runner)(built, built.suitable(key[1]))
+            if key[1] is RunMode.FRESH and not built.piped:
                 alike = built.environment, built.stack_mb
                 if (lender := self._kept.setdefault(alike, runner)) is not runner:
                     runner = Runner(built, RunMode.FRESH, lender)
             self._runners[key] = runner
         return self._runners[key]
+
+    def _runs(self, program: Program) -> Runs:
+        """Its runner, or for a solver of an interactive problem, that with the interactor."""
+        runner = self.runner(program)
+        if isinstance(runner, PipedRunner) and (interactor := self.interactor):
+            return InteractiveRunner(runner, interactor, self.job.answer_file)
+        return runner
+
+    @property
+    def interactor(self) -> Interactor | None:
+        program, style = self.job.programs.interactor, self.job.problem.checker_style
+        return self.kept(Interactor, self.runner(program), style) if program else None
 
     def warm_up(self) -> None:
         """Start what the first solver and the reference will need, and do not wait for it."""
@@ -90,21 +105,26 @@ class WorkerContext:
             runner.close()
 
     def run(self, program: Program, calls: Sequence[bytes | Call], limits: Limits) -> Outcomes:
-        runner = self.runner(program)
+        runner = self._runs(program)
         if program.plain is None:
             return closing(runner.run(calls, limits))
-        return closing(run_sanitized(runner, self.fresh.runner(program.plain), calls, limits))
+        return closing(run_sanitized(runner, self.fresh._runs(program.plain), calls, limits))
 
     def run_trusted(
         self, program: Program, calls: Sequence[bytes | Call], limits: Limits
     ) -> Outcomes:
-        """Run a program whose word we take. If one of its threads dies, it has crashed."""
-        runner = self.runner(program)
+        """Run a program whose word we take. If one of its threads dies, it has crashed.
+
+        So it has if it does not satisfy the interactor.
+        """
+        built = self.built.get(program, program)
 
         def outcomes() -> Generator[Outcome, None, None]:
-            with closing(runner.run(calls, limits)) as run:
+            with closing(self._runs(program).run(calls, limits)) as run:
                 for outcome in run:
-                    died = outcome.stderr and swallowed_crash(runner.program, outcome)
+                    died = bool(outcome.stderr and swallowed_crash(built, outcome))
+                    if outcome.dialogue and not outcome.exit:
+                        died |= not outcome.dialogue.accepted
                     yield outcome._replace(exit=1) if died else outcome
 
         return closing(outcomes())
@@ -126,7 +146,7 @@ class WorkerContext:
         """The coverage of each case. It ends early at one that takes too long."""
         if not cases or (program := self.instrumented(solver.program)) is None:
             return
-        program = replace(program, io=solver.program.io)
+        program = program.in_role_of(solver.program)
         modes = {program: program.modes[0]} if self.is_warm(solver.program) else {}
         limits = replace(solver.limits, seconds=_TRACE_SECONDS)
         with self.calibrated(modes=modes).run(program, [c.text for c in cases], limits) as run:

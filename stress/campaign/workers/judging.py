@@ -11,6 +11,7 @@ from stress.judge import Failure, Verdict, failure_in, spacing_difference
 from stress.run import Limits, Outcome, Program
 
 _CHECKER_GROUP = 128  # answers that go to a checker at once
+_VOUCHED = 32
 _KEPT_OUTPUT = 1 << 16  # bytes of what a run printed before it crashed or exceeded a limit
 
 
@@ -20,7 +21,7 @@ class FailedRun(NamedTuple):
     expected: bytes | None
     outcome: Outcome
     failure: Failure
-    comment: str = ""  # the checker's
+    comment: str = ""  # the checker's or the interactor's
     leak: Leak | None = None  # what shows a wrong answer where none was expected
 
 
@@ -48,9 +49,12 @@ def failures(
 ) -> Iterator[FailedRun]:
     """The failures among the outcomes of the first cases, in order."""
     unjudged: dict[int, Outcome] = {}  # they differ from the expected bytes, or await the checker
-    checked, respaced = context.job.programs.checker is not None, context.respaced
+    checker, respaced = context.job.programs.checker, context.respaced
+    checked = checker is not None
     # With no reference, a checker is shown the output as the answer: it may still refuse it.
     alone = checked and context.job.programs.reference is None
+    # Once a checker has accepted some of the reference's outputs, an equal output is right.
+    checks_all = checker is not None and (alone or context.vouched[checker] < _VOUCHED)
     built = context.built.get(program, program)
 
     def wrong_answers() -> Iterator[FailedRun]:
@@ -62,6 +66,8 @@ def failures(
         for (i, run), answer, why in zip(unjudged.items(), answers, objections, strict=True):
             if why is not None:
                 yield FailedRun(i, cases[i], expected[i], run, Failure(Verdict.WA), why)
+            elif checker and run.stdout == expected[i]:
+                context.vouched[checker] += 1
             elif not (checked or program in respaced or spacing_difference(*answer[1:]) is None):
                 respaced.add(program)
         unjudged.clear()
@@ -70,8 +76,13 @@ def failures(
         if failure := failure_in(built, outcome):
             yield from wrong_answers()
             cut = outcome._replace(stdout=outcome.stdout[:_KEPT_OUTPUT])
-            yield FailedRun(i, cases[i], expected[i], cut, failure)
-        elif alone if expected[i] is None else checked or outcome.stdout != expected[i]:
+            why = outcome.dialogue.rejection if outcome.dialogue else None
+            yield FailedRun(
+                i, cases[i], None if program.piped else expected[i], cut, failure, why or ""
+            )
+        elif program.piped and not checked:
+            continue  # the interactor has accepted it
+        elif alone if expected[i] is None else checks_all or outcome.stdout != expected[i]:
             unjudged[i] = outcome
             if not checked or len(unjudged) == _CHECKER_GROUP:
                 yield from wrong_answers()

@@ -8,7 +8,7 @@ import time
 from .processes import HAS_PROC, descendants
 
 TICK_SECONDS = 0.01 if HAS_PROC else 0.05
-_SLEEP_ALLOWANCE_SECONDS = 0.5
+SLEEP_ALLOWANCE_SECONDS = 0.5
 _OVERTIME_FACTOR = 3  # times the time limit, for a program that is about to run out of memory
 _GROWTH_PAUSE_SECONDS = 0.2
 _STUCK_FACTOR = 100  # for a process that neither sleeps nor gets to run, as on a dead mount
@@ -18,12 +18,19 @@ class Meter:
     """Its figures never overstate, so a case that it stops has really exceeded the limit.
 
     Time asleep is counted only while no thread of the program wants a processor. So it catches
-    a sleeper, and a busy machine adds nothing to it.
+    a sleeper, and a busy machine adds nothing to it. A `piped` program may be waiting for the
+    other side, so its sleep is left to the dialogue.
     """
 
     def __init__(
-        self, seconds: float, memory_mb: float, output_bytes: int, streams: list[int | str]
+        self,
+        seconds: float,
+        memory_mb: float,
+        output_bytes: int,
+        streams: list[int | str],
+        piped: bool,
     ) -> None:
+        self._piped = piped
         self.seconds = seconds
         self._memory_mb = memory_mb
         self._output_bytes = output_bytes
@@ -56,13 +63,13 @@ class Meter:
         resident_mb = max(first, sum(others))
         if resident_mb > self.peak_mb:
             self.peak_mb, self._last_growth = resident_mb, self.cpu
-        if not any(process.awake for process in family):
+        if not (self._piped or any(process.awake for process in family)):
             self._asleep += interval
         if self.peak_mb > self._memory_mb:
             return "memory"
         if any(_size(stream) > self._output_bytes for stream in self._streams):
             return "output"
-        patience = self.seconds + _SLEEP_ALLOWANCE_SECONDS
+        patience = self.seconds + SLEEP_ALLOWANCE_SECONDS
         # /proc rounds user and system time down, so a difference may be two ticks too large.
         spun = self.cpu > self.seconds + (0.02 if self._cpu_before else 0)
         stalled = self._asleep > patience or self._elapsed > patience * _STUCK_FACTOR

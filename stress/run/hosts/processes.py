@@ -40,6 +40,15 @@ def descendants(root: int) -> list[Process]:
     return found
 
 
+def wait_channels(pid: int) -> bytes:
+    """The kernel functions in which the threads of a process sleep, if the system tells."""
+    return b" ".join(_read(f"{thread}/wchan") for thread in _threads(pid))
+
+
+def is_awake(pid: int) -> bool:
+    return any(process.awake for process in _inspect([pid]))
+
+
 def wait_for(pid: int, options: int = 0) -> tuple[int, Ending]:
     """Like `os.waitpid`, with the process's exit status, CPU seconds and peak memory in MB."""
     pid, status, usage = os.wait4(pid, options)

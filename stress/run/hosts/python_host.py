@@ -13,6 +13,7 @@ import sys
 import time
 
 from . import scratch, wire
+from .pipes import close_all, use_as_streams, waiting_pipes
 from .processes import MAXRSS_PER_MB, Ending, kill, wait_for
 from .python_case import Case, is_sibling
 from .python_state import State
@@ -33,7 +34,9 @@ class InProcess:
         self._unmeasured = 0.0
         self.reply = wire.READY
 
-    def run(self, arguments: list[str]) -> Ending:
+    def run(self, arguments: list[str], pipes: list[int]) -> Ending:
+        if pipes:
+            use_as_streams(pipes)
         started = time.process_time()
         status = self._case.run(arguments)
         cpu = time.process_time() - started
@@ -69,17 +72,18 @@ class Fork:
         self._case = case
         self._private = private
 
-    def run(self, arguments: list[str]) -> Ending:
+    def run(self, arguments: list[str], pipes: list[int]) -> Ending:
         pid = os.fork()
         if not pid:
             status = 1
             try:
                 os.setpgid(0, 0)
-                for descriptor in self._private:
-                    os.close(descriptor)
+                use_as_streams(pipes)
+                close_all(self._private)
                 status = self._case.run(arguments)
             finally:
                 os._exit(status)
+        close_all(pipes)
         _, ending = wait_for(pid)
         kill(-pid)  # any children that it left
         return ending
@@ -99,7 +103,7 @@ class Server:
         batch = io.BufferedReader(io.FileIO(wire.BATCH, "r", False), 1 << 16)
         _, calls, output_limit, size = wire.BATCH_HEAD.unpack(batch.read(wire.BATCH_HEAD.size))
         output_name = os.fsdecode(batch.read(size))
-        mode, written = self._mode, 0
+        mode, written, pipes = self._mode, 0, waiting_pipes(wire.PIPES)
         for _ in range(calls):
             head = batch.read(wire.CALL_HEAD.size)
             argument_count, file_count, size = wire.CALL_HEAD.unpack(head)
@@ -109,10 +113,10 @@ class Server:
                 arguments.append(os.fsdecode(_blob(batch)))
             for _ in range(file_count):
                 scratch.write(self._folder, os.fsdecode(_blob(batch)), _blob(batch))
-            status, cpu, peak_mb = mode.run(arguments)
+            status, cpu, peak_mb = mode.run(arguments, pipes)
             if output_name:
                 scratch.collect(self._folder, output_name, self._streams[1], output_limit)
-            if self._opens or file_count:
+            if self._opens or file_count or pipes:
                 self._tidy()
             written += self._send_result(status, cpu, peak_mb, output_limit)
             stopped = os.pread(wire.BATCH, 1, 0) == b"\0"
@@ -197,7 +201,7 @@ def main(loaded: set[str]) -> None:
     streams = [os.dup(number) for number in range(3)]
     case = Case(code, traits)
     if mode_name == "fork":
-        private = [wire.COMMANDS, wire.REPLIES, wire.BATCH, wire.RESULTS, *streams]
+        private = [wire.COMMANDS, wire.REPLIES, wire.BATCH, wire.RESULTS, wire.PIPES, *streams]
         server = Server(Fork(case, private), streams, opens=True)
     else:
         server = Server(InProcess(case, State(code, imports, traits)), streams, "opens" in traits)

@@ -16,13 +16,14 @@ import time
 from . import scratch
 from .launch import kill_descendants, launch, launch_small, prepare_to_launch
 from .meter import TICK_SECONDS, Meter
+from .pipes import close_all, waiting_pipes
 from .processes import Ending, children, descendants, kill, wait_for
 from .wire import ENDED, NEVER_READY, READY, encode_message, receive, refill
 
 Report = tuple[bytes, int, float, float, str, int]  # see stress/run/supervisor.py
 
 _IDLE_SECONDS = 0.25
-_HOST_START_LIMITS = (30.0, 4096.0, 1 << 26)
+_HOST_START_LIMITS = (30.0, 4096.0, 1 << 26, False)
 
 
 class Supervisor:
@@ -34,7 +35,7 @@ class Supervisor:
         self._folder = folder
         self._owner = owner
         self._channel = channel
-        self._files = files  # stdin, stdout, stderr, batch, results
+        self._files = files  # stdin, stdout, stderr, batch, results, and the socket for pipes
         self._launches_small = prepare_to_launch(stack_mb)
         self._child = 0
         self._ending: Ending | None = None  # the child's, once it is reaped
@@ -67,16 +68,18 @@ class Supervisor:
             self._output = (output_name, limits[2]) if output_name else None
             send(self._channel, act(command, self._meter(*limits)))
 
-    def _meter(self, seconds: float, memory_mb: float, output_bytes: int) -> Meter:
+    def _meter(self, seconds: float, memory_mb: float, output_bytes: int, piped: bool) -> Meter:
         named = [f"{self._folder}/{self._output[0]}"] if self._output else []
-        return Meter(seconds, memory_mb, output_bytes, [*self._files[1:3], *named])
+        return Meter(seconds, memory_mb, output_bytes, [*self._files[1:3], *named], piped)
 
     def _run(self, command: list[bytes], meter: Meter) -> Report:
-        streams = self._emptied_streams()
+        streams, pipes = self._emptied_streams(), waiting_pipes(self._files[5])
+        streams[: len(pipes)] = pipes
         if self._launches_small:
             self._child = launch_small(command, self._folder, streams, meter.seconds)
         else:
             self._child = launch(command, self._folder, streams)
+        close_all(pipes)
         return self._watch(meter, in_host=False)
 
     def _run_batch(self, command: list[bytes], meter: Meter) -> Report:

@@ -6,7 +6,7 @@ import marshal
 import os
 from _struct import Struct
 
-COMMANDS, REPLIES, BATCH, RESULTS = 3, 4, 5, 6
+COMMANDS, REPLIES, BATCH, RESULTS, PIPES = 3, 4, 5, 6, 7
 READY, SPENT, UNFIT = b"R", b"S", b"U"
 ENDED, NEVER_READY = b"E", b"N"  # from the supervisor: it ended after READY, or before
 

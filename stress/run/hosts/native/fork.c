@@ -3,7 +3,27 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
+
+/* In a dialogue, two pipes have been sent ahead, to stand in for stdin and stdout. */
+static void use_waiting_pipes(void) {
+    int pipes[2];
+    char byte;
+    _Alignas(struct cmsghdr) char attached[CMSG_SPACE(sizeof pipes)];
+    struct msghdr message = {.msg_iov = &(struct iovec){&byte, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = attached,
+                             .msg_controllen = sizeof attached};
+    if (recvmsg(PIPES, &message, MSG_DONTWAIT) < 0)
+        return;
+    memcpy(pipes, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof pipes);
+    for (int stream = STDIN_FILENO; stream <= STDOUT_FILENO; stream++) {
+        dup2(pipes[stream], stream);
+        close_descriptor(pipes[stream]);
+    }
+}
 
 static struct Ending run_in_fork(void *state, int argc, char **argv) {
     (void)state;
@@ -16,6 +36,7 @@ static struct Ending run_in_fork(void *state, int argc, char **argv) {
         _exit(1);
     if (child == 0) {
         setpgid(0, 0);
+        use_waiting_pipes();
         for (int descriptor = OWN_STDIN; descriptor < OWN_END; descriptor++)
             close_descriptor(descriptor);
         errno = 0;

@@ -45,6 +45,7 @@ enum Descriptor {
     REPLIES,
     BATCH,
     RESULTS,
+    PIPES,
     FOLDER,
     OWN_END
 };

@@ -51,7 +51,7 @@ def with_host(program: Program, folder: Path, *, in_process: bool) -> Program:
     if not (folder / HOSTED).exists():
         return program
     modes = tuple(RunMode) if in_process else (RunMode.FORK, RunMode.FRESH)
-    return replace(program, modes=modes, host=(str(folder / HOSTED),))
+    return replace(program, modes=modes, piped_modes=modes[-2:], host=(str(folder / HOSTED),))
 
 
 def local_file_hint(source: SourceFile, compiled: Path) -> str:

@@ -82,6 +82,7 @@ def build(_language: Language, source: SourceFile, settings: BuildSettings) -> P
         command=command,
         steered=steered,
         modes=modes,
+        piped_modes=modes,
         host=(interpreter, "-c", entry_code("python_host"), *host_args),
         environment=tuple(environment.items()),
         line_table=line_table,

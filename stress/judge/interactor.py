@@ -1,0 +1,121 @@
+"""Judging a solver by the user's interactor, and deciding who is to blame for a dialogue's end."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+
+from stress.errors import StressError
+from stress.judge.styles import how_to_mend, ruling_of, shows_kattis, success_in
+from stress.judge.transcript import transcript_lines
+from stress.problem import CheckerStyle
+from stress.run import Call, Dialogue, Limits, Outcome, PipedRunner, RunMode, Runner
+from stress.run.dialogue import Ending, Part, converse
+from stress.run.outcome import INTERACTOR
+from stress.text import head
+
+_LEAST_SECONDS, _TIMES_THE_SOLVERS = 20, 20  # the interactor's time limit
+_MEMORY_MB = 2048
+_TRIAL = Limits(1, _MEMORY_MB)
+_INPUT_ENDED = ("EOFError", "NoSuchElementException")  # how Python and Java read past the end
+_REFUSAL = b"-1"  # what many interactors say as they reject
+
+
+class Interactor:
+    """Its own failure is an error, never a verdict on the solver."""
+
+    def __init__(self, runner: PipedRunner, style: CheckerStyle | None) -> None:
+        self._runner, self._style = runner, style
+
+    def judge(self, solver: PipedRunner, text: bytes, answer: bytes, limits: Limits) -> Outcome:
+        """With no known style, it is called as a Kattis validator, and then as testlib's."""
+        style = self._style or CheckerStyle.KATTIS
+        ending = self._converse(style, solver, text, answer, limits)
+        if self._style is None and not shows_kattis(ending.interactor):
+            # A Kattis validator may fail to cope with a solver that has failed.
+            if ending.deadlock or _solver_failed_first(ending):
+                return self._outcome(style, text, ending)
+            style = CheckerStyle.TESTLIB
+            ending = self._converse(style, solver, text, answer, limits)
+        self._style = style
+        return self._outcome(style, text, ending)
+
+    def accepts(self, text: bytes, words: bytes) -> bool:
+        """Whether it is content with a solver that says these words, whatever it is told."""
+        style = self._style or CheckerStyle.TESTLIB
+        call = _call(style, text, b"")._replace(stdin=words)
+        with Runner(replace(self._runner.program, piped=False), RunMode.FRESH) as runner:
+            (outcome,) = runner.run([call], _TRIAL)
+        return outcome.exit == success_in(style) and not outcome.exceeded
+
+    def _converse(
+        self, style: CheckerStyle, solver: PipedRunner, text: bytes, answer: bytes, limits: Limits
+    ) -> Ending:
+        call = _call(style, text, answer)
+        output = "feedback/judgemessage.txt" if style is CheckerStyle.KATTIS else "output"
+        own = Limits(max(_LEAST_SECONDS, _TIMES_THE_SOLVERS * limits.seconds), _MEMORY_MB)
+        interactor = Part(self._runner, call, own, output, success_in(style))
+        return converse(Part(solver, Call(b""), limits), interactor)
+
+    def _outcome(self, style: CheckerStyle, text: bytes, ending: Ending) -> Outcome:
+        solver, interactor, transcript = ending[:3]
+        if ending.deadlock:
+            if _has_held_back(ending):
+                remedy = "Flush the interactor's output after each line, as a solver must."
+                raise self._error("did not flush its output, so both waited", remedy, text, ending)
+            return solver._replace(dialogue=Dialogue(transcript, deadlock=True))
+        is_kattis = style is CheckerStyle.KATTIS
+        message = b" ".join(interactor.stdout.split()) if is_kattis else b""
+        ruling = ruling_of(self._runner.program, style, interactor, message or interactor.stderr)
+        objection, fault, said = ruling
+        if _solver_failed_first(ending):
+            accepted = objection is None and not fault
+            return solver._replace(dialogue=Dialogue(transcript, accepted=accepted))
+        if fault in _INPUT_ENDED and ending.solver_was_missed:
+            objection = "the solver ended while more was expected of it"
+        elif fault:
+            remedy = how_to_mend("interactor", style)
+            raise self._error(f"failed ({fault})", remedy, text, ending, said)
+        if objection is not None:
+            dialogue = Dialogue(transcript, objection)
+            return solver._replace(exit=0, exceeded=None, dialogue=dialogue)
+        left = b"" if is_kattis else interactor.stdout
+        return solver._replace(stdout=left, dialogue=Dialogue(transcript, accepted=True))
+
+    def _error(
+        self, what: str, remedy: str, text: bytes, ending: Ending, said: str = ""
+    ) -> StressError:
+        lines = ["input:", *head(text.decode(errors="replace"))]
+        lines += ["dialogue:", *transcript_lines(ending.transcript), said]
+        cause = f"the interactor {self._runner.program.name} {what}"
+        return StressError(cause, remedy, detail="\n".join(lines).rstrip())
+
+
+def _call(style: CheckerStyle, text: bytes, answer: bytes) -> Call:
+    files = ("input", text), ("answer", answer)
+    if style is CheckerStyle.KATTIS:
+        return Call(b"", ("input", "answer", "feedback/"), (*files, ("feedback/", b"")))
+    return Call(b"", ("input", "output", "answer"), files)
+
+
+def _solver_failed_first(ending: Ending) -> bool:
+    """Whether it crashed or exceeded a limit while the interactor still had a use for it."""
+    return ending.solver_was_missed and bool(ending.solver.exit or ending.solver.exceeded)
+
+
+def _has_held_back(ending: Ending) -> bool:
+    """Whether it was the interactor's turn, and its words came out only as it ended."""
+    had_turn = not ending.transcript or ending.transcript[-1].speaker != INTERACTOR
+    return had_turn and ending.afterwards.strip() not in (b"", _REFUSAL)
+
+
+@dataclass(frozen=True)
+class InteractiveRunner:
+    """Runs a solver as a runner does, but each input goes to the interactor instead."""
+
+    solver: PipedRunner
+    interactor: Interactor
+    answer_for: Callable[[bytes], bytes]  # the content of the interactor's answer file
+
+    def run(self, calls: Sequence[bytes | Call], limits: Limits) -> Generator[Outcome, None, None]:
+        for call in calls:
+            text = call if isinstance(call, bytes) else call.stdin
+            yield self.interactor.judge(self.solver, text, self.answer_for(text), limits)
