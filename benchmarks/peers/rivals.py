@@ -18,6 +18,7 @@ PINS = ("online-judge-tools==11.5.1", "online-judge-api-client==10.10.1", "cyaro
 
 _HOME = ROOT / ".venv" / "peers"
 _PYTHON = _HOME / "bin" / "python"
+OJ = _HOME / "bin" / "oj"
 _DISTUTILS = "setuptools"  # oj imports distutils, which Python 3.12 dropped
 _ATTEMPT = re.compile(r"^\S+ \d+-th attempt$", re.MULTILINE)
 

@@ -83,6 +83,13 @@ def test_a_search_covers_the_same_cases_as_a_local_one(pairs, cluster, flags):
     assert "Traceback" not in remote.err
 
 
+def test_an_interactor_travels_with_its_solver(shell, cluster):
+    cluster.worker()
+    shutil.copytree(ROOT / "docs" / "examples" / "guessing", shell.folder, dirs_exist_ok=True)
+    remote = shell(f"sweep . right.py slip.py --max 9 --json --cluster {cluster.address}")
+    assert (remote.finding["input"], remote.json["cases"]) == ("2 1\n", 45)
+
+
 def test_headers_and_modules_travel_as_they_were_at_the_start(pairs, cluster):
     pairs.write("inc/rule", "#define SLIP (a == 7)")
     pairs.write("lib/add.py", "def add(a, b): return a + b")

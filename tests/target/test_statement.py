@@ -165,9 +165,9 @@ def test_where_any_answer_will_do_a_checker_decides(home):
 
 
 @pytest.mark.parametrize("flags", [{}, {"input": FORMAT}, {"gen": "ref.py"}])
-def test_an_interactive_problem_is_refused(home, problem_of, flags):
+def test_an_interactive_problem_asks_for_an_interactor(home, problem_of, flags):
     home.write("s.md", page(story=INTERACTIVE))
-    with pytest.raises(stress.StressError, match="interactive problems are not supported"):
+    with pytest.raises(stress.StressError, match="needs an interactor"):
         problem_of("fuzz a.py", statement="s.md", **flags)
 
 

@@ -1,0 +1,105 @@
+"""Problems that have several right answers."""
+
+import shutil
+
+import pytest
+
+from stress.judge.tokens import BuiltinComparison
+from stress.problem import BuiltinChecker
+from tests.interactive.test_commands import uncommented
+from tests.shell import ARRAY, ROOT
+
+QUICK = "--cases 60 --seed 1 -j 1 --json"
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "actual", "expected", "right"),
+    [
+        ("any-order", {}, "3 1\n2", "1 2 3", True),
+        ("any-order", {}, "1 1 2", "1 2 2", False),
+        ("any-order", {}, "1 2", "1 2 2", False),
+        ("any-order", {"float_tol": 1e-3}, "10.0001 9.0", "9 9.9999", True),
+        ("any-order", {"ignore_case": True}, "B a", "A b", True),
+        ("any-line-order", {}, "3  4\r\n\n1 2", "1 2\n3 4\n", True),
+        ("any-line-order", {}, "2 1\n3 4", "1 2\n3 4", False),
+        ("first-line", {}, "2\n1 3", "2 \n2 4", True),
+        ("first-line", {}, "3\n2 4", "2\n2 4", False),
+        ("first-line", {}, "", "2", False),
+    ],
+)
+def test_the_built_in_checkers(name, settings, actual, expected, right):
+    comparison = BuiltinComparison(**settings, checker=BuiltinChecker(name))
+    assert comparison.matches(actual.encode(), expected.encode()) is right
+
+
+def test_another_order_names_the_checker_that_then_passes_it_and_replays(shell):
+    shell.array_solver("ref.py", "print(*sorted(a))")
+    shell.array_solver("mine.py", "print(*a)")
+    shell.array_solver("lossy.py", "print(*set(a))")
+    line = f"fuzz mine.py --ref ref.py --input '{ARRAY}' {QUICK}"
+    assert (
+        "several answers may be right: add --checker any-order" in shell(line).finding["notes"][0]
+    )
+    finding = shell(f"{line} lossy.py --checker any-order").finding
+    assert (finding["solver"], finding["input"]) == ("lossy.py", "2\n0 0\n")
+    assert shell(finding["replay"]).status == 1
+    assert shell(finding["replay"].replace("lossy", "mine")).status == 0
+    shell(f"{line} --checker any-oder").refused("there is no checker any-oder", "first-line")
+
+
+@pytest.mark.parametrize(("answer", "doubted"), [("'Yes', n - 1, 1", True), ("'No'", False)])
+def test_a_solver_that_differs_from_a_sample_too_may_be_right(shell, answer, doubted):
+    shell.write("ref.py", "n = int(input())\nprint('Yes', n // 2, n - n // 2)")
+    shell.write("mine.py", f"n = int(input())\nprint({answer})")
+    shell.write("test/1.in", "8\n")
+    shell.write("test/1.out", "Yes 4 4\n")
+    line = f"fuzz mine.py --ref ref.py --input n:4..99 --samples test {QUICK}"
+    assert ("several answers may be right" in str(shell(line).finding["notes"])) is doubted
+
+
+def test_a_checker_alone_finds_the_fault_of_the_example(shell):
+    shutil.copytree(ROOT / "docs" / "examples" / "seating", shell.folder, dirs_exist_ok=True)
+    finding = shell(f"fuzz . right.py slip.py --where 'n < 99' {QUICK}").finding
+    assert finding["input"] == (shell.folder / "smallest.in").read_text()
+    assert (finding["solver"], finding["notes"]) == (
+        "slip.py",
+        ["the checker says: 3 sits beside 2"],
+    )
+
+
+def test_the_starter_blames_the_solver_for_broken_output_and_itself_for_the_rest(shell):
+    shell("init p --checker --input 'n:2 k:2..18; a[n]:1..9; where sum(a) = k'")
+    shell.write("right.py", "print(2, 1)")
+    for name, output in {"twice": "1, 1", "short": "1", "far": "1, 3", "word": "1, 'x'"}.items():
+        shell.write(f"{name}.py", f"print({output})")
+    shell("fuzz p right.py").refused("write the problem's rule")
+    uncommented(shell.folder / "p" / "checker.py")
+    findings = shell(f"fuzz p right.py twice.py short.py far.py word.py {QUICK}").json["findings"]
+    assert {f["solver"]: f["notes"][0].removeprefix("the checker says: ") for f in findings} == {
+        "twice.py": "the two places are the same",
+        "short.py": "the output ends too early",
+        "far.py": "the output has 3, outside 1..2",
+        "word.py": "the output has 'x', not an integer",
+    }
+    shell("init p --checker").refused("checker.py is there already")
+
+
+def test_a_starter_joins_a_problem_that_exists(sums):
+    before = sums.files()
+    assert 'Put checker = "checker.py" at the top' in sums("init . --checker").out
+    assert sums.files().items() > before.items()
+
+
+def test_a_checker_that_has_accepted_the_reference_is_spared_equal_outputs(sums):
+    log = sums.folder / "calls"
+    sums.write(
+        "checker.py",
+        f"import sys\nprint(file=open({str(log)!r}, 'a'))\n"
+        "assert int(open(sys.argv[2]).read()) == int(open(sys.argv[3]).read())",
+    )
+    sums.array_solver("mine.py", "print(sum(a))")
+    sums.array_solver("late.py", "print(sum(a) + (n == 17))")
+    flags = "--checker checker.py --cases 2000 --seed 1 -j 1 --json"
+    assert sums(f"fuzz mine.py {flags}").json["compared"] == 2000
+    assert 0 < len(log.read_text()) < 400
+    assert sums(f"fuzz late.py {flags}").finding["verdict"] == "WA"
