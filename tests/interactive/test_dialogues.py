@@ -72,7 +72,7 @@ def test_each_misdeed_gets_its_verdict(game, source, verdict, note):
     game.write("mine.py", source)
     limit = 30 if verdict != "TLE" or "flush" in note else 0.2
     finding = run(
-        game, f"fuzz . mine.py --time-limit {limit} --where n=1 --shrink-time 0 {QUICK}"
+        game, f"fuzz . mine.py --time-limit {limit} --where n=2 --shrink-time 0 {QUICK}"
     ).finding
     assert finding["verdict"] == verdict
     assert note in " ".join(finding["notes"])
