@@ -6,7 +6,7 @@ import pytest
 
 from stress.cli.app import SUBCOMMANDS
 from stress.errors import StressError
-from stress.options import FLAGS, read_options, search_options
+from stress.options import FLAGS, flag_name, read_options, search_options
 from stress.problem import Problem
 from stress.problem.toml import PLAIN_KEYS
 from tests.shell import ROOT
@@ -20,7 +20,7 @@ def test_each_declaration_names_real_commands_and_attributes():
 
 def test_the_manual_names_every_flag_and_key():
     manual = "".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
-    assert [name for name in FLAGS if f"--{name.replace('_', '-')}" not in manual] == []
+    assert [name for name in FLAGS if flag_name(name) not in manual] == []
     assert [f.key for f in FLAGS.values() if f.key and f"`{f.key}`" not in manual] == []
 
 

@@ -9,7 +9,11 @@ from stress.shrink import shrink
 from tests.shell import every_third
 from tests.shrink.classics import FOLDERS, Classic, asking
 
-IN_PROCESS = [folder for folder in FOLDERS if not (folder / "checker.py").exists()]
+IN_PROCESS = [
+    folder
+    for folder in FOLDERS
+    if not any((folder / name).exists() for name in ("checker.py", "interactor.py"))
+]
 
 
 def name(folder):

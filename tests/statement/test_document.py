@@ -167,6 +167,7 @@ def test_what_is_no_statement_is_refused_with_its_cause(load, cause, content):
         ("If several ways are best, print any of them.", {"many_answers": True}),
         ("答えが複数あれば、どれを出力してもよい。", {"many_answers": True}),
         ("방법이 여럿이면 아무거나 출력한다.", {"many_answers": True}),
+        ("If some $k$ works, print such a $k$.", {"many_answers": True}),
         ("Do not print any extra spaces.", {}),
         ("Flush the output after each question.", {"interactive": True}),
     ],

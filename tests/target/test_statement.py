@@ -180,7 +180,7 @@ def test_a_statement_among_the_solvers_is_pointed_to_its_flag(home, problem_of):
 def test_init_writes_all_that_the_statement_says(home):
     promise = 'It is guaranteed that the loaves spell """ or {x}.'
     home.write("s.md", page(promise=promise, output=f"{ANY} {LENIENT}"))
-    assert "Write a checker" in home("init loaves --statement s.md --ref ref.py").out
+    assert "Start a checker" in home("init loaves --statement s.md --ref ref.py").out
     text = (home.folder / "loaves/problem.toml").read_text("utf-8")
     assert "# 1 ≤ N ≤ 100\nN:1..100\n# 1 ≤ A_i ≤ 50\nA[N]:1..50\n" in text
     problem = load_problem(home.folder / "loaves")

@@ -117,6 +117,8 @@ def _notes(
 
 def _doubt_of_one_answer(pool: WorkerPool, solver: BuiltSolver) -> str | None:
     """People try the samples first. So if one differs, its author thought that it may."""
+    if pool.job.problem.bundled_corpus:  # these are known to have one answer
+        return None
     samples = [known for known in pool.job.known if known.source == SAMPLE][:_MOST_SAMPLES]
     limits = replace(solver.limits, seconds=min(solver.limits.seconds, _SAMPLE_SECONDS))
     runs = [(solver.program, known.case, known.expected, limits) for known in samples]

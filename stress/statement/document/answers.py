@@ -65,6 +65,7 @@ _SHOWS_CONSTRUCTION = re.compile(
 )
 _IN_THE_OUTPUT = re.compile(
     rf"\b(?:{_BUILD}|give|report|return|choose|use|accept) any\b(?! (?:number of|extra))"
+    rf"|\b{_PRINT} such an? "
     rf"|\b{_SEVERAL}\b.{{0,120}}\bany(?: one)?(?: of (?:them|these|those)\b|\.|$)"
     r"|(?:[—:(-]) ?any (?:such|valid|possible|suitable|correct|of the)\b|\bany\b.{0,40}\bwill do\b"
     r"|^(?!.*(?:minimum|maximum|\byes\b)).*\bin (?:any|(?:an |the )?arbitrary) order"

@@ -119,7 +119,8 @@ def _with_terms(statement: Statement, pieces: list[Piece], is_baekjoon: bool) ->
     story, output = statement.sentences(Section.STORY), statement.sentences(Section.OUTPUT)
     notes, given = statement.sentences(Section.OTHER), statement.sentences(Section.INPUT)
     protocol = statement.sentences(Section.INTERACTION)
-    tolerance = tolerance_of(output) or tolerance_of([*story, *notes], strictly=True)
+    elsewhere = [*story, *notes, *statement.sentences(Section.CONSTRAINTS)]
+    tolerance = tolerance_of(output) or tolerance_of(elsewhere, strictly=True)
     special = "스페셜 저지" if "스페셜 저지" in head_text and not tolerance else ""
     headed = "the section on interaction" if _has_interaction(pieces) else ""
     return replace(
