@@ -107,7 +107,7 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
     findings = tuple(_finding(f, replay_command(target, f)) for f in result.findings)
     counts = result.problem, result.seed, result.cases, result.seconds
     notes = tuple(recorder.notes)
-    text, drafted = "\n".join(lines), format_values(target.problem)
+    text, drafted = "\n".join(lines), format_values(result.drafted or target.problem)
     return Result(*counts, findings, result.ok, notes, text, result.warnings, **drafted)
 
 

@@ -89,11 +89,11 @@ FROM_ZERO = Kind(float, "Give zero or a number above it.", lambda x: 0 <= x < ma
 STYLE = Kind(CheckerStyle, f"Use: {', '.join(CheckerStyle)}.")
 TWO_FILES = Kind(tuple, "Give two file names that differ, with no folder.", _are_two_file_names)
 
-_JUDGING = ("fuzz", "sweep", "replay", "minimize", "report", "slowest")
+_JUDGING = ("fuzz", "sweep", "replay", "minimize", "report", "slowest", "tests")
 _AND_GEN = (*_JUDGING, "gen")
 _AND_INIT = (*_AND_GEN, "init")
-_SHRINKING = ("fuzz", "sweep", "minimize")
-_GENERATING = ("fuzz", "sweep", "report", "slowest")
+_SHRINKING = ("fuzz", "sweep", "minimize", "tests")
+_GENERATING = ("fuzz", "sweep", "report", "slowest", "tests")
 _STATEMENT_HELP = "Draft the format, samples and limits from this file, URL, or - for stdin."
 _CHECKER_HELP = f"Judges outputs, where several are right. Or: {', '.join(BuiltinChecker)}."
 _INTERACTOR_HELP = "Talks to the solver. It gets each case as a file."
@@ -172,7 +172,10 @@ class ProblemOptions(TypedDict, total=False):
         tuple[str, str],
         Flag(TWO_FILES, "IN OUT", "The solvers use these files, not stdin and stdout.", key="io"),
     ]
-    corpus: Annotated[File, Flag(FOLDER, "DIR", "Where findings are kept. Default: ./corpora.")]
+    corpus: Annotated[
+        File,
+        Flag(FOLDER, "DIR", "Where findings are kept. Default: ./corpora.", help_in={"tests": ""}),
+    ]
 
 
 # `report` runs one program at a time, and it and `replay` always start fresh processes. They
@@ -188,7 +191,9 @@ class _CampaignOptions(ProblemOptions, total=False):
 
 
 _TIME_HELP = {
-    **dict.fromkeys(("fuzz", "slowest"), "Seconds to search. Default: 10, without --cases."),
+    **dict.fromkeys(
+        ("fuzz", "slowest", "tests"), "Seconds to search. Default: 10, without --cases."
+    ),
     "report": "About how long to measure. Default: 20.",
 }
 _CASES_HELP = {
@@ -199,6 +204,7 @@ _CASES_HELP = {
 _OUT_HELP = {
     **dict.fromkeys(("report", "slowest"), "Write a report as .md, .csv, .json, .html or .svg."),
     "gen": "Write NAME.in and NAME.out files in this folder.",
+    "tests": "Search for the tests that are missing, and write them in this folder.",
 }
 
 
@@ -249,6 +255,9 @@ class Options(FuzzOptions, ReplayOptions, total=False):
     out: Annotated[
         list[str],
         Flag(TEXTS, "PATH", "Write the result as .md, .json or .xml.", _AND_GEN, help_in=_OUT_HELP),
+    ]
+    mutants: Annotated[
+        bool, Flag(SWITCH, "", "Try the tests on small slips in an accepted solution.", ("tests",))
     ]
     new_checker: Annotated[
         bool, Flag(SWITCH, "", "Write a checker.py to fill in.", ("init",), spelling="--checker")
@@ -306,7 +315,7 @@ def search_options(command: str, options: Options, problems: int = 1) -> SearchO
     values: dict[str, Any] = {"jobs": system.usable_cores()}
     if command != "replay":
         values["seed"] = random.SystemRandom().randrange(1, 1_000_000)
-    if command in ("fuzz", "slowest") and "cases" not in options:
+    if command in ("fuzz", "slowest", "tests") and "cases" not in options:
         values["time"] = 10
     elif command == "report":
         values["time"] = 20

@@ -75,16 +75,21 @@ class BuiltPrograms:
     solvers: tuple[BuiltSolver, ...]
     reference: BuiltSolver | None
     checker: Program | None
-    validator: Program | None
+    validators: tuple[Program, ...]
     explain: Program | None
     generators: tuple[BuiltGenerator, ...]
     interactor: Program | None = None
 
     @property
+    def validator(self) -> Program | None:
+        """The first, which stands for them all in messages."""
+        return next(iter(self.validators), None)
+
+    @property
     def all(self) -> list[Program]:
         solvers = [solver.program for solver in (*self.solvers, self.reference) if solver]
         generators = dict.fromkeys(generator.program for generator in self.generators)
-        helpers = (self.checker, self.validator, *generators, self.explain, self.interactor)
+        helpers = (self.checker, *self.validators, *generators, self.explain, self.interactor)
         return solvers + [program for program in helpers if program]
 
     @property
@@ -112,7 +117,7 @@ def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...
     solvers = problem.solvers
     for language in LANGUAGES.values() if problem.bundled_corpus else ():
         own = [solver for solver in solvers if solver.path.suffix in language.suffixes]
-        if own and (error := missing_tool(language, _settings(problem))):
+        if own and (error := missing_tool(language, build_settings(problem))):
             note(f"skipped {', '.join(s.name for s in own)}: {error.cause}. {error.remedy}")
             solvers = tuple(solver for solver in solvers if solver not in own)
     return solvers
@@ -121,11 +126,14 @@ def runnable(problem: Problem, note: Callable[[str], None]) -> tuple[Solver, ...
 def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms:
     """Build everything side by side."""
     wanted = [*solvers, problem.reference] if problem.reference else solvers
-    helpers = (problem.checker, problem.validator, problem.explain, problem.interactor)
-    sources = [(solver.name, solver.path) for solver in wanted]
-    sources += [(path.name, path) for path in helpers if path]
-    settings = _settings(problem)
-    programs = dict(zip(sources, build_all(sources, settings), strict=True))
+    helpers = [problem.checker, problem.explain, problem.interactor]
+    helpers += (validator.path for validator in problem.validators)
+    sources = [(solver.name, solver.path, solver.source) for solver in wanted]
+    sources += [(path.name, path, None) for path in helpers if path]
+    settings = build_settings(problem)
+    pairs = zip(sources, build_all(sources, settings), strict=True)
+    programs = {(name, path): program for (name, path, _), program in pairs}
+    judging = problem.package.judge_arguments if problem.package else ()
     generators = _generators(problem.generators, settings)
 
     def with_limits(solver: Solver, io: tuple[str, str] | None) -> BuiltSolver:
@@ -133,8 +141,8 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
         program = program.in_dialogue() if problem.interactor else program
         return BuiltSolver(solver, program, _limits(problem, program))
 
-    def helper(path: Path | None) -> Program | None:
-        return programs[path.name, path] if path else None
+    def helper(path: Path, arguments: tuple[str, ...] = ()) -> Program:
+        return replace(programs[path.name, path], arguments=arguments)
 
     built = [with_limits(solver, problem.io) for solver in solvers]
     if problem.sanitize:
@@ -151,11 +159,11 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
     return BuiltPrograms(
         tuple(built),
         reference,
-        helper(helpers[0]),
-        helper(helpers[1]),
-        helper(helpers[2]),
+        helper(problem.checker, judging) if problem.checker else None,
+        tuple(helper(validator.path, validator.arguments) for validator in problem.validators),
+        helper(problem.explain) if problem.explain else None,
         generators,
-        interactor.in_dialogue() if (interactor := helper(helpers[3])) else None,
+        helper(problem.interactor, judging).in_dialogue() if problem.interactor else None,
     )
 
 
@@ -189,7 +197,7 @@ def sanitized_build(problem: Problem, program: Program) -> Program | None:
     if program.sanitized:
         return program
     try:
-        checked = _with_sanitizers([program], _settings(problem)).get(program)
+        checked = _with_sanitizers([program], build_settings(problem)).get(program)
         if checked:
             # The sanitizers start before `main` does, so what the program makes of it is no matter.
             with open_runner(replace(checked, piped=False), RunMode.FRESH) as runner:
@@ -207,22 +215,25 @@ def instrumented_build(problem: Problem, program: Program) -> Program | None:
     if program.language not in _INSTRUMENTED_LANGUAGES:
         return None
     try:
-        return rebuild_all([program], replace(_settings(problem), instrument=True))[0]
+        return rebuild_all([program], replace(build_settings(problem), instrument=True))[0]
     except StressError:
         return None
 
 
 def rebuild(problem: Problem, programs: Sequence[Program]) -> list[Program]:
     """The same programs, built on this machine from their snapshots."""
-    settings = _settings(problem)
+    settings = build_settings(problem)
     plain = [rebuild_all([p], replace(settings, steer=p.steered))[0] for p in programs]
     pairs = list(zip(programs, plain, strict=True))
     checked = _with_sanitizers([new for old, new in pairs if old.plain], settings)
     return [checked[new] if old.plain else new for old, new in pairs]
 
 
-def _settings(problem: Problem) -> BuildSettings:
-    return BuildSettings(problem.judge, problem.cflags, recipes=problem.recipes)
+def build_settings(problem: Problem) -> BuildSettings:
+    is_package = problem.package is not None
+    return BuildSettings(
+        problem.judge, problem.cflags, recipes=problem.recipes, any_standard=is_package
+    )
 
 
 def _with_sanitizers(

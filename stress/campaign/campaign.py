@@ -27,6 +27,16 @@ _FIRST = (Verdict.WA, Verdict.RE)  # among the findings: no faster machine would
 
 def fuzz(target: Target, listener: Listener) -> Result:
     """Search; minimize and save what fails."""
+    if target.problem.package and target.problem.format is None:
+        from stress.campaign.packages import fuzz_package
+
+        return fuzz_package(target, listener, _fuzz)
+    return _fuzz(target, listener)
+
+
+def _fuzz(target: Target, listener: Listener) -> Result:
+    if not target.searches:
+        return minimize(target, listener)
     with open_pool(target, listener) as pool:
         check_generable(pool.job, listener.note)
         return Campaign(pool, target, listener, ByCost(pool.job, target.search)).run()
@@ -42,7 +52,7 @@ def replay(target: Target, listener: Listener) -> Result:
 
 
 def minimize(target: Target, listener: Listener) -> Result:
-    """Shrink and save the failure on the target's one case."""
+    """Shrink and save the failures on the known cases, such as the target's one case."""
     with open_pool(target, listener) as pool:
         return Campaign(pool, target, listener, _known_only(pool, target)).run()
 

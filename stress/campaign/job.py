@@ -9,23 +9,31 @@ from stress.corpus import Entry
 from stress.generate import Constants
 from stress.inputs import Case
 from stress.judge import TokenComparison
-from stress.problem import Problem
+from stress.problem import Problem, Test
 from stress.programs import BuiltPrograms
 
-SAMPLE, SAVED = "sample", "saved"
+SAMPLE, SAVED, TEST = "sample", "saved", "test"
 
 _SHARE_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)
 class KnownCase:
-    """A sample or a saved case. There may be many, so `case` is compact and `entry` is brief."""
+    """A sample, a test or a saved case. As there may be many, `case` and `entry` are compact."""
 
     case: Case
     expected: bytes | None  # from a sample's author or the user. None: ask the reference
     source: str
     origin: str
     entry: Entry | None = None
+
+
+def known_test(test: Test) -> KnownCase:
+    """With the very bytes of its file."""
+    answer = test.answer.read_bytes() if test.answer else None
+    return KnownCase(
+        Case.raw(test.input.read_bytes()), answer, SAMPLE if test.is_sample else TEST, test.name
+    )
 
 
 def shares_of(cases: Iterable[KnownCase]) -> Iterator[list[KnownCase]]:

@@ -9,6 +9,7 @@ from stress.campaign.tally import CaseTally
 from stress.campaign.unreached import Unreached
 from stress.generate import ASTRONOMICAL, CaseCount
 from stress.judge import Verdict
+from stress.problem import Problem
 from stress.programs import BuiltSolver
 from stress.run import Crash, Dialogue, Limits, Program, RunMode
 from stress.text import counted
@@ -92,6 +93,8 @@ class Result:
     unreached: Mapping[str, Unreached] = field(default_factory=dict)  # by the solver's name
     warnings: tuple[str, ...] = ()  # why a clean run shows less than it seems to
     unjudged: tuple[Finding, ...] = ()  # outputs that differ, where only a checker could decide
+    drafted: Problem | None = None  # a package, with the format that was drafted on the way
+    searched: bool = True  # false if a package gave no way to make new cases
 
     @property
     def clean(self) -> list[BuiltSolver]:

@@ -1,11 +1,13 @@
 """Getting ready for a campaign: build the programs, gather the known cases, open the pool."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from stress.campaign.job import SAMPLE, SAVED, Job, KnownCase, shares_of
+from stress.campaign.job import SAMPLE, SAVED, Job, KnownCase, known_test, shares_of
 from stress.campaign.listener import Listener
+from stress.campaign.time_limit import with_time_limit
 from stress.campaign.vetting import objections_to
 from stress.campaign.workers.pool import WorkerPool
 from stress.corpus import Entry, Record, corpus_of, load_entry
@@ -19,6 +21,7 @@ from stress.target import Target
 def open_pool(target: Target, listener: Listener) -> WorkerPool:
     """The job's known cases are the samples and the corpus, or else the target's one case."""
     listener.working("building")
+    target = with_time_limit(target, listener)
     problem, options, case_file = target.problem, target.search, target.case
     programs, threaded = build_programs(problem, target.solvers), options.cluster is not None
     job = Job(problem, programs, options.seed, (), programs.constants, case_file)
@@ -30,12 +33,13 @@ def open_pool(target: Target, listener: Listener) -> WorkerPool:
     )
     with WorkerPool(job, 1, threaded=threaded) as pool:
         saved, refused = _admit_saved(pool, entries)
+        tests = {} if case_file else _valid_tests(pool, errors)
     if case_file and refused:
         raise refused[0]
     for skipped in errors + refused:
         place = f"skipped {skipped.place}: " if skipped.place else ""
         listener.note(place + skipped.cause)
-    known = {} if case_file else _samples(problem)
+    known = {} if case_file else tests | _samples(problem)
     for item in saved:
         known[item.case] = _merged(known[item.case], item) if item.case in known else item
     job = replace(job, known=tuple(sorted(known.values(), key=_size)))
@@ -60,6 +64,20 @@ def _samples(problem: Problem) -> dict[Case, KnownCase]:
             output = sample.output.rstrip().encode() + b"\n"
             samples.setdefault(case, KnownCase(case, output, SAMPLE, sample.origin))
     return samples
+
+
+def _valid_tests(pool: WorkerPool, errors: list[StressError]) -> dict[Case, KnownCase]:
+    problem, tests = pool.job.problem, []
+    for test in map(known_test, problem.tests):
+        with suppress(StressError):  # a format that was drafted need not fit every test
+            text = test.case.text.decode(errors="replace")
+            if case := problem.admit(text, test.origin) if problem.format else test.case:
+                tests.append(replace(test, case=case.compact()))
+    replies = pool.map(objections_to, ((share,) for share in shares_of(tests)))
+    objections = chain.from_iterable(replies) if problem.validators else [None] * len(tests)
+    pairs = list(zip(tests, objections, strict=True))
+    errors += (StressError(why, "", test.origin) for test, why in pairs if why)
+    return {test.case: test for test, why in pairs if why is None}
 
 
 def _admit_saved(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from stress.campaign.job import SAMPLE, SAVED, Job
+from stress.campaign.job import SAMPLE, SAVED, TEST, Job
 from stress.campaign.result import Result
 from stress.campaign.sources import FuzzCases, Span
 from stress.campaign.tally import GENERATOR, SWEEP, CaseTally, Uncompared, Usage
@@ -95,7 +95,7 @@ def draft_warnings(problem: Problem) -> Iterator[str]:
             "statement, so some cases may be invalid, and few may be like the judge's: add "
             "--where RULE, or write the format and give it with --input"
         )
-    if problem.guesses:
+    if problem.guesses and not problem.package:  # there, the validators have set the bounds
         yield (
             "the format rests on guesses, so the judge may have inputs that it leaves out, such as "
             "larger ones: correct it and give it with --input, or add a --statement that says more"
@@ -109,7 +109,7 @@ def _in_one_line(text: str) -> str:
 
 def _of_the_cases(job: Job, result: Result) -> Iterator[str]:
     tally = result.tally
-    known = tally.sources[SAMPLE] + tally.sources[SAVED]
+    known = tally.sources[SAMPLE] + tally.sources[SAVED] + tally.sources[TEST]
     made, different = tally.sources[GENERATOR], len(tally.generated)
     names = list(dict.fromkeys(generator.program.name for generator in job.programs.generators))
     generators = f"the generator{'s' if len(names) > 1 else ''} {listed(names)}"

@@ -43,6 +43,10 @@ SUBCOMMANDS = {
     "sweep": Subcommand(
         "campaigns:sweep", "Run every valid input once. The same command goes on where it stopped."
     ),
+    "tests": Subcommand(
+        "tests:tests",
+        "Judge a problem's tests by the submissions that they catch, and write missing ones.",
+    ),
     "gen": Subcommand("gen:gen", "Print valid inputs, or write them with answers.", "[PROBLEM]"),
     "init": Subcommand("init:init", "Start a problem: write a problem.toml in FOLDER.", "FOLDER"),
     "listen": Subcommand(
@@ -54,8 +58,9 @@ SUBCOMMANDS = {
     "list": Subcommand("listing:show", "Show the bundled problems and the usable languages.", ""),
 }
 _GLOSSARY = {
-    "PROBLEM": "PROBLEM is a bundled name or number, or a folder with a problem.toml. Without "
-    "one, give --statement FILE, or describe the input, as in --input 'n:1..9; a[n]:1..n'. With "
+    "PROBLEM": "PROBLEM is a bundled name or number, a folder with a problem.toml, or a package "
+    "of Kattis, Polygon or testcase.ac. Without one, give --statement FILE, or describe the input, "
+    "as in --input 'n:1..9; a[n]:1..n'. With "
     "neither, the files beside the solver are used: a statement, brute.*, gen.* and test/.",
     "SOLVER": "A SOLVER is a source file, an executable, or a command in quotes.",
 }

@@ -6,6 +6,7 @@ from stress.judge.tokens import TokenComparison, first_difference, spacing_diffe
 from stress.judge.verdict import (
     DEADLOCK,
     TIMEOUT,
+    VALID_STATUSES,
     Answer,
     Comparison,
     Failure,
@@ -17,6 +18,7 @@ from stress.judge.verdict import (
 __all__ = [
     "DEADLOCK",
     "TIMEOUT",
+    "VALID_STATUSES",
     "Answer",
     "Checker",
     "Comparison",

@@ -22,8 +22,11 @@ class TokenComparison:
     @classmethod
     def of(cls, problem: Problem) -> "TokenComparison":
         settings = problem.float_tol, problem.ignore_case, problem.exact
-        builtin = problem.builtin_checker
-        return BuiltinComparison(*settings, builtin) if builtin else cls(*settings)
+        if problem.builtin_checker:
+            return BuiltinComparison(*settings, problem.builtin_checker)
+        return (
+            TwoTolerances(*settings, *problem.float_tols) if problem.float_tols else cls(*settings)
+        )
 
     def objections(self, answers: Iterable[Answer]) -> Iterator[str | None]:
         for _, actual, expected in answers:
@@ -46,8 +49,19 @@ class TokenComparison:
             return False
         x, y = float(got), float(wanted)
         # An error of exactly the tolerance is accepted, whichever way binary rounding falls.
-        allowed = self.float_tol * max(1, abs(y)) + 4 * math.ulp(y)
-        return math.isfinite(y) and abs(x - y) <= allowed
+        return math.isfinite(y) and abs(x - y) <= self._allowed(y) + 4 * math.ulp(y)
+
+    def _allowed(self, wanted: float) -> float:
+        return (self.float_tol or 0) * max(1, abs(wanted))
+
+
+@dataclass(frozen=True)
+class TwoTolerances(TokenComparison):
+    absolute: float = 0
+    relative: float = 0
+
+    def _allowed(self, wanted: float) -> float:
+        return max(self.absolute, self.relative * abs(wanted))
 
 
 @dataclass(frozen=True)

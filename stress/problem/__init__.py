@@ -3,19 +3,36 @@
 from stress.options import BuiltinChecker, CheckerStyle
 from stress.problem.catalogue import bundled_problems, number_in_path
 from stress.problem.files import read_format, read_generator, read_samples
-from stress.problem.model import SEED, Generator, Problem, Recipe, Sample, Solver
+from stress.problem.model import (
+    FAILING_VERDICTS,
+    SEED,
+    Generator,
+    Layout,
+    Package,
+    Problem,
+    Recipe,
+    Sample,
+    Solver,
+    Test,
+    Validator,
+)
 from stress.problem.toml import FILE_NAME, dump_problem, load_problem
 
 __all__ = [
+    "FAILING_VERDICTS",
     "FILE_NAME",
     "SEED",
     "BuiltinChecker",
     "CheckerStyle",
     "Generator",
+    "Layout",
+    "Package",
     "Problem",
     "Recipe",
     "Sample",
     "Solver",
+    "Test",
+    "Validator",
     "bundled_problems",
     "dump_problem",
     "load_problem",

@@ -8,7 +8,10 @@ from pathlib import Path
 
 from stress.errors import StressError
 from stress.problem.model import Problem
+from stress.problem.packages import load_package
 from stress.problem.toml import FILE_NAME, load_problem
+
+PROBLEM_FILES = (FILE_NAME, "problem.yaml", "problem.xml", "metadata.yaml")
 
 # A wheel carries solvers/ and corpora/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -37,11 +40,13 @@ def _bundled_by_word() -> dict[str, Path]:
 
 
 def find_problem(word: str) -> Problem | None:
-    """The problem in the folder `word`, or else the bundled one of that name or number."""
+    """The problem or package in the folder `word`, or else a bundled one by name or number."""
     path = Path(word)
-    folder = path.parent if path.name == FILE_NAME else path
+    folder = path.parent if path.name in PROBLEM_FILES else path
     if (folder / FILE_NAME).is_file():
         return load_problem(folder)
+    if package := load_package(folder):
+        return package
     bundled = _bundled_by_word().get(word)
     return _load_bundled(bundled) if bundled else None
 
@@ -55,7 +60,10 @@ def number_in_path(*paths: str) -> str | None:
 
 def unknown_problem(word: str) -> StressError:
     if Path(word).is_dir():
-        return StressError(f"{word} has no {FILE_NAME}", f"Write one with: stress init {word}")
+        return StressError(
+            f"{word} has no {FILE_NAME}, and is no package of Kattis, Polygon or testcase.ac",
+            f"Write one with: stress init {word}",
+        )
     near = difflib.get_close_matches(word, _bundled_by_word(), n=1, cutoff=0.5)
     guess = f"Did you mean {near[0]}? " if near else ""
     return StressError(

@@ -1,7 +1,8 @@
 """A problem as a value."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from stress.errors import StressError
@@ -10,6 +11,7 @@ from stress.inputs.text import plain
 from stress.options import BuiltinChecker, CheckerStyle
 
 SEED = "{seed}"
+FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Solver:
     path: Path
     only: Condition | None = None  # where it is compared
     expect: frozenset[str] = frozenset()  # the verdicts of its declared fault
+    source: bytes | None = field(default=None, repr=False)  # in place of its file's content
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,46 @@ class Sample:
     output: str
     origin: str
     is_file: bool = False  # it is read from a folder of samples, so no problem.toml needs a copy
+
+
+@dataclass(frozen=True)
+class Validator:
+    path: Path
+    arguments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Test:
+    """One of a package's tests."""
+
+    name: str
+    input: Path
+    answer: Path | None = None
+    is_sample: bool = False
+    made_by: Generator | None = None  # `input` does not exist until this has printed it
+    validators: tuple[Validator, ...] | None = None  # where its group has its own arguments
+
+
+class Layout(StrEnum):
+    KATTIS_LEGACY = "Kattis legacy"
+    KATTIS = "Kattis"
+    POLYGON = "Polygon"
+    TESTCASE_AC = "testcase.ac"
+
+
+@dataclass(frozen=True)
+class Package:
+    """What a setter's package holds beyond a problem.toml."""
+
+    layout: Layout
+    tests: tuple[Test, ...]
+    validators: tuple[Validator, ...] = ()
+    judge_arguments: tuple[str, ...] = ()  # for the checker or the interactor
+    statement: str = ""  # as Markdown with TeX
+    # With no stated time limit, it is so many times the slowest accepted run, in whole seconds.
+    time_factor: float | None = None
+    new_tests: str = ""  # where a new test belongs: a folder, or a pattern for its number
+    notes: tuple[str, ...] = ()  # on what was left out
 
 
 @dataclass(frozen=True)
@@ -72,6 +115,7 @@ class Problem:
     interactor: Path | None = None
     checker_style: CheckerStyle | None = None  # None: found out by calling them
     float_tol: float | None = None
+    float_tols: tuple[float, float] | None = None  # absolute and relative, where they differ
     ignore_case: bool = False
     exact: bool = False  # outputs are compared line by line
     generators: tuple[Generator, ...] = ()
@@ -89,6 +133,8 @@ class Problem:
     interactive: str = ""  # what says that it is
     default_limits: bool = False  # its statement gives none
     fleeting: bool = False  # its statement came from a stream, which a later command cannot read
+    package: Package | None = None
+    tests: tuple[Test, ...] = ()  # those of the package that a campaign runs first
     folder: Path | None = None  # None for a problem given by flags
     bundled_corpus: Path | None = None
     former_name: str | None = None  # the name that earlier versions gave its corpus
@@ -97,6 +143,11 @@ class Problem:
     def inputs(self) -> Format | None:
         """The format that cases are generated from and shrunk within."""
         return self.subtask or self.format
+
+    @property
+    def validators(self) -> tuple[Validator, ...]:
+        own = (Validator(self.validator),) if self.validator else ()
+        return (*own, *(self.package.validators if self.package else ()))
 
     @property
     def needs_checker(self) -> bool:

@@ -12,7 +12,7 @@ from stress.inputs import Condition, Format, parse_format, read_text
 from stress.inputs.text import plain
 from stress.options import FLAGS
 from stress.problem.files import builtin_checker, read_generator
-from stress.problem.model import Generator, Problem, Recipe, Sample, Solver
+from stress.problem.model import FAILING_VERDICTS, Generator, Problem, Recipe, Sample, Solver
 from stress.problem.table import TomlTable
 from stress.text import one_line
 
@@ -36,7 +36,6 @@ _SPECIAL_KEYS = (
     "generator",
 )
 PLAIN_KEYS = {key: name for key, name in _OPTIONS.items() if key not in _SPECIAL_KEYS}
-_FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
 
 
 def load_problem(folder: Path) -> Problem:
@@ -204,5 +203,5 @@ def _solver(table: TomlTable, fmt: Format | None) -> Solver:
     table.allow(("file", "only", "expect"))
     name, path = table.required("file"), table.file("file")
     assert path is not None
-    expect = frozenset(table.words("expect", _FAILING_VERDICTS))
+    expect = frozenset(table.words("expect", FAILING_VERDICTS))
     return Solver(name, path, _condition(table, "only", fmt), expect)

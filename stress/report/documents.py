@@ -40,8 +40,9 @@ def result_document(target: Target, result: "Result | Timings") -> str:
         more = timing_values(result)
     more["findings"] = [_finding(target, finding) for finding in result.findings]
     more |= {"warnings": result.warnings, "interrupted": result.interrupted}
-    more |= format_values(target.problem)
-    if target.problem.guesses and "exhausted" in more:
+    problem = (isinstance(result, Result) and result.drafted) or target.problem
+    more |= format_values(problem)
+    if problem.guesses and "exhausted" in more:
         more["exhausted"] = False  # the real format may allow other inputs
     return document(result.problem, result.seed, result.cases, result.seconds, **more)
 

@@ -89,10 +89,10 @@ def _doubts(target: Target, finding: Finding) -> list[Row]:
         if rows:
             rows.append(("note", ["this input is a sample, so it is valid"], ""))
         return [("sample", [sample.origin], ""), *rows] if sample.is_file else rows
-    rows += [("guess", [guess], "") for guess in problem.guesses]
+    rows += [("guess", [guess], "") for guess in problem.guesses if not problem.package]
     if rows:
         advice = "this input may be invalid: check it against the statement"
-    elif not (problem.format or problem.generators or problem.validator):
+    elif not (problem.format or problem.generators or problem.validator or problem.package):
         advice = "no format has checked this input. If `fuzz` saved it, its layout was a guess"
     else:
         return []

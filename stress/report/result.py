@@ -19,7 +19,8 @@ _WHY = {
 
 
 def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> list[str]:
-    problem, searched, clean = target.problem, target.searches, result.clean
+    problem, clean = result.drafted or target.problem, result.clean
+    searched = target.searches and result.searched
     spent = f"in {seconds(result.seconds)}"
     if searched and not result.sweep:
         spent += f" (seed {result.seed})"

@@ -1,6 +1,6 @@
 """Build other people's programs, and run them on many inputs under limits."""
 
-from stress.run.build import allowance, build_all, missing_tool, rebuild_all
+from stress.run.build import allowance, build_all, missing_tool, rebuild_all, try_builds
 from stress.run.coverage import Coverage, coverage_of, unreached_lines
 from stress.run.crash import describe_crash, locate_crash, swallowed_crash
 from stress.run.languages import LANGUAGES
@@ -42,5 +42,6 @@ __all__ = [
     "scratch_folder",
     "swallowed_crash",
     "take_snapshot",
+    "try_builds",
     "unreached_lines",
 ]

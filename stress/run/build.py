@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from pathlib import Path
+from threading import Lock
 
 from stress.errors import StressError
 from stress.run.languages import LANGUAGES, PYPY, PYTHON, Language, language_of
@@ -14,11 +15,35 @@ from stress.run.program import BuildSettings, Program, Snapshot, SourceFile
 
 _MOST_MB = 256  # a static executable may be large
 
+Wanted = tuple[str, Path] | tuple[str, Path, bytes | None]
+"""A program's name and path, and perhaps a text in place of its file's."""
 
-def build_all(sources: Sequence[tuple[str, Path]], settings: BuildSettings) -> list[Program]:
-    """Build each (name, path), in parallel. A mistyped path is reported before any build."""
+
+def build_all(sources: Sequence[Wanted], settings: BuildSettings) -> list[Program]:
+    """Build them in parallel. A mistyped path is reported before any build."""
     _check_recipes(settings)
-    return _build_each([_find(name, path, settings) for name, path in sources], settings)
+    return _build_each([_find(settings, *wanted) for wanted in sources], settings)
+
+
+def try_builds(sources: Sequence[Wanted], settings: BuildSettings) -> list[Program | StressError]:
+    """The same, but one that cannot be built does not stop the others."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def attempt(wanted: Wanted) -> Program | StressError:
+        try:
+            with python if wanted[1].suffix in ("", *PYTHON.suffixes) else nullcontext():
+                return build_all([wanted], settings)[0]
+        except StressError as error:
+            return error
+
+    python = Lock()  # see `_build_each`
+    for language in LANGUAGES.values():
+        language.load()
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        return list(pool.map(attempt, sources))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def rebuild_all(programs: Sequence[Program], settings: BuildSettings) -> list[Program]:
@@ -82,7 +107,9 @@ def _check_recipes(settings: BuildSettings) -> None:
             )
 
 
-def _find(name: str, path: Path, settings: BuildSettings) -> SourceFile | Program:
+def _find(
+    settings: BuildSettings, name: str, path: Path, text: bytes | None = None
+) -> SourceFile | Program:
     """The file at the path. If there is none, the name may be a command, which needs no build."""
     if not os.path.lexists(path):
         from stress.run.languages.executable import command_program
@@ -90,13 +117,15 @@ def _find(name: str, path: Path, settings: BuildSettings) -> SourceFile | Progra
         if command := command_program(name, str(path), settings):
             return command
     try:
+        if path.is_dir() or path.suffix == ".ctd":
+            from stress.run.languages.folders import main_file
+
+            path = main_file(name, path, settings)
         if path.stat().st_size > _MOST_MB << 20:
             raise StressError(f"the file is larger than {_MOST_MB} MB", "Name a program.", name)
-        return SourceFile(name, path.resolve(), path.read_bytes(), Snapshot.live())
+        return SourceFile(name, path.resolve(), text or path.read_bytes(), Snapshot.live())
     except (FileNotFoundError, NotADirectoryError):
         cause, remedy = "there is no such file", _remedy_for_missing(path)
-    except IsADirectoryError:
-        cause, remedy = "this is a folder, not a program", "Name the source file inside it."
     except OSError as error:
         cause = f"the file cannot be read: {error.strerror}"
         remedy = "Check its path and permissions."

@@ -33,7 +33,7 @@ class PipedRunner(Runner):
     ) -> None:
         """The outcome's `stdout` will be the file named `output`, if there is a name."""
         self._limits, self._hosted = limits, not fresh and self.mode is not RunMode.FRESH
-        supervisor = self._live_supervisor()
+        supervisor, call = self._live_supervisor(), self._with_arguments(call)
         if output:
             supervisor.program = replace(self.program, io=("", output))
         if self._host and not self._hosted:

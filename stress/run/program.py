@@ -30,7 +30,8 @@ class BuildSettings:
     recipes: tuple[Recipe, ...] = ()
     cache: Path | None = None
     instrument: bool = False  # Python, C and C++ then record their coverage: see coverage.py
-    steer: bool = False  # and here they let their random draws be steered: see draws.py
+    steer: bool = False  # they let their random draws be steered: see draws.py
+    any_standard: bool = False  # C++ may be newer than the judge's flags say
 
     def recipe(self, language: str) -> Recipe:
         """The user's changes to a language; an empty recipe if there are none."""
@@ -100,6 +101,7 @@ class Program:
     host: tuple[str, ...] = ()  # starts a host, once the run mode is appended
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes
     io: tuple[str, str] | None = None  # the files that stand in for stdin and stdout
+    arguments: tuple[str, ...] = ()  # they follow those of every call
     is_command: bool = False  # `source` is only the last file that the command names
     sanitized: bool = False  # its time and memory say nothing about the judge's
     plain: "Program | None" = None  # of a sanitized program: the judge's build, for those two
@@ -131,7 +133,9 @@ class Program:
 
     def in_role_of(self, other: "Program") -> "Program":
         """For another build of the same source: it gets its input in the same way."""
-        return replace(self.in_dialogue() if other.piped else self, io=other.io)
+        return replace(
+            self.in_dialogue() if other.piped else self, io=other.io, arguments=other.arguments
+        )
 
     def fresh_command(self, memory_mb: float) -> tuple[str, ...]:
         flags = self.heap_flags(memory_mb) if self.heap_flags else ()

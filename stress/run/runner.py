@@ -58,6 +58,8 @@ class Runner(AbstractContextManager["Runner"]):
         if io := self.program.io:
             plain = (Call(call) if isinstance(call, bytes) else call for call in calls)
             calls = [Call(b"", args, (*files, (io[0], text))) for text, args, files in plain]
+        if self.program.arguments:
+            calls = list(map(self._with_arguments, calls))
         batch = self._outcomes(calls, limits)
         self._batch = weakref.ref(batch)
         return batch
@@ -77,6 +79,10 @@ class Runner(AbstractContextManager["Runner"]):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _with_arguments(self, call: bytes | Call) -> Call:
+        stdin, args, files = Call(call) if isinstance(call, bytes) else call
+        return Call(stdin, (*args, *self.program.arguments), files)
 
     def _outcomes(
         self, calls: Sequence[bytes | Call], limits: Limits

@@ -29,6 +29,7 @@ from stress.problem import (
 from stress.problem.files import builtin_checker
 from stress.problem.toml import PLAIN_KEYS, can_name, dump_problem, relative_path
 from stress.programs import runnable
+from stress.run.places import writable_cache
 from stress.target.drafting import (
     NEED_NAMES,
     caveats,
@@ -72,12 +73,17 @@ def resolve(
     search, searches = search_options(command, options, len(named)), command in ("fuzz", "sweep")
     targets = []
     for word, stated in named:
-        problem = _completed(command, stated, options, taken, search.corpus, note)
+        if stated.package:
+            problem, search = _from_package(command, stated, options, search, note)
+        else:
+            problem = _completed(command, stated, options, taken, search.corpus, note)
         for text in problem.inputs.notes if problem.inputs else ():
             note(text)
         solvers = tuple(_solver(problem, file, note) for file in dict.fromkeys(files))
         solvers = solvers or runnable(problem, note)
-        if not solvers and command != "gen":
+        if problem.package and not files and command != "tests":  # it would agree with itself
+            solvers = tuple(s for s in solvers if s != problem.reference) or solvers
+        if not solvers and command != "gen" and "mutants" not in options:
             remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
             if word is None:
                 remedy = f"Name it before the flags: {EXAMPLE}"
@@ -86,6 +92,38 @@ def resolve(
             Target(problem, word, solvers, bool(files), options, search, searches, taken)
         )
     return targets
+
+
+def _from_package(
+    command: str,
+    problem: Problem,
+    flags: Options,
+    search: SearchOptions,
+    note: Callable[[str], None],
+) -> tuple[Problem, SearchOptions]:
+    from stress.target.package import prepared
+    from stress.target.package_format import with_drafted_format
+
+    assert problem.folder is not None
+    if "corpus" not in flags and search.corpus.resolve().is_relative_to(problem.folder.resolve()):
+        search = replace(search, corpus=writable_cache() / "corpora")  # a package is never changed
+    problem = prepared(replace(problem, cflags=_cflags(flags)), note)
+    if "input" in flags:
+        problem = replace(problem, generators=())
+    problem = with_inputs(problem, flags)
+    needs_format = command in ("sweep", "gen", "report", "slowest") or flags.keys() & NEED_NAMES
+    if needs_format and problem.format is None and "gen" not in flags:
+        problem = with_drafted_format(problem, note) or problem
+        if not (problem.format or problem.generators):
+            raise StressError(f"`{command}` needs a format", "Add --input FORMAT.")
+    return replace(_with_options(problem, flags), cflags=problem.cflags), search
+
+
+def _cflags(options: Options) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(options.get("cflags", "")))
+    except ValueError:
+        raise StressError("a quote in --cflags is not closed", "Close it.") from None
 
 
 def _completed(
@@ -155,10 +193,6 @@ def _with_options(problem: Problem, options: Options) -> Problem:
         problem = replace(problem, builtin_checker=builtin_checker(os.fspath(options["checker"])))
         problem = replace(problem, checker=None) if problem.builtin_checker else problem
     _check_judging(problem, options)
-    try:
-        cflags = shlex.split(options.get("cflags", ""))
-    except ValueError:
-        raise StressError("a quote in --cflags is not closed", "Close it.") from None
     if "gen" in options:
         lines = cast(list[str], options["gen"])
         problem = replace(problem, generators=tuple(map(read_generator, lines)))
@@ -166,7 +200,7 @@ def _with_options(problem: Problem, options: Options) -> Problem:
         problem,
         subtask=subtask,
         reference=reference,
-        cflags=(*problem.cflags, *cflags),
+        cflags=(*problem.cflags, *_cflags(options)),
         sanitize="sanitize" in options,
         exact_time_limit=options.get("time_limit"),
         exact_memory_limit=options.get("memory_limit"),

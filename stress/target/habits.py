@@ -16,7 +16,7 @@ from stress.text import listed
 
 _SOURCES = {suffix for language in LANGUAGES.values() for suffix in language.suffixes}
 _PAGES = (".html", ".htm")
-_SAMPLE_FOLDERS = ("test", "tests", "samples")
+SAMPLE_FOLDERS = ("test", "tests", "samples")
 _LARGEST_README = 1 << 20
 
 
@@ -44,7 +44,7 @@ def habits(
     if "ref" not in options and problem.reference is None:
         found["ref"] = _named(files, ("brute", "naive"), _SOURCES)
     if "samples" not in options:
-        found["samples"] = [p for p in entries if p.name in _SAMPLE_FOLDERS and sample_inputs(p)]
+        found["samples"] = [p for p in entries if p.name in SAMPLE_FOLDERS and sample_inputs(p)]
     for name, paths in found.items():
         if len(paths) > 1:
             raise StressError(

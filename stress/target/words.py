@@ -32,7 +32,8 @@ def read_words(
     word, problem = problems[0] if problems else (None, Problem("", None))
     taken: Options = {}
     # A command that says where its cases come from runs as it is written.
-    if not (problem.format or problem.generators) and (word or not _describes_input(options)):
+    is_complete = problem.format or problem.generators or problem.package
+    if not is_complete and (word or not _describes_input(options)):
         folder = problem.folder or folder_of(solvers)
         taken = habits(command, problem, folder, solvers, options) if folder else {}
     if not (problems or _SOURCES_OF_CASES & {*taken, *options}):
@@ -56,10 +57,16 @@ def _problems(
 ) -> tuple[list[tuple[str | None, Problem]], Sequence[str]]:
     """The problems, each with its word, and the words that are left. None may be named."""
     first = words[0] if words else None
-    is_file = first is not None and os.path.isfile(first) and Path(first).name != FILE_NAME
+    is_file = (
+        first is not None
+        and os.path.isfile(first)
+        and Path(first).name not in catalogue.PROBLEM_FILES
+    )
     flag = next((f"--{name}" for name in ("input", "statement") if name in options), None)
     if first is not None and not is_file and (problem := catalogue.find_problem(first)):
-        if flag and (problem.format or problem.generators):
+        if problem.package and "statement" in options:
+            raise StressError("a package has its own statement", "Drop --statement.")
+        if flag and (problem.format or problem.generators) and not problem.package:
             remedy = "Drop one of the two. To narrow a problem's inputs, use --where RULE."
             raise StressError(f"both the problem {first} and {flag} give a format", remedy)
         word = first if problem.number is None or not problem.bundled_corpus else problem.number

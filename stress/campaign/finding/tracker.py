@@ -182,7 +182,7 @@ class FindingTracker:
     def _dismiss(self, suspect: Suspect) -> None:
         """A fresh process has cleared the solver. Find what raised the false alarm."""
         solver, run, programs = suspect.solver, suspect.run, self._pool.job.programs
-        culprits = [solver.program, programs.interactor, programs.checker, programs.validator]
+        culprits = [solver.program, programs.interactor, programs.checker, *programs.validators]
         if run.failure == TIMEOUT:
             limits = self.contestants[solver].limits
             longer = replace(limits, seconds=_SLACK * limits.seconds)

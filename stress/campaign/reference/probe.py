@@ -48,6 +48,8 @@ def probe(pool: WorkerPool, listener: Listener, lazy: bool = False) -> None:
         return
     listener.working(f"probing {reference.name}")
     limits = ReferenceLimits(reference.only, memory_mb=2 * reference.limits.memory_mb)
+    if job.problem.package:  # its reference is no brute force, and gets the time that it may take
+        limits = replace(limits, patience=max(limits.patience, reference.limits.seconds))
     calibration.reference = limits
     startup, silent = pool.call(_run_smallest, reference.program)
     calibration.reference = replace(limits, startup=startup)

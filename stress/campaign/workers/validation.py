@@ -6,7 +6,7 @@ from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.faults import crashed
 from stress.errors import StressError
 from stress.inputs import Case
-from stress.judge import is_deliberate
+from stress.judge import VALID_STATUSES, is_deliberate
 from stress.run import Limits, Outcome, Program, describe_crash
 
 HELPER_LIMITS = Limits(seconds=20, memory_mb=2048)
@@ -14,7 +14,6 @@ CONTRACT = (
     "A validator reads a case on stdin, and exits with 0 or 42 if it is valid. It rejects one by "
     "a failed assertion or by any other exit status."
 )
-_VALID = (0, 42)  # testlib's status and Kattis's
 
 
 def validate(context: WorkerContext, cases: Sequence[Case]) -> list[bool]:
@@ -24,19 +23,24 @@ def validate(context: WorkerContext, cases: Sequence[Case]) -> list[bool]:
 
 
 def try_validator(context: WorkerContext, cases: Sequence[Case]) -> list[bool | None]:
-    """The same, but None for a crash. This suits texts that it was never meant to read."""
-    validator = context.job.programs.validator
-    if validator is None:
-        return [True] * len(cases)
-    with context.run_trusted(validator, [case.text for case in cases], HELPER_LIMITS) as run:
-        return [_verdict(validator, outcome) for outcome in run]
+    """The same, but None for a crash. This suits texts that it was never meant to read.
+
+    In a package, any failure is a rejection, as its judge takes it.
+    """
+    verdicts: list[bool | None] = [True] * len(cases)
+    for validator in context.job.programs.validators:
+        asked = [i for i, verdict in enumerate(verdicts) if verdict]
+        with context.run_trusted(validator, [cases[i].text for i in asked], HELPER_LIMITS) as run:
+            for i, outcome in zip(asked, run, strict=True):
+                verdicts[i] = _verdict(validator, outcome)
+    return list(map(bool, verdicts)) if context.job.problem.package else verdicts
 
 
 def _verdict(validator: Program, outcome: Outcome) -> bool | None:
     if outcome.exceeded is not None:
         cause = f"the validator {validator.name} exceeded its {outcome.exceeded.value} limit"
         raise StressError(cause, CONTRACT)
-    if outcome.exit in _VALID:
+    if outcome.exit in VALID_STATUSES:
         return True
     return False if is_deliberate(describe_crash(validator, outcome)) else None
 

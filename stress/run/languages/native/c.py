@@ -73,7 +73,8 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
         Path(__file__).read_bytes(),  # it decides which files a build records
     )
     named = replaced_flags is not None or any(flag.startswith("-std=") for flag in settings.cflags)
-    may_be_later = language.name == "cpp" and not (settings.judge or named)
+    is_judges = settings.judge and not settings.any_standard
+    may_be_later = language.name == "cpp" and not (is_judges or named)
 
     def make(draft: Path) -> list[Path]:
         dialect = language.name.replace("cpp", "c++")
@@ -158,7 +159,12 @@ def _with_recorder(job: _Compilation, settings: BuildSettings) -> _Compilation:
 def _with_steering(job: _Compilation, settings: BuildSettings) -> _Compilation:
     runtime = native.host_objects(job.compiler, settings, native.HOST_SOURCES / "draws")
     job = replace(job, recorder=tuple(runtime), flags=(*job.flags, steering.LINKER_FLAG))
-    folder = c_headers.folder_holding(steering.HEADER, job.source)
+    named = [Path(flag[2:]) for flag in job.flags if flag.startswith("-I")]
+    named += map(Path, filter(None, (job.environment["CPATH"] or "").split(os.pathsep)))
+    folder = c_headers.folder_holding(steering.HEADER, job.source) or next(
+        (job.folder / path for path in named if (job.folder / path / steering.HEADER).is_file()),
+        None,
+    )
     if folder is None or steering.HEADER not in job.source.text:
         return job
     header = folder / steering.HEADER

@@ -1,0 +1,70 @@
+"""The problem folders of testcase.ac, where each file's name tells its role."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from stress.options import CheckerStyle
+from stress.problem.model import (
+    FAILING_VERDICTS,
+    Generator,
+    Layout,
+    Package,
+    Problem,
+    Solver,
+    Test,
+    Validator,
+)
+from stress.problem.packages.folder import Folder
+
+
+def load(root: Path) -> Problem:
+    folder = Folder(root)
+    settings = folder.settings("metadata.yaml")
+    files = [path for path in map(folder.file, folder.entries(".")) if path]
+
+    def named(start: str) -> list[Path]:
+        return [path for path in files if path.name.startswith(start) and path.suffix != ".out"]
+
+    checker, title = folder.file("checker.cpp"), settings.values.get("title")
+    is_special = settings.values.get("isSpecialJudge") is True and checker is None
+    wrong, tests = frozenset(FAILING_VERDICTS), tuple(_tests(folder, files))
+    if settings.values.get("outputOnly") is True:
+        tests = (Test("no input", Path(os.devnull)),)
+    return Problem(
+        name=root.resolve().name,
+        format=None,
+        title=str(title) if isinstance(title, str | int) else "",
+        judge="boj" if "acmicpc.net" in " ".join(settings.words("externalLink")) else None,
+        time_limit=(settings.number("timeLimitMs") or 1000 * Problem.time_limit) / 1000,
+        memory_limit=settings.number("memoryLimitMb") or Problem.memory_limit,
+        checker=checker,
+        checker_style=CheckerStyle.TESTLIB,
+        many_answers="isSpecialJudge: true" if is_special else "",
+        generators=tuple(map(Generator, named("generator"))),
+        solvers=(
+            *(Solver(path.name, path) for path in named("correct")),
+            *(Solver(path.name, path, expect=wrong) for path in named("rejected")),
+        ),
+        folder=root,
+        package=Package(
+            Layout.TESTCASE_AC,
+            tests,
+            tuple(map(Validator, filter(None, [folder.file("validator.cpp")]))),
+            statement=folder.statement("description.md"),
+        ),
+    )
+
+
+def _tests(folder: Folder, files: list[Path]) -> Iterator[Test]:
+    for path in files:
+        name = path.name
+        if ".out" in name or name.startswith(("correct", "rejected", "generator")):
+            continue
+        if name.startswith("singlegen"):
+            yield Test(name, path, folder.file(f"{name}.out"), made_by=Generator(path, ()))
+        elif ".in" in name:
+            answer = folder.file(name.replace(".in", ".out", 1))
+            yield Test(name, path, answer, is_sample=name.startswith("sample"))
+        elif name.startswith("testcase"):
+            yield Test(name, path)

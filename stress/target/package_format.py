@@ -1,0 +1,212 @@
+"""A format for a package. It need not be exact, as the validators vouch for every case.
+
+It comes from the statement if that can be read. Otherwise the tests give a layout, and each range
+is widened for as long as the validators accept cases at its ends.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from stress.errors import StressError
+from stress.generate import Sources, constants_in
+from stress.generate.sampling.profiles import HIGHEST, LOWEST, RANDOM
+from stress.generate.sampling.sizes import plan_series
+from stress.inputs import Format, parse_format
+from stress.inputs.extremes import extremes_of
+from stress.judge import VALID_STATUSES
+from stress.problem import Problem, Sample, Test
+from stress.programs import BuiltPrograms, build_programs, build_settings
+from stress.run import Call, Limits, open_runner
+from stress.run.cache import cached
+from stress.run.draws import Steering
+
+_LIMITS = Limits(seconds=5, memory_mb=2048)
+_SMALL_BYTES, _FITTING_BYTES = 20_000, 200_000  # tests that give a layout; that run under a format
+_EXAMPLES = 12  # of the tests, and of each generator's outputs
+_LONGEST = 10**6  # of a count or a string
+_RANGE = re.compile(
+    r"\b(?P<name>(?!op\b)\w+)(?:\[[^\]]*\])?:(?P<letters>\[\S+?\]\{)?"
+    r"(?P<range>(?P<low>-?\d+)(?:\.\.(?P<high>-?\d+))?)(?![\d.])"
+)
+_GUESS = "the format is drafted from the package, and its validators vouch for each case"
+
+IsValid = Callable[[bytes], bool]
+
+
+def with_drafted_format(problem: Problem, note: Callable[[str], None]) -> Problem | None:
+    """It has no generators, as their cases need not fit. The draft is made once, and kept."""
+    package = problem.package
+    assert package is not None
+    if not problem.validators:
+        note("the package has no validator that runs here, so no format is drafted")
+        return None
+    programs = build_programs(replace(problem, reference=None, checker=None, interactor=None), ())
+    small = [t.input.read_bytes() for t in package.tests if t.input.stat().st_size <= _SMALL_BYTES]
+
+    def draft(folder: Path) -> None:
+        with ExitStack() as stack:
+            runners = [stack.enter_context(open_runner(p, p.modes[0])) for p in programs.validators]
+
+            def is_valid(text: bytes) -> bool:
+                outcomes = (next(runner.run([text], _LIMITS)) for runner in runners)
+                return all(o.exit in VALID_STATUSES and not o.exceeded for o in outcomes)
+
+            texts = [sorted(small, key=len)[-_EXAMPLES:], list(_generated(programs))]
+            tests, outputs = ([text for text in own if is_valid(text)] for own in texts)
+            text = _from_statement(package.statement, tests)
+            if not text and (guess := _guess(tests, outputs)):
+                text = _Widener(guess, _candidates(problem, programs), is_valid).widened()
+        (folder / "format").write_text(text, "utf-8")
+
+    used = [(program.fingerprint, program.arguments) for program in programs.all]
+    key = Path(__file__).read_bytes(), used, small, package.statement
+    text = (cached(build_settings(problem), key, draft) / "format").read_text("utf-8")
+    if not text:
+        note("no format could be drafted from the package: give one with --input to search further")
+        return None
+    note(f"the format drafted from the package, whose validators check each case:\n    {text}")
+    return replace(
+        problem, format=parse_format(text, "the draft"), generators=(), guesses=(_GUESS,)
+    )
+
+
+def fitting_tests(problem: Problem) -> tuple[Test, ...]:
+    """The tests that its format reads, but for long ones, which would take too long to read."""
+
+    def fits(test: Test) -> bool:
+        with suppress(StressError):
+            if test.input.stat().st_size <= _FITTING_BYTES:
+                return bool(problem.admit(test.input.read_text("utf-8", "replace"), test.name))
+        return False
+
+    return tuple(filter(fits, problem.tests))
+
+
+def _generated(programs: BuiltPrograms) -> Iterator[bytes]:
+    for generator in programs.generators:
+        program = generator.program
+        calls = (Call(Steering(n).encode(), generator.arguments_for(n)) for n in range(_EXAMPLES))
+        with open_runner(program, program.modes[0]) as runner:
+            for outcome in runner.run(list(calls), _LIMITS):
+                if outcome.exceeded or len(outcome.stdout) > _SMALL_BYTES:
+                    break
+                yield outcome.stdout
+
+
+def _samples(texts: Sequence[bytes]) -> list[Sample]:
+    return [Sample(text.decode(errors="replace"), "", "a test") for text in texts if text.strip()]
+
+
+def _from_statement(text: str, tests: Sequence[bytes]) -> str:
+    from stress.statement import draft_statement
+    from stress.statement.document import parse_statement
+
+    with suppress(StressError):
+        if text and (samples := _samples(tests)):
+            statement = replace(parse_statement(text, "the statement"), samples=tuple(samples))
+            draft = draft_statement(statement)
+            return draft.text if draft.format and not statement.interactive else ""
+    return ""
+
+
+def _guess(tests: Sequence[bytes], outputs: Sequence[bytes]) -> str:
+    """A layout that fits only some of the examples still makes valid cases."""
+    from stress.statement.guess import guess_format
+
+    every = [*tests, *outputs]
+    for texts in (every, outputs, tests, sorted(every, key=len)[-1:]):
+        if (samples := _samples(texts)) and (guess := guess_format(samples)).format:
+            return guess.text
+    return ""
+
+
+def _candidates(problem: Problem, programs: BuiltPrograms) -> list[int]:
+    """Bounds are nearly always written in a validator, or are round numbers."""
+    sources = [(program.source.name, program.text) for program in programs.validators]
+    sources += [(v.path.name, v.path.read_bytes()) for v in problem.validators if v.path.is_file()]
+    written = [number for source in sources for number in constants_in([source]).numbers]
+    numbers = {n - less for n in (*written, *(10**k for k in range(19))) for less in (0, 1)}
+    return sorted({sign * n for n in (*numbers, 2, 3) for sign in (1, -1)})
+
+
+@dataclass
+class _Widener:
+    text: str
+    candidates: Sequence[int]
+    is_valid: IsValid
+
+    def __post_init__(self) -> None:
+        self._found = list(_RANGE.finditer(self.text))
+        self._ranges = [(int(m["low"]), int(m["high"] or m["low"])) for m in self._found]
+        counts = parse_format(self.text, "the draft").dimensions
+        self._is_count = [bool(m["letters"]) or m["name"] in counts for m in self._found]
+
+    def widened(self) -> str:
+        wide = [(self._end(i, -1), self._end(i, 1)) for i in range(len(self._found))]
+        for text in (self._written(wide), self.text):
+            with suppress(StressError):
+                return parse_format(text, "the draft").text
+        return ""
+
+    def _written(self, ranges: Sequence[tuple[int, int]]) -> str:
+        text = self.text
+        for found, (low, high) in reversed(list(zip(self._found, ranges, strict=True))):
+            text = f"{text[: found.start('range')]}{low}..{high}{text[found.end('range') :]}"
+        return text
+
+    def _end(self, index: int, sign: int) -> int:
+        """The farthest value that a valid case is seen to have, going up or down."""
+        best = self._ranges[index][sign > 0]
+        beyond = [n for n in self.candidates[::sign] if sign * n > sign * best]
+        beyond = [n for n in beyond if not self._is_count[index] or 0 <= n <= _LONGEST]
+
+        def is_refused(value: int) -> bool:
+            nonlocal best
+            reached = self._reached(index, value, sign)
+            is_further = reached is not None and sign * reached > sign * best
+            best = reached if reached is not None and is_further else best
+            return not is_further
+
+        bisect_left(beyond, True, key=is_refused)
+        return best
+
+    def _reached(self, index: int, value: int, sign: int) -> int | None:
+        """First with nothing but that value, and then with room for values that must differ."""
+        low, high = self._ranges[index]
+        for room in (0, 1 if self._is_count[index] else max(1, high - low)):
+            ranges = [self._making_room(other, index, value) for other in range(len(self._found))]
+            ranges[index] = min(value, value - sign * room), max(value, value - sign * room)
+            with suppress(StressError):
+                fmt = parse_format(self._written(ranges), "the draft")
+                if (own := self._in_valid_case(fmt, self._found[index]["name"])) is not None:
+                    return own[sign > 0]
+        return None
+
+    def _making_room(self, index: int, probed: int, value: int) -> tuple[int, int]:
+        """Another field may follow the probed one if it is a count, or a rule compares the two."""
+        (low, high), one, other = (
+            self._ranges[index],
+            *(self._found[i]["name"] for i in (index, probed)),
+        )
+        if re.search(rf"where (?:{one} \S+ {other}|{other} \S+ {one})\b", self.text):
+            return min(low, value - (not self._is_count[index])), max(high, value + 1)
+        is_tied = self._is_count[index] and self._is_count[probed] and "graph" in self.text
+        return (min(low, value), max(high, value)) if is_tied else (low, high)
+
+    def _in_valid_case(self, fmt: Format, name: str) -> tuple[int, int] | None:
+        sources, plan = Sources(fmt), plan_series(fmt)[0].within(0)
+        sources.sampler.source.seed(0)
+        for profile in (RANDOM, LOWEST, HIGHEST, RANDOM):
+            case = sources.planned(profile, plan)
+            own = (
+                [ends for field, ends in extremes_of(fmt, case).items() if field.name == name]
+                if case
+                else []
+            )
+            if case and own and self.is_valid(case.text):
+                return own[0]
+        return None

@@ -1,0 +1,100 @@
+"""Every submission on every valid test, in fresh processes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from stress.campaign import Listener
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.judging import judge_fresh
+from stress.campaign.workers.pool import WorkerPool
+from stress.errors import StressError
+from stress.judge import TIMEOUT, Verdict
+from stress.programs import BuiltSolver
+
+MARGIN = 2  # times the time limit, for which a slow submission is waited for
+_MOST_RETIMED = 3  # tests, once one of them is sure to be too slow
+
+
+class Cell(NamedTuple):
+    verdict: Verdict
+    seconds: float
+    stopped: bool = False  # at a time limit, so it would have taken longer
+
+
+@dataclass(frozen=True)
+class Row:
+    solver: BuiltSolver
+    cells: dict[int, Cell]  # by the test's index. An invalid test has none
+
+    @property
+    def failures(self) -> dict[int, Verdict]:
+        return {i: cell.verdict for i, cell in self.cells.items() if cell.verdict is not Verdict.OK}
+
+    @property
+    def telling(self) -> tuple[int, Verdict] | None:
+        """Its first failure, or rather the first of the kind that is expected."""
+        failures = list(self.failures.items())
+        return min(failures, key=lambda pair: pair[1] not in self.solver.expect, default=None)
+
+    @property
+    def slowest(self) -> Cell:
+        return max(self.cells.values(), key=lambda c: c.seconds, default=Cell(Verdict.OK, 0))
+
+    @property
+    def is_missed(self) -> bool:
+        return bool(self.solver.expect) and not self.failures
+
+    @property
+    def is_broken(self) -> bool:
+        """It should be accepted, and is not."""
+        return not self.solver.expect and bool(self.failures)
+
+
+def rows_of(pool: WorkerPool, valid: Sequence[int], listener: Listener) -> list[Row]:
+    """The job's known cases are the tests."""
+    solvers = pool.job.programs.solvers
+    rows = {solver: Row(solver, {}) for solver in solvers}
+    calls = [(solver, index, 1) for solver in solvers for index in valid]
+    for (solver, index, _), cell in zip(calls, pool.map(cell_of, calls), strict=True):
+        listener.working(f"running {solver.name} on {pool.job.known[index].origin}")
+        if cell:
+            rows[solver].cells[index] = cell
+    for row in rows.values():
+        listener.working(f"timing {row.solver.name}")
+        _retime(pool, row)
+    return list(rows.values())
+
+
+def _retime(pool: WorkerPool, row: Row) -> None:
+    """Alone and for longer, which confirms a TLE and shows by how much it is too slow."""
+    slow = [index for index, cell in row.cells.items() if cell.stopped]
+    slow.sort(key=lambda index: -len(pool.job.known[index].case.text))
+    confirmed = 0
+    for index in slow:
+        if cell := pool.call(cell_of, row.solver, index, MARGIN):
+            row.cells[index] = cell
+            confirmed += cell.verdict is Verdict.TLE
+            if cell.stopped or confirmed == _MOST_RETIMED:
+                return
+
+
+def cell_of(
+    context: WorkerContext, solver: BuiltSolver, index: int, patience: float
+) -> Cell | None:
+    """None where a rule says that the solver is not meant for the test."""
+    known, problem = context.job.known[index], context.job.problem
+    if solver.only and not solver.expect:
+        with suppress(StressError):
+            case = problem.admit(known.case.text.decode(errors="replace"), known.origin)
+            if case is None or not solver.admits(case):
+                return None
+    limits = replace(solver.limits, seconds=patience * solver.limits.seconds)
+    outcome, failed = judge_fresh(context, solver.program, known.case, known.expected, limits)
+    if failed and failed.failure == TIMEOUT:
+        return Cell(Verdict.TLE, max(outcome.cpu, limits.seconds), stopped=True)
+    if outcome.cpu > solver.limits.seconds:
+        return Cell(Verdict.TLE, outcome.cpu)
+    is_unjudged = failed and failed.failure.verdict is Verdict.WA and problem.needs_checker
+    return Cell(failed.failure.verdict if failed and not is_unjudged else Verdict.OK, outcome.cpu)

@@ -1,0 +1,96 @@
+"""A problem's tests: which are invalid or repeated, and what each one's answer is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from stress.campaign.job import TEST, Job, KnownCase, known_test
+from stress.campaign.workers.context import WorkerContext
+from stress.campaign.workers.pool import WorkerPool
+from stress.campaign.workers.validation import HELPER_LIMITS
+from stress.errors import StressError
+from stress.inputs import Case
+from stress.judge import VALID_STATUSES
+from stress.problem import Problem, Validator, read_samples
+from stress.problem.files import sample_inputs
+from stress.programs import BuiltPrograms
+from stress.target.habits import SAMPLE_FOLDERS
+from stress.text import one_line
+
+_PATIENCE = 3  # times the time limit, for the reference to answer a test
+
+
+@dataclass(frozen=True)
+class CheckedTest:
+    known: KnownCase
+    objection: str | None  # why it is invalid
+    same_as: str | None  # an earlier test with the same tokens
+
+    @property
+    def name(self) -> str:
+        return self.known.origin
+
+
+def checked_tests(problem: Problem, programs: BuiltPrograms, jobs: int) -> list[CheckedTest]:
+    listed = list(_listed(problem))
+    if not listed:
+        remedy = "Put NAME.in and NAME.out files in its folder `tests`, or give --samples DIR."
+        remedy = "Generate its tests first." if problem.package else remedy
+        raise StressError("this problem has no test", remedy)
+    job = Job(problem, programs, 0, tuple(known for known, _ in listed))
+    with WorkerPool(job, jobs, fresh=True) as pool:
+        replies = list(pool.map(_check, ((i, own) for i, (_, own) in enumerate(listed))))
+    tests, firsts = [], dict[bytes, str]()
+    for known, (objection, answer) in zip(job.known, replies, strict=True):
+        first = firsts.setdefault(b" ".join(known.case.text.split()), known.origin)
+        same_as = None if first == known.origin else first
+        tests.append(CheckedTest(replace(known, expected=answer), objection, same_as))
+        if objection is not None and same_as is None:  # a valid copy of it is no repeat
+            firsts.popitem()
+    return tests
+
+
+def _listed(problem: Problem) -> Iterator[tuple[KnownCase, tuple[Validator, ...]]]:
+    """Each test, with the validators as its group calls them."""
+    for test in problem.tests:
+        yield known_test(test), test.validators or ()
+    samples = list(problem.samples)
+    if problem.folder and not (problem.package or any(sample.is_file for sample in samples)):
+        folders = (problem.folder / name for name in SAMPLE_FOLDERS)
+        samples += (one for path in folders if sample_inputs(path) for one in read_samples(path))
+    for number, sample in enumerate(samples, 1):
+        name = sample.origin if sample.is_file else f"sample {number}"
+        case = Case.raw(sample.input.removesuffix("\n").encode() + b"\n")
+        yield KnownCase(case, sample.output.encode(), TEST, name), ()
+
+
+def _check(
+    context: WorkerContext, index: int, called: tuple[Validator, ...]
+) -> tuple[str | None, bytes | None]:
+    known, reference = context.job.known[index], context.job.programs.reference
+    objection = _objection(context, known, called)
+    if objection is not None or known.expected is not None or reference is None:
+        return objection, known.expected
+    limits = replace(reference.limits, seconds=_PATIENCE * reference.limits.seconds)
+    outcome = context.run_once(reference.program, known.case, limits)
+    return None, None if outcome.exit or outcome.exceeded else outcome.stdout
+
+
+def _objection(
+    context: WorkerContext, known: KnownCase, called: tuple[Validator, ...]
+) -> str | None:
+    problem, text = context.job.problem, known.case.text
+    if problem.format and not problem.guesses:
+        try:
+            problem.format.parse(text.decode(errors="replace"), known.origin)
+        except StressError as error:
+            return error.cause
+    arguments = {validator.path: validator.arguments for validator in called}
+    for validator, program in zip(problem.validators, context.job.programs.validators, strict=True):
+        own = replace(program, arguments=arguments.get(validator.path, validator.arguments))
+        outcome = context.run_once(own, known.case, HELPER_LIMITS)
+        if outcome.exceeded or outcome.exit not in VALID_STATUSES:
+            lines = (outcome.stderr or outcome.stdout).decode(errors="replace").strip().split("\n")
+            said = one_line(lines[-1 if "Traceback" in lines[0] else 0])[:200]
+            said = "it has CRLF line ends" if b"\r\n" in text else said
+            return f"{program.name} rejects it" + (f": {said}" if said else "")
+    return None
