@@ -29,7 +29,7 @@ _SMALL_BYTES, _FITTING_BYTES = 20_000, 200_000  # tests that give a layout; that
 _EXAMPLES = 12  # of the tests, and of each generator's outputs
 _LONGEST = 10**6  # of a count or a string
 _RANGE = re.compile(
-    r"\b(?P<name>(?!op\b)\w+)(?:\[[^\]]*\])?:(?P<letters>\[\S+?\]\{)?"
+    r"\b(?P<name>(?!op\b)\w+)(?:(?:\[[^\]]*\])?:(?P<letters>\[\S+?\]\{)?|(?<=^repeat) )"
     r"(?P<range>(?P<low>-?\d+)(?:\.\.(?P<high>-?\d+))?)(?![\d.])"
 )
 _GUESS = "the format is drafted from the package, and its validators vouch for each case"
@@ -58,8 +58,9 @@ def with_drafted_format(problem: Problem, note: Callable[[str], None]) -> Proble
             texts = [sorted(small, key=len)[-_EXAMPLES:], list(_generated(programs))]
             tests, outputs = ([text for text in own if is_valid(text)] for own in texts)
             text = _from_statement(package.statement, tests)
-            if not text and (guess := _guess(tests, outputs)):
-                text = _Widener(guess, _candidates(problem, programs), is_valid).widened()
+            with suppress(StressError):
+                if not text and (guess := _guess(tests, outputs)):
+                    text = _Widener(guess, _candidates(problem, programs), is_valid).widened()
         (folder / "format").write_text(text, "utf-8")
 
     used = [(program.fingerprint, program.arguments) for program in programs.all]
@@ -121,7 +122,24 @@ def _guess(tests: Sequence[bytes], outputs: Sequence[bytes]) -> str:
     for texts in (every, outputs, tests, sorted(every, key=len)[-1:]):
         if (samples := _samples(texts)) and (guess := guess_format(samples)).format:
             return guess.text
+        if samples and (text := _lines_until_end(samples)):
+            return text
     return ""
+
+
+def _lines_until_end(samples: Sequence[Sample]) -> str:
+    """For inputs with a test on each line, up to the end or to a closing line such as `0 0`."""
+    from stress.statement.guess import guess_format
+
+    files = [sample.input.strip().split("\n") for sample in samples]
+    last, *others = {lines[-1] for lines in files}
+    is_closed = not others and re.fullmatch(r"[-01 #*]+", last)
+    files = [lines[:-1] for lines in files] if is_closed else files
+    guess = guess_format([Sample(line, "", "a line") for lines in files for line in lines])
+    if guess.format is None:
+        return ""
+    end = f'"{last}"' if is_closed else "eof"
+    return f"repeat 1..{max(map(len, files))} until {end} {{ {guess.text} }}"
 
 
 def _candidates(problem: Problem, programs: BuiltPrograms) -> list[int]:
@@ -142,8 +160,10 @@ class _Widener:
     def __post_init__(self) -> None:
         self._found = list(_RANGE.finditer(self.text))
         self._ranges = [(int(m["low"]), int(m["high"] or m["low"])) for m in self._found]
+        self._names = [m["name"].replace("repeat", "repetitions") for m in self._found]
         counts = parse_format(self.text, "the draft").dimensions
-        self._is_count = [bool(m["letters"]) or m["name"] in counts for m in self._found]
+        pairs = zip(self._found, self._names, strict=True)
+        self._is_count = [bool(found["letters"]) or name in counts for found, name in pairs]
 
     def widened(self) -> str:
         wide = [(self._end(i, -1), self._end(i, 1)) for i in range(len(self._found))]
@@ -182,7 +202,7 @@ class _Widener:
             ranges[index] = min(value, value - sign * room), max(value, value - sign * room)
             with suppress(StressError):
                 fmt = parse_format(self._written(ranges), "the draft")
-                if (own := self._in_valid_case(fmt, self._found[index]["name"])) is not None:
+                if (own := self._in_valid_case(fmt, self._names[index])) is not None:
                     return own[sign > 0]
         return None
 
@@ -190,7 +210,7 @@ class _Widener:
         """Another field may follow the probed one if it is a count, or a rule compares the two."""
         (low, high), one, other = (
             self._ranges[index],
-            *(self._found[i]["name"] for i in (index, probed)),
+            *(self._names[i] for i in (index, probed)),
         )
         if re.search(rf"where (?:{one} \S+ {other}|{other} \S+ {one})\b", self.text):
             return min(low, value - (not self._is_count[index])), max(high, value + 1)

@@ -7,21 +7,22 @@ from typing import NamedTuple
 from stress.generate import LARGE, PAGE, CostlyCases, Stream
 from stress.inputs import Case, Format
 from stress.inputs.extremes import extremes_of
-from stress.inputs.tree.kinds import Letters, Number
+from stress.inputs.tree.kinds import Letters, Node, Number
 from stress.inputs.tree.nodes import Repeat
 
 _CHEAP_CASES, _LARGE_CASES = 8 * PAGE, 12
 
 
 class Bound(NamedTuple):
-    field: Number | Letters
+    field: Node
     value: int
     is_upper: bool
 
     def __str__(self) -> str:
-        if isinstance(self.field, Letters):
-            return f"len({self.field.name}) = {self.value}"
-        return f"{self.field.name} = {self.field.show(self.value)}"
+        if isinstance(self.field, Number):
+            return f"{self.field.name} = {self.field.show(self.value)}"
+        name = f"len({self.field.name})" if isinstance(self.field, Letters) else self.field.name
+        return f"{name} = {self.value}"
 
 
 def bounds_of(fmt: Format) -> list[Bound]:
@@ -31,8 +32,8 @@ def bounds_of(fmt: Format) -> list[Bound]:
     ends = {field for graph in graphs for field in graph.bodies[0].parts[:2]}
     for part in fmt.root.all_parts:
         field = getattr(part, "item", part)
-        number = field.free if isinstance(field, Letters) else field
-        if isinstance(field, Number | Letters) and isinstance(number, Number) and field not in ends:
+        number = field if isinstance(field, Number) else field.free
+        if number and field not in ends:
             low, high = fmt.ranges[number.slot]
             sides = (low, number.low, False), (high, number.high, True)
             own = (Bound(field, value, upper) for value, side, upper in sides if not side.slots)
