@@ -81,7 +81,7 @@ def resolve(
             note(text)
         solvers = tuple(_solver(problem, file, note) for file in dict.fromkeys(files))
         solvers = solvers or runnable(problem, note)
-        if problem.package and not files and command != "tests":  # it would agree with itself
+        if problem.package and not files and searches:  # the reference would agree with itself
             solvers = tuple(s for s in solvers if s != problem.reference) or solvers
         if not solvers and command != "gen" and "mutants" not in options:
             remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
@@ -116,7 +116,10 @@ def _from_package(
         problem = with_drafted_format(problem, note) or problem
         if not (problem.format or problem.generators):
             raise StressError(f"`{command}` needs a format", "Add --input FORMAT.")
-    return replace(_with_options(problem, flags), cflags=problem.cflags), search
+    problem = replace(_with_options(problem, flags), cflags=problem.cflags)
+    for text in caveats(replace(problem, guesses=()), judges=command != "gen"):
+        note(text)
+    return problem, search
 
 
 def _cflags(options: Options) -> tuple[str, ...]:

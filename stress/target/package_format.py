@@ -187,24 +187,26 @@ class _Widener:
         def is_refused(value: int) -> bool:
             nonlocal best
             reached = self._reached(index, value, sign)
-            is_further = reached is not None and sign * reached > sign * best
-            best = reached if reached is not None and is_further else best
-            return not is_further
+            if reached is not None and sign * reached > sign * best:
+                best = reached
+            return reached is None or abs(reached - value) > 1  # it may have to be odd, or even
 
         bisect_left(beyond, True, key=is_refused)
         return best
 
     def _reached(self, index: int, value: int, sign: int) -> int | None:
         """First with nothing but that value, and then with room for values that must differ."""
-        low, high = self._ranges[index]
+        (low, high), seen = self._ranges[index], []
         for room in (0, 1 if self._is_count[index] else max(1, high - low)):
             ranges = [self._making_room(other, index, value) for other in range(len(self._found))]
             ranges[index] = min(value, value - sign * room), max(value, value - sign * room)
             with suppress(StressError):
                 fmt = parse_format(self._written(ranges), "the draft")
-                if (own := self._in_valid_case(fmt, self._names[index])) is not None:
-                    return own[sign > 0]
-        return None
+                for ends in self._in_valid_cases(fmt, self._names[index]):
+                    if ends[sign > 0] == value:
+                        return value
+                    seen.append(ends[sign > 0])
+        return max(seen, key=lambda reached: sign * reached, default=None)
 
     def _making_room(self, index: int, probed: int, value: int) -> tuple[int, int]:
         """Another field may follow the probed one if it is a count, or a rule compares the two."""
@@ -217,16 +219,11 @@ class _Widener:
         is_tied = self._is_count[index] and self._is_count[probed] and "graph" in self.text
         return (min(low, value), max(high, value)) if is_tied else (low, high)
 
-    def _in_valid_case(self, fmt: Format, name: str) -> tuple[int, int] | None:
+    def _in_valid_cases(self, fmt: Format, name: str) -> Iterator[tuple[int, int]]:
+        """The field's least and greatest value in each of a few short cases."""
         sources, plan = Sources(fmt), plan_series(fmt)[0].within(0)
         sources.sampler.source.seed(0)
         for profile in (RANDOM, LOWEST, HIGHEST, RANDOM):
-            case = sources.planned(profile, plan)
-            own = (
-                [ends for field, ends in extremes_of(fmt, case).items() if field.name == name]
-                if case
-                else []
-            )
-            if case and own and self.is_valid(case.text):
-                return own[0]
-        return None
+            if (case := sources.planned(profile, plan)) and self.is_valid(case.text):
+                extremes = extremes_of(fmt, case)
+                yield from (extremes[field] for field in extremes if field.name == name)

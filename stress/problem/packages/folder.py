@@ -64,8 +64,8 @@ class Folder:
 
     def entries(self, *folders: str) -> list[Path]:
         """The programs or files in these folders, from the root, without hidden ones."""
-        found = (p for name in folders for p in sorted((self.root / name).glob("[!._]*")))
-        return [path.relative_to(self.root) for path in found]
+        found = (p for name in folders for p in sorted((self.root / name).glob("[!.]*")))
+        return [path.relative_to(self.root) for path in found if path.name != "__pycache__"]
 
     def settings(self, path: Path | str) -> Settings:
         """Empty if there is no such file."""
