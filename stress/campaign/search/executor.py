@@ -108,8 +108,7 @@ class Executor:
         if reference and not self.thorough and not drawn.given:
             # A short case at full size gets as long as an accepted solution may take.
             patient = drawn.sources[:1] in ([LARGE], [PUT_OFF])
-            patient = patient and longest(drawn.cases).tokens < LARGE_TOKENS
-            if patient or seen.context.job.problem.package:  # whose reference is such a solution
+            if patient := patient and longest(drawn.cases).tokens < LARGE_TOKENS:
                 cpu = [max(own, reference.limits.seconds / AS_SLOW) for own in cpu]
             budget = seen.context.budget(reference.program, LARGE if patient else "")
             seen.budgets.append(budget)
