@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stress.campaign import Result, Size, SweepSummary, Uncompared, Usage
 from stress.campaign.reference.alone import MOST_TESTS
 from stress.campaign.result import in_words
-from stress.problem import Problem
+from stress.problem import FAILING_VERDICTS, Problem
 from stress.programs import BuiltSolver
 from stress.target import Target
 from stress.text import Paint, counted, listed, seconds, unpainted
@@ -29,7 +29,8 @@ def result_lines(target: Target, result: Result, paint: Paint = unpainted) -> li
         verdict = _passed_line(paint, problem, result, solver, searched)
         lines.append(f"{verdict} {spent}" if len(result.solvers) == 1 else verdict)
     for solver in () if result.interrupted else result.missed:
-        declared = " or ".join(sorted(solver.expect))
+        is_any = solver.expect.issuperset(FAILING_VERDICTS)
+        declared = "any verdict" if is_any else " or ".join(sorted(solver.expect))
         missed = f"✗ {solver.name}: its declared fault ({declared}) was not caught"
         lines.append(paint(missed, "red", bold=True))
     for name in dict.fromkeys(name for found in result.unjudged for name in found.accused):

@@ -29,7 +29,8 @@ def review_lines(review: Review, paint: Paint) -> Iterator[str]:
     faults = list(_faults(review))
     yield from (paint(f"✗ {printable(fault)}", "red", bold=True) for fault in faults)
     if not faults:
-        yield f"{paint('✓', 'green')} {_summary(review)}"
+        mark = paint("!", "yellow", bold=True) if review.warnings else paint("✓", "green")
+        yield f"{mark} {_summary(review)}"
     for label, texts in (("note:", _remarks(review)), ("warning:", review.warnings)):
         yield from (f"  {paint(label, 'yellow')} {printable(text)}" for text in texts)
     if review.written:

@@ -65,6 +65,9 @@ def review(target: Target, listener: Listener, out: Path | None) -> Review:
     tests = checked_tests(problem, programs, options.jobs)
     job = Job(problem, programs, options.seed, tuple(test.known for test in tests))
     valid = [index for index, test in enumerate(tests) if test.objection is None]
+    if not valid:
+        cause = f"no test is valid. The first is {tests[0].name}: {tests[0].objection}"
+        raise StressError(cause, "Mend the tests or the validator.")
     with WorkerPool(job, options.jobs, fresh=True) as pool:
         rows = rows_of(pool, valid, listener)
     if problem.package and problem.format is None:

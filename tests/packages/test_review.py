@@ -138,4 +138,7 @@ def test_a_narrower_integer_is_tried_in_cpp(shell):
 def test_what_it_cannot_work_with_is_refused(make):
     shell = make({"problem.yaml": KATTIS["problem.yaml"], "submissions/accepted/a.py": RIGHT})
     shell("tests p").refused("this problem has no test")
+    shell.write("p/data/secret/1.in", "1\r\n5\r\n")
+    shell.write("p/input_validators/strict.py", "assert b'\\r' not in open(0, 'rb').read()")
+    shell("tests p").refused("no test is valid", "CRLF")
     shell("tests p --out p/problem.yaml").refused("--out takes one folder")
