@@ -43,7 +43,7 @@ class Ending(NamedTuple):
     transcript: tuple[Turn, ...]
     solver_was_missed: bool  # the interactor was told that the solver would say no more
     deadlock: bool
-    afterwards: bytes  # what the interactor said once a deadlock had been broken
+    afterwards: bytes  # what the interactor said once a deadlock over empty pipes was broken
 
 
 def converse(solver: Part, interactor: Part) -> Ending:
@@ -125,6 +125,7 @@ class _Relay:
             self._poll.register(descriptor, select.POLLIN)
         self._waited = 0.0  # seconds for which both have been waiting
         self._solver_was_missed = False
+        self._was_jammed = False  # at the deadlock, a pipe was full
         self._afterwards: bytes | None = None  # None while there has been no deadlock
 
     def run(self) -> Ending:
@@ -147,7 +148,7 @@ class _Relay:
             self._transcript.turns(),
             self._solver_was_missed,
             self._afterwards is not None,
-            self._afterwards or b"",
+            b"" if self._was_jammed else self._afterwards or b"",
         )
 
     def _serve(self, descriptor: int) -> None:
@@ -239,6 +240,7 @@ class _Relay:
             is_sure = all(what is Activity.READING for what in doing.values())
             if self._waited >= (_SURE_SECONDS if is_sure else _UNSURE_SECONDS):
                 self._afterwards = b""
+                self._was_jammed = any(side.unsent for side in waiting)
                 self._stop(self._solver)
                 self._hang_up(self._interactor)
         else:

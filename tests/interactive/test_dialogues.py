@@ -115,6 +115,13 @@ def test_more_than_a_pipe_holds_passes_both_ways(game):
     assert "omitted" in dict(turns(finding))
 
 
+def test_a_solver_that_never_reads_jams_the_pipes_and_is_to_blame(game):
+    game.write("echo.py", "import sys\nfor line in sys.stdin: print(line, flush=True)")
+    game.write("mine.py", "while True: print('x' * 999, flush=True)")
+    line = "replay . mine.py --interactor echo.py --case smallest.in --time-limit 60"
+    assert "time limit exceeded (both wait)" in run(game, line).out
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [

@@ -88,7 +88,7 @@ def _notes(
     if dialogue and dialogue.deadlock:
         yield (
             "each side is waiting for the other, so a flush is probably missing: flush after every "
-            "line that you print. If you do, it may be reading more than it was told"
+            "line that you print. If you do, it may be reading too much, or nothing at all"
         )
     elif dialogue and dialogue.accepted and verdict is not Verdict.WA:
         yield "the interactor had accepted the answer, and the solver then failed to end cleanly"
