@@ -60,7 +60,7 @@ def with_drafted_format(problem: Problem, note: Callable[[str], None]) -> Proble
             text = _from_statement(package.statement, tests)
             with suppress(StressError):
                 if not text and (guess := _guess(tests, outputs)):
-                    text = _Widener(guess, _candidates(problem, programs), is_valid).widened()
+                    text = _Widener(guess, _written_numbers(problem, programs), is_valid).widened()
         (folder / "format").write_text(text, "utf-8")
 
     used = [(program.fingerprint, program.arguments) for program in programs.all]
@@ -142,22 +142,24 @@ def _lines_until_end(samples: Sequence[Sample]) -> str:
     return f"repeat 1..{max(map(len, files))} until {end} {{ {guess.text} }}"
 
 
-def _candidates(problem: Problem, programs: BuiltPrograms) -> list[int]:
-    """Bounds are nearly always written in a validator, or are round numbers."""
+def _written_numbers(problem: Problem, programs: BuiltPrograms) -> list[int]:
     sources = [(program.source.name, program.text) for program in programs.validators]
     sources += [(v.path.name, v.path.read_bytes()) for v in problem.validators if v.path.is_file()]
-    written = [number for source in sources for number in constants_in([source]).numbers]
-    numbers = {n - less for n in (*written, *(10**k for k in range(19))) for less in (0, 1)}
-    return sorted({sign * n for n in (*numbers, 2, 3) for sign in (1, -1)})
+    return [number for source in sources for number in constants_in([source]).numbers]
 
 
 @dataclass
 class _Widener:
     text: str
-    candidates: Sequence[int]
+    written: Sequence[int]  # the numbers in the validators' sources
     is_valid: IsValid
 
     def __post_init__(self) -> None:
+        # Bounds are nearly always written in a validator, or are round numbers.
+        tops = (*self.written, 3, *(10**power for power in range(19)))
+        self._candidates = sorted(
+            {s * (n - less) for n in tops for less in (0, 1) for s in (1, -1)}
+        )
         self._found = list(_RANGE.finditer(self.text))
         self._ranges = [(int(m["low"]), int(m["high"] or m["low"])) for m in self._found]
         self._names = [m["name"].replace("repeat", "repetitions") for m in self._found]
@@ -181,7 +183,7 @@ class _Widener:
     def _end(self, index: int, sign: int) -> int:
         """The farthest value that a valid case is seen to have, going up or down."""
         best = self._ranges[index][sign > 0]
-        beyond = [n for n in self.candidates[::sign] if sign * n > sign * best]
+        beyond = [n for n in self._candidates[::sign] if sign * n > sign * best]
         beyond = [n for n in beyond if not self._is_count[index] or 0 <= n <= _LONGEST]
 
         def is_refused(value: int) -> bool:
@@ -191,7 +193,10 @@ class _Widener:
                 best = reached
             return reached is None or abs(reached - value) > 1  # it may have to be odd, or even
 
-        bisect_left(beyond, True, key=is_refused)
+        is_open = bisect_left(beyond, True, key=is_refused) == len(beyond)
+        # A validator that sets no bound vouches for nothing past the examples.
+        if is_open and abs(best) > max(self.written, default=0):
+            return self._ranges[index][sign > 0]
         return best
 
     def _reached(self, index: int, value: int, sign: int) -> int | None:

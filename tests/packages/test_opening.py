@@ -68,6 +68,11 @@ def test_lines_up_to_the_end_are_drafted_and_a_grammar_validates_them(make):
     assert drafted == "repeat 0..25 until eof { x:0..750 y:0..750 }"
 
 
+def test_a_range_that_no_validator_bounds_stays_as_the_tests_show_it(make):
+    shell = make(**{"input_validators/check.py": "assert 1 <= int(input()) <= 500"})
+    assert shell("gen p --json").json["format"] == "n:1..500; a[n]:-3..9"
+
+
 def test_a_legacy_time_limit_follows_the_accepted_submissions(make):
     slow = "import time\nwhile time.process_time() < 0.25: pass\n" + RIGHT
     shell = make(KATTIS_LEGACY, **{"submissions/accepted/slow.py": slow})
