@@ -107,10 +107,12 @@ def _remarks(review: Review) -> Iterator[str]:
             f"{'over ' * slow.slowest.stopped}{ratio:.1f} times"
         )
     if mutation := review.mutation:
+        untried = mutation.possible - mutation.built
         alike = len(mutation.survivors) - len(mutation.findings)
         yield (
-            f"of {counted(mutation.built, 'mutant')} of {mutation.solver} ({mutation.possible} "
-            f"are possible), the tests catch {mutation.built - len(mutation.survivors)}"
+            f"the tests catch {mutation.built - len(mutation.survivors)} of "
+            f"{counted(mutation.built, 'mutant')} of {mutation.solver}"
+            + (f" ({untried} more left untried)" if untried else "")
             + (f". No input was found on which {alike} of the rest fail" if alike else "")
         )
 

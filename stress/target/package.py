@@ -32,10 +32,10 @@ def prepared(problem: Problem, note: Note) -> Problem:
     assert root is not None
     for text in package.notes:
         note(text)
-    headers = [up / _TESTLIB for up in root.resolve().parents] * (
-        package.layout is Layout.TESTCASE_AC
-    )
-    headers += [root.resolve() / "files"] * (package.layout is Layout.POLYGON)
+    headers = {
+        Layout.TESTCASE_AC: [above / _TESTLIB for above in root.resolve().parents],
+        Layout.POLYGON: [root.resolve() / "files"],
+    }.get(package.layout, [])
     flags = [f"-I{folder}" for folder in headers if (folder / "testlib.h").is_file()][:1]
     problem = replace(problem, recipes=_RECIPES, cflags=(*problem.cflags, *flags))
     names = {solver.path: solver.name for solver in problem.solvers}

@@ -23,7 +23,7 @@ from stress.testset.strengthening import Strengthener
 from stress.testset.table import Row, cell_of, rows_of
 from stress.testset.tests import CheckedTest, checked_tests
 from stress.testset.writing import write_tests
-from stress.text import listed
+from stress.text import counted, listed
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _mutation(target: Target, job: Job, result: Review, listener: Listener) -> M
         cause = "--mutants needs a solution in Python, C or C++ that passes the tests"
         raise StressError(cause, "Name one after the problem.")
     slips, possible = mutants.mutants_of(original)
-    listener.working(f"building {len(slips)} mutants of {original.name}")
+    listener.working(f"building {counted(len(slips), 'mutant')} of {original.name}")
     builds = try_builds([(s.name, s.path, s.source) for s in slips], build_settings(problem))
     slips = [slip for slip, build in zip(slips, builds, strict=True) if isinstance(build, Program)]
     job = replace(job, programs=build_programs(problem, slips))
