@@ -93,7 +93,11 @@ def test_a_validator_that_rejects_everything_is_an_error(sums):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--input 'n:1..20; a[n]:1..100' --validator even.py", "--validator even.py"]
+    "flags",
+    [
+        "--input 'n:1..20; a[n]:1..100' --validator even.py",
+        pytest.param("--validator even.py", marks=pytest.mark.matrix),
+    ],
 )
 def test_a_generators_cases_shrink_where_something_vouches_for_them(shell, flags):
     shell.write("gen.py", "print(4)\nprint(10, 8, 10, 6)")

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.dask_cluster import started
 from tests.run.programs import eventually
-from tests.shell import ROOT, Run, every_third
+from tests.shell import ROOT, Run
 
 PAIR = "a, b = map(int, input().split())\n"
 FLAGS = "mine.c --ref ref.py --input a,b:0..1e9 --seed 3 --json"
@@ -69,9 +69,8 @@ def test_findings_and_counts_equal_a_local_runs_even_if_workers_die(pairs, clust
     assert len(list(cluster.folder.glob("cache/**/lib/rule.h"))) == 1
 
 
-@pytest.mark.parametrize(
-    "flags", every_third(["fuzz --cases 2500", "sweep --max 70", "fuzz --cases 200000"])
-)
+@pytest.mark.matrix  # CI compares with a local run where workers die
+@pytest.mark.parametrize("flags", ["fuzz --cases 2500", "sweep --max 70", "fuzz --cases 200000"])
 def test_a_search_covers_the_same_cases_as_a_local_one(pairs, cluster, flags):
     cluster.worker()
     slip = "(a % 97 == 93 && b % 89 == 80)"

@@ -9,7 +9,7 @@ FLAGS = "--input 'n:1..3000; a[n]:1..1000' --ref ref.py --seed 1 --json"
 @pytest.mark.parametrize(
     ("verdict", "misdeed", "limit"),
     [
-        ("TLE", "while n > 20: pass", "--time-limit 0.3"),
+        pytest.param("TLE", "while n > 20: pass", "--time-limit 0.3", marks=pytest.mark.matrix),
         ("MLE", "kept = b'x' * (n > 20) * 10**8", "--memory-limit 64"),
     ],
 )

@@ -11,7 +11,7 @@ HIDDEN = "import os, sys\nhosted = os.path.basename(sys.orig_argv[-1]) != {name!
     [
         ("WA", "print(1)"),
         ("RE", "import sys; print(sum(a)); sys.exit(3)"),
-        ("TLE", "while True: pass"),
+        pytest.param("TLE", "while True: pass", marks=pytest.mark.matrix),
         ("MLE", "x = []\n    while True: x.append(b'x' * 10**6)"),
         ("OLE", "while True: print('x' * 10**6)"),
     ],

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 import stress
 from tests.target.pages import INTERACTIVE, page
 
@@ -30,6 +32,7 @@ def test_a_report_times_and_judges(game):
     assert [finding["solver"] for finding in report["findings"]] == ["slip.py"]
 
 
+@pytest.mark.matrix
 def test_coverage_is_traced_in_a_dialogue(game):
     game.write("mine.py", (game.folder / "right.py").read_text() + "if high > 1000:\n    print()\n")
     result = game("fuzz . mine.py --cases 1100 -j 1 --json").json

@@ -59,7 +59,9 @@ def test_the_margin_to_the_too_slow_submissions(make):
 
 LAYOUTS = {
     "kattis": (KATTIS, "data/secret/stress_01", (".in", ".ans", ".yaml")),
-    "legacy": (KATTIS_LEGACY, "data/secret/stress_01", (".in", ".ans", ".desc")),
+    "legacy": pytest.param(
+        KATTIS_LEGACY, "data/secret/stress_01", (".in", ".ans", ".desc"), marks=pytest.mark.matrix
+    ),
     "polygon": (POLYGON, "tests/05", ("", ".a", ".xml")),
     "testcase.ac": (TESTCASE_AC, "stress_01", (".in", ".out", ".desc")),
     "problem.toml": (PROBLEM_TOML, "stress_01", (".in", ".out", ".desc")),

@@ -13,7 +13,7 @@ from tests.survival.watch import watched
 CODES = "\x1b]0;title\x07\x1b[2J\x9b1m\r\x08\u202e"
 # CI runs several solvers in each campaign. tests/campaign/test_verdicts.py has the other misdeeds.
 IN_CI = [
-    ("py", "sleeps ignores_sigterm"),
+    ("py", "ignores_sigterm"),
     ("py", "floods_stderr dies_by_a_signal kills_itself reads_past_the_end leaves_a_child"),
     ("py", "overflows_its_stack prints_invalid_utf8 prints_nothing writes_files"),
     ("py", "closes_its_streams_early closes_its_streams_late"),

@@ -84,7 +84,7 @@ def test_slowest_shows_the_share_of_the_limit_and_report_uses_its_input(shell):
     assert out.split("input      ")[1].startswith("0\n")
 
 
-@pytest.mark.parametrize("command", ["slowest", "fuzz"])
+@pytest.mark.parametrize("command", [pytest.param("slowest", marks=pytest.mark.matrix), "fuzz"])
 def test_a_shape_that_makes_a_solver_too_slow_is_a_finding(shell, command):
     body = """
         rising = all(x <= y for x, y in zip(a, a[1:])) and len(set(a)) > 2000
