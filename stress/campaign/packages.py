@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from stress.campaign.listener import Listener
 from stress.campaign.result import Result
+from stress.campaign.sources import NoValidCaseError
 from stress.campaign.tally import CaseTally
 from stress.campaign.time_limit import with_time_limit
 from stress.problem import Problem
@@ -16,6 +17,7 @@ from stress.target import Target
 from stress.target.package_format import fitting_tests, with_drafted_format
 
 _GENERATORS_SHARE = 0.4  # of the time and the cases
+_OWN_FORMAT = "Give a format with --input to search further"
 
 
 def fuzz_package(
@@ -29,8 +31,20 @@ def fuzz_package(
         cases = options.cases and max(1, round(share * (options.cases - done)))
         search = replace(options, time=time, cases=cases)
         turn = replace(target, problem=problem, solvers=left, search=search, searches=share > 0)
-        result = run(turn, listener)
-        result = replace(result, drafted=problem if problem.format else None, searched=share > 0)
+        try:
+            result = run(turn, listener)
+        except NoValidCaseError as error:
+            if problem.format is None:
+                raise
+            listener.note(f"the draft is dropped, as {error.cause}. {_OWN_FORMAT}")
+            if not problem.tests:
+                continue
+            turn = replace(
+                turn, problem=replace(target.problem, tests=problem.tests), searches=False
+            )
+            result = run(turn, listener)
+        drafted = turn.problem if turn.problem.format else None
+        result = replace(result, drafted=drafted, searched=turn.searches)
         so_far = _joined(so_far, result) if so_far else result
         settled = {name for f in (*result.findings, *result.unjudged) for name in f.accused}
         left = tuple(solver for solver in left if solver.name not in settled)

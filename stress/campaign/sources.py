@@ -182,11 +182,14 @@ def check_generable(job: Job, note: Callable[[str], None]) -> None:
     note(f"in nearly all random inputs {refusal}, so few are tried. {remedy}")
 
 
-def all_rejected(job: Job, count: int) -> StressError:
+class NoValidCaseError(StressError):
     """A search that met no valid case has shown nothing."""
+
+
+def all_rejected(job: Job, count: int) -> NoValidCaseError:
     validator = job.programs.validator
     culprit = f"the validator {validator.name}" if validator else "the format's rules"
-    return StressError(
+    return NoValidCaseError(
         f"{culprit} rejected {count:,} generated cases in a row",
         f"{CONTRACT} If valid cases are rare, narrow the format, or write a generator and give it "
         "with --gen.",

@@ -76,12 +76,13 @@ def with_drafted_format(problem: Problem, note: Callable[[str], None]) -> Proble
 
 
 def fitting_tests(problem: Problem) -> tuple[Test, ...]:
-    """The tests that its format reads, but for long ones, which would take too long to read."""
+    """The tests that its format prints as they are. Long ones would take too long to read."""
 
     def fits(test: Test) -> bool:
         with suppress(StressError):
             if test.input.stat().st_size <= _FITTING_BYTES:
-                return bool(problem.admit(test.input.read_text("utf-8", "replace"), test.name))
+                case = problem.admit(text := test.input.read_text("utf-8", "replace"), test.name)
+                return case is not None and case.text.rstrip() == text.encode().rstrip()
         return False
 
     return tuple(filter(fits, problem.tests))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from stress.campaign import Finding, Listener
 from stress.campaign.reference.answers import consult
 from stress.campaign.reference.probe import probe
+from stress.campaign.sources import NoValidCaseError
 from stress.campaign.workers.context import WorkerContext
 from stress.campaign.workers.judging import judge_fresh
 from stress.campaign.workers.pool import WorkerPool
@@ -54,7 +55,11 @@ class Strengthener:
             self.warnings.append(f"no valid case was found with {listed(list(map(str, left)))}")
 
     def add_slowest(self, problem: Problem, row: Row) -> None:
-        found = slowest_input(self.target, problem, row.solver.solver, self.listener)
+        try:
+            found = slowest_input(self.target, problem, row.solver.solver, self.listener)
+        except NoValidCaseError as error:
+            self.warnings.append(f"no slow input was found for {row.solver.name}: {error.cause}")
+            return
         if found and found[1] >= _AS_SLOW * row.slowest.seconds:
             why = f"it is the slowest input that was found for {row.solver.name}"
             self._add(found[0], f"{why} ({seconds(found[1])})")

@@ -7,7 +7,16 @@ from stress.judge import TokenComparison
 from stress.problem.packages import load_package
 from tests.interactive.programs import KATTIS as GUESS_VALIDATOR
 from tests.interactive.programs import SOLVERS
-from tests.packages.examples import KATTIS, KATTIS_LEGACY, POLYGON, READ, RIGHT, SHORT, TESTCASE_AC
+from tests.packages.examples import (
+    FROM_ZERO,
+    KATTIS,
+    KATTIS_LEGACY,
+    POLYGON,
+    READ,
+    RIGHT,
+    SHORT,
+    TESTCASE_AC,
+)
 
 QUICK = "--cases 600 --seed 1 -j 1 --json"
 
@@ -186,3 +195,11 @@ def test_a_link_may_not_lead_outside(make):
     (shell.folder / "p/data/secret/4.in").symlink_to(shell.write("elsewhere.in", "1\n1\n"))
     with pytest.raises(stress.StressError, match="leads outside"):
         loaded(shell)
+
+
+def test_of_two_accepted_solutions_either_may_be_wrong(make):
+    shell = make(TESTCASE_AC, **{"correct_zero.py": FROM_ZERO})
+    shell.write("mine.py", FROM_ZERO)
+    doubt = "the package lists both as accepted, so the reference correct_plain.py may be the wrong"
+    assert doubt in shell(f"fuzz p p/correct_zero.py {QUICK}").finding["notes"][0]
+    assert not shell(f"fuzz p mine.py {QUICK}").finding["notes"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from stress.campaign.finding.confirm import Confirmed
 from stress.campaign.generators import Origin
@@ -180,7 +181,7 @@ def _explanation(pool: WorkerPool, run: FailedRun) -> str:
 
 
 def _doubt_of_reference(pool: WorkerPool, solver: BuiltSolver, run: FailedRun) -> str | None:
-    """Say so if other solvers give the answer that this one is blamed for."""
+    """Say so if others give the answer that this one is blamed for, or its package accepts it."""
     job, case, reference = pool.job, run.case, pool.job.programs.reference
     if reference is None or any(k.source == SAMPLE and k.case == case for k in job.known):
         return None
@@ -198,6 +199,9 @@ def _doubt_of_reference(pool: WorkerPool, solver: BuiltSolver, run: FailedRun) -
         and failed.failure.verdict is Verdict.WA
         and job.tokens.matches(outcome.stdout, run.outcome.stdout)
     ]
-    names = listed([solver.name, *allies])
-    doubt = f"{names} agree here, so the reference {reference.name} may be the wrong one"
-    return doubt if allies else None
+    doubt = f"so the reference {reference.name} may be the wrong one"
+    if allies:
+        return f"{listed([solver.name, *allies])} agree here, {doubt}"
+    own = (each.path for each in job.problem.solvers if not each.expect)
+    accepted = job.problem.package and solver.solver.path.resolve() in map(Path.resolve, own)
+    return f"the package lists both as accepted, {doubt}" if accepted else None

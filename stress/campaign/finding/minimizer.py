@@ -157,14 +157,14 @@ class Minimizer:
         fmt, vouched = job.problem.inputs, job.programs.validator or not job.programs.generators
         by_draws = self._shrink_draws(oracle)
         steered = any(generator.program.steered for generator in job.programs.generators)
-        if fmt is None or (steered and not vouched):
+        if job.programs.generators and (fmt is None or (steered and not vouched)):
             # After the draws this still helps a script that first chooses among several modes.
             for cases in islice(self._reseeded(), _FEW_BATCHES if by_draws else None):
                 smaller = [case for case in cases if case.rank < oracle.best.case.rank]
                 if oracle.first_failing(sorted(smaller, key=lambda case: case.rank)) is not None:
                     by_draws = self._shrink_draws(oracle)
         if fmt is None:
-            if vouched:
+            if job.programs.validator:
                 shrink_text(oracle.best.case, oracle.first_failing)
             return False
         # A script with a fixed count cannot print a short case. Only then is a doubtful one better.
