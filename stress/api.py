@@ -18,6 +18,7 @@ from stress.report.result import result_lines
 from stress.report.why import why_values
 from stress.run.system import exit_statuses_kept
 from stress.target import Target, resolve
+from stress.text import Status
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -112,7 +113,7 @@ def _run(command: str, words: Sequence[Word], given: Mapping[str, object], known
         seconds=result.seconds,
         findings=tuple(_finding(target, finding) for finding in result.findings),
         ok=result.ok,
-        notes=tuple(notes),
+        notes=tuple(note for note in notes if not isinstance(note, Status)),
         _text="\n".join(lines),
         warnings=result.warnings,
         unjudged=tuple(_finding(target, question) for question in result.unjudged),

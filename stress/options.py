@@ -340,6 +340,7 @@ class SearchOptions:
     time: float | None = None  # None: no bound
     cases: int | None = None
     shrink_time: float = 10
+    brief_shrink: float | None = None  # in its place, for a declared fault or an exceeded limit
     jobs: int = 1
     keep_going: bool = False
     explain: bool = False

@@ -89,11 +89,14 @@ class BuiltPrograms:
     explain: Program | None
     generators: tuple[BuiltGenerator, ...]
     interactor: Program | None = None
+    commands: tuple[BuiltGenerator, ...] = ()
 
     @property
     def all(self) -> list[Program]:
         solvers = [solver.program for solver in (*self.solvers, self.reference) if solver]
-        generators = dict.fromkeys(generator.program for generator in self.generators)
+        generators = dict.fromkeys(
+            generator.program for generator in (*self.generators, *self.commands)
+        )
         helpers = (self.checker, *self.validators, *generators, self.explain, self.interactor)
         return solvers + [program for program in helpers if program]
 
@@ -146,12 +149,13 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
     wanted = [*solvers, problem.output.reference] if problem.output.reference else solvers
     helpers = [problem.output.checker, problem.output.explain, problem.output.interactor]
     helpers += (validator.path for validator in problem.validators)
+    helpers += dict.fromkeys(command.path for command in problem.input.commands)
     sources = [(solver.name, solver.path, solver.source) for solver in wanted]
     sources += [(path.name, path, None) for path in helpers if path]
     settings = replace(build_settings(problem), submitted=frozenset(s.name for s in wanted))
     pairs = zip(sources, build_all(sources, settings), strict=True)
     programs = {(name, path): program for (name, path, _), program in pairs}
-    judging = problem.package.judge_arguments if problem.package else ()
+    judging = problem.output.judge_arguments
     generators = _generators(problem, settings)
 
     def with_limits(solver: Solver, io: tuple[str, str] | None) -> BuiltSolver:
@@ -185,6 +189,10 @@ def build_programs(problem: Problem, solvers: Sequence[Solver]) -> BuiltPrograms
         helper(problem.output.interactor, judging).in_dialogue()
         if problem.output.interactor
         else None,
+        tuple(
+            BuiltGenerator(programs[each.path.name, each.path], each.arguments)
+            for each in problem.input.commands
+        ),
     )
 
 
@@ -283,7 +291,8 @@ def rebuild(settings: BuildSettings, programs: Sequence[Program]) -> list[Progra
 
 
 def build_settings(problem: Problem) -> BuildSettings:
-    return BuildSettings(problem.build.judge, problem.build.cflags, recipes=problem.build.recipes)
+    rules = problem.build
+    return BuildSettings(rules.judge, rules.cflags, recipes=rules.recipes, dialects=rules.dialects)
 
 
 def _with_sanitizers(
@@ -310,4 +319,5 @@ def _limits(problem: Problem, program: Program) -> Limits:
         seconds = seconds * extra.time_factor + extra.seconds
     if limits.extra_memory:
         megabytes = megabytes * extra.memory_factor + extra.memory_mb
-    return Limits(limits.exact_time_limit or seconds, limits.exact_memory_limit or megabytes)
+    seconds, megabytes = limits.exact_time_limit or seconds, limits.exact_memory_limit or megabytes
+    return Limits(seconds, megabytes, limits.output_limit)

@@ -16,6 +16,10 @@ class Detail(str):
     """A note that the quiet screen leaves out, and `-v` shows."""
 
 
+class Status(Detail):
+    """A note that only says what is being done. It shows on the progress line."""
+
+
 class Paint(Protocol):
     """Colours a text, if the place where it will be shown has colours."""
 

@@ -35,12 +35,14 @@ from stress.campaign.search.suspects import Suspect
 from stress.campaign.start import open_target
 from stress.campaign.sweeps.run import sweep
 from stress.campaign.tally import Size, Uncompared, Usage
-from stress.campaign.time_limit import with_time_limit
+from stress.campaign.time_limit import LONGEST_RUN, with_derived_limit
 from stress.campaign.workers.pool import WorkerPool
 from stress.campaign.workers.runners import Runners
+from stress.campaign.workers.tasks import Task
 
 __all__ = [
     "HELPER_LIMITS",
+    "LONGEST_RUN",
     "MOST_TESTS",
     "SAMPLE",
     "TEST",
@@ -74,6 +76,7 @@ __all__ = [
     "Size",
     "Suspect",
     "SweepSummary",
+    "Task",
     "Uncompared",
     "Usage",
     "Voucher",
@@ -89,5 +92,5 @@ __all__ = [
     "open_target",
     "replay",
     "sweep",
-    "with_time_limit",
+    "with_derived_limit",
 ]

@@ -17,6 +17,7 @@ from stress.campaign.notices import Notice
 from stress.campaign.result import CampaignResult, Unreached
 from stress.campaign.search.batch import BatchResult
 from stress.campaign.search.loop import Search
+from stress.campaign.search.suspects import Contestant
 from stress.campaign.search.unreached import find_unreached
 from stress.campaign.start import open_target
 from stress.campaign.tally import CaseTally
@@ -43,6 +44,11 @@ def fuzz(
     def run(bench: Bench) -> CampaignResult:
         bench.inputs.check_generable(bench.tell)
         search = replace(target.search, traces=target.is_verbose or "out" in target.options)
+        if bench.problem.package and not target.solvers_named:
+            from stress.campaign.submissions import PackageCampaign  # late: it builds on this
+
+            is_brief = "shrink_time" not in target.options
+            return PackageCampaign(bench, search, is_brief).run()
         return Campaign(bench, search, searches=True).run()
 
     return on_bench(target, tell, cancellation, run)
@@ -123,9 +129,7 @@ class Campaign:
                     self._workers = stack.enter_context(connect(address, bench))
             try:
                 self._prepare()
-                with self._budget.time.stopped():
-                    tracker.rerun_saved()
-                self._run_search()
+                self._run_all()
                 tracker.settle_deferred()
                 self._explainer.run(is_last=True)
                 self._finish()
@@ -142,10 +146,20 @@ class Campaign:
         if self._corpus or any(known.entry for known in bench.inputs.known):
             bench.prepare_judge(whole=False)
 
+    def _run_all(self) -> None:
+        with self._budget.time.stopped():
+            self._tracker.rerun_saved(list(self._tracker.contestants))
+        self._search = self._begin(again=False)
+        self._run_search()
+
+    @property
+    def _contestants(self) -> list[Contestant]:
+        return list(self._tracker.contestants.values())
+
     def _begin(self, again: bool) -> Search:
         """A search from the first case on."""
         inputs, mode = self._bench.inputs, self._bench.calibrator.current.mode
-        running = [*self._tracker.contestants, *self._bench.judge.trusted]
+        running = [*(each.solver for each in self._contestants), *self._bench.judge.trusted]
         hosted = any(mode(solver.program) is not RunMode.FRESH for solver in running)
         known = inputs.known_sources(hosted, {solver.name for solver in running})
         self._new = inputs.new_sources(self._bench.pool) if self._searches else []
@@ -159,10 +173,9 @@ class Campaign:
     def _run_search(self) -> None:
         """Until nothing more is found. A run mode that has misled us starts it anew."""
         time, stepped_down = self._budget.time, self._bench.calibrator.stepped_down
-        self._search = self._begin(again=False)
         try:
             while self._goes_on():
-                search, contestants = self._search, list(self._tracker.contestants.values())
+                search, contestants = self._search, self._contestants
                 alarm = search.run(contestants, lambda: self._searches and self._sanitizing.is_due)
                 if alarm is None:
                     if self._searches or search.tally.uncompared:
@@ -184,7 +197,7 @@ class Campaign:
             self._seconds = time.elapsed
 
     def _goes_on(self) -> bool:
-        return bool(self._tracker.contestants)
+        return bool(self._contestants)
 
     @property
     def _may_defer(self) -> bool:
@@ -241,10 +254,13 @@ class Campaign:
             unsettled=tracker.unsettled,
             unjudged=tuple(tracker.unjudged),
             sanitized=self._sanitizing.cases,
+            faults=dict(package.faults) if (package := bench.problem.package) else {},
         )
         result = self._completed(result)
         ran_out = search.rejected >= self.most_rejected
-        result = replace(result, warnings=tuple(warnings_about(result, bench, ran_out)))
+        result = replace(
+            result, warnings=(*result.warnings, *warnings_about(result, bench, ran_out))
+        )
         if not interrupted:
             result = replace(result, unreached=self._unreached(result))
         for remark in remarks_on(result, bench):

@@ -24,9 +24,17 @@ class RareRule(NamedTuple):
 class TimeLimitMeasured(NamedTuple):
     """A package states no time limit, so it is `factor` times its slowest accepted run."""
 
-    limit: int
+    limit: float
     factor: float
     slowest: float
+
+
+class Caught(NamedTuple):
+    """A wrong submission has failed one of its package's tests."""
+
+    solver: str
+    verdict: Verdict
+    test: str
 
 
 class SteppedDown(NamedTuple):
@@ -134,6 +142,7 @@ Notice = (
     CaseSkipped
     | RareRule
     | TimeLimitMeasured
+    | Caught
     | SteppedDown
     | ReferenceUnsound
     | HarmlessObjection

@@ -131,6 +131,7 @@ class CampaignResult:
     unjudged: tuple[Counterexample, ...] = ()  # the open questions
     notices: tuple[Notice, ...] = ()
     sanitized: Mapping[str, int] = field(default_factory=dict)  # cases that each ran so again
+    faults: Mapping[str, str] = field(default_factory=dict)  # see `Package`
 
     @property
     def clean(self) -> list[BuiltSolver]:
@@ -157,4 +158,6 @@ class CampaignResult:
 
     @property
     def failed(self) -> bool:
-        return bool(self.missed) or not all(finding.as_declared for finding in self.findings)
+        return bool(self.missed or self.faults) or not all(
+            finding.as_declared for finding in self.findings
+        )

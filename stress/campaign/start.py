@@ -26,16 +26,24 @@ def open_target(
     reference = target.problem.output.reference
     names = [solver.name for solver in (*target.solvers, reference) if solver]
     tell(Working(f"building {listed(names)}"))
-    problem = with_time_limit(target, tell).problem
+    target = with_time_limit(target, tell)
+    problem = target.problem
     programs = build_programs(problem, target.solvers)
-    known = _known_cases(target, problem, programs, tell)
+    known, refused = _known_cases(target, problem, programs, tell)
+    if problem.package:
+        tests = {test.name for test in problem.package.tests}
+        invalid = [
+            (error.place, f"is invalid: {error.cause}") for error in refused if error.place in tests
+        ]
+        faults = (*problem.package.faults, *invalid)
+        problem = replace(problem, package=replace(problem.package, faults=faults))
     return open_bench(problem, programs, target.search, tell, known, cancellation)
 
 
 def _known_cases(
     target: Target, problem: Problem, programs: BuiltPrograms, tell: Listener
-) -> KnownCases:
-    """The target's one case, if it has one."""
+) -> tuple[KnownCases, list[StressError]]:
+    """The target's one case, if it has one. Also why each of the others was refused."""
     unreadable: list[StressError] = []
     if target.case:
         problem, entry = problem.with_settings(samples=(), tests=()), load_entry(target.case)
@@ -54,7 +62,7 @@ def _known_cases(
         known = [_vouched(target, problem, known[0], tell)]
     for error in unreadable + refused:
         tell(CaseSkipped(error.place, error.cause))
-    return KnownCases(known, is_one_file=target.case is not None)
+    return KnownCases(known, is_one_file=target.case is not None), refused
 
 
 def _vouched(target: Target, problem: Problem, known: KnownCase, tell: Listener) -> KnownCase:

@@ -30,6 +30,8 @@ def remarks_on(result: CampaignResult, bench: Bench) -> Iterator[Notice]:
 def warnings_about(result: CampaignResult, bench: Bench, ran_out: bool) -> Iterator[str]:
     """Each warning names a cause and its remedy. `ran_out`: no more valid cases came."""
     inputs, judge, tally = bench.inputs, bench.judge, result.tally
+    if package := bench.problem.package:
+        yield from package.gaps
     if not result.clean or not (tally.cases or result.put_off):
         return
     if result.searched and not (result.exhausted or result.sweep):

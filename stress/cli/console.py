@@ -11,7 +11,7 @@ from typing import TextIO
 import typer
 
 from stress.errors import StressError
-from stress.text import UNSAFE, Detail, printable
+from stress.text import UNSAFE, Detail, Status, printable
 
 _REDRAW = 0.1  # seconds
 _RULE = 60  # columns
@@ -72,7 +72,9 @@ class Console:
             raise StressError(cause, "Send it somewhere else.", detail=text[:2000])
 
     def note(self, text: str) -> None:
-        if self._is_verbose or not isinstance(text, Detail):
+        if isinstance(text, Status):
+            self.show_status(text, urgent=False)
+        elif self._is_verbose or not isinstance(text, Detail):
             self._tell("note:", "yellow", text)
 
     def error(self, error: StressError) -> None:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from stress.cli.console import Console
-from stress.cli.status import CLEAN, FOUND
+from stress.cli.status import CLEAN, FOUND, INTERRUPTED
 from stress.cli.watcher import Watcher
 from stress.errors import StressError
 from stress.options import Options
@@ -28,6 +28,11 @@ def tests(words: list[str], options: Options) -> int:
         watcher.say(review_document(result))
     else:
         watcher.say(*review_lines(result, watcher.paint))
+    if result.error:
+        raise result.error
+    if result.interrupted:
+        return INTERRUPTED
+    if "json" not in options:
         if out and not result.written:
             watcher.note("no test was found to be missing, so nothing was written")
         elif not out and (result.unreached or any(row.is_missed for row in result.rows)):

@@ -13,7 +13,6 @@ from stress.judge.tokens import (
 from stress.judge.verdict import (
     DEADLOCK,
     TIMEOUT,
-    VALID_STATUSES,
     Answer,
     Comparison,
     Failure,
@@ -25,7 +24,6 @@ from stress.judge.verdict import (
 __all__ = [
     "DEADLOCK",
     "TIMEOUT",
-    "VALID_STATUSES",
     "Answer",
     "Checker",
     "Comparison",

@@ -1,12 +1,13 @@
 """Comparing outputs with the user's checker."""
 
+import math
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
 from stress.errors import StressError, check_filled_in
-from stress.judge.styles import how_to_mend, ruling_of, shows_kattis
+from stress.judge.styles import how_to_mend, points_in, ruling_of, shows_kattis
 from stress.judge.verdict import Answer
 from stress.problem import CheckerStyle
 from stress.run import Call, Limits, Outcome, Program, Runner, scratch_folder
@@ -33,9 +34,18 @@ class Checker:
             parent = stack.enter_context(scratch_folder()) if style is CheckerStyle.KATTIS else None
             folders = [parent and Path(mkdtemp(dir=parent)) for _ in answers]
             calls = [_call(style, *pair) for pair in zip(answers, folders, strict=True)]
-            outcomes = stack.enter_context(closing(self._runner.run(calls, _LIMITS)))
+            outcomes = list(self._runner.run(calls, _LIMITS))
             for answer, outcome, folder in zip(answers, outcomes, folders, strict=True):
-                yield self._objection(style, answer, outcome, folder)
+                is_full = self._has_full_score(style, answer, outcome)
+                yield None if is_full else self._objection(style, answer, outcome, folder)
+
+    def _has_full_score(self, style: CheckerStyle, answer: Answer, outcome: Outcome) -> bool:
+        """A score is full if the expected output gets no more."""
+        if not (points := points_in(outcome)):
+            return False
+        text, _, expected = answer
+        (best,) = self._runner.run([_call(style, (text, expected, expected))], _LIMITS)
+        return points >= (points_in(best) or math.inf)
 
     def _find_style(self, answer: Answer) -> CheckerStyle:
         (outcome,) = self._runner.run([_call(CheckerStyle.KATTIS, answer)], _LIMITS)

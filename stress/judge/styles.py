@@ -11,6 +11,7 @@ KATTIS_OK, KATTIS_WRONG = 42, 43
 _TESTLIB_WRONG = (1, 2, 4, 7, 8)  # wrong, badly formed, extra output, points, output cut short
 # For this verdict testlib exits with the score, which may be any status, 0 included.
 _TESTLIB_PARTIAL = re.compile(rb"(?m)^partially correct \(\d+\)")
+_SCORED, _POINTS = 7, re.compile(rb"points\s+(\d+\.?\d*(?:e[+-]?\d+)?)")
 _STATUSES = {
     CheckerStyle.TESTLIB: "A testlib {} exits with 0 for a right answer, 1 for a wrong one "
     "and 2 for a badly formed one. If every failure of yours means wrong, add --checker-style oj.",
@@ -41,6 +42,12 @@ def ruling_of(program: Program, style: CheckerStyle, outcome: Outcome, message: 
     else:  # An uncaught exception also exits with 1. Only a failed assertion is meant as a verdict.
         is_wrong = outcome.exit in _TESTLIB_WRONG and is_deliberate(crash)
     return wrong if is_wrong or style is CheckerStyle.OJ else Ruling(fault=crash.kind, said=said)
+
+
+def points_in(outcome: Outcome) -> float | None:
+    """Where a testlib checker has given a score in place of a verdict."""
+    found = _POINTS.search(outcome.stderr + outcome.stdout) if outcome.exit == _SCORED else None
+    return float(found[1]) if found else None
 
 
 def success_in(style: CheckerStyle) -> int:

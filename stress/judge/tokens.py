@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from stress.judge.verdict import Answer
@@ -18,20 +18,23 @@ class TokenComparison:
     float_tol: float | None = None  # absolute or relative
     ignore_case: bool = False
     exact: bool = False  # the spacing must match too
+    bytewise: bool = field(default=False, kw_only=True)  # see `OutputRules`
 
     @classmethod
     def of(cls, rules: OutputRules) -> "TokenComparison":
         settings = rules.float_tol, rules.ignore_case, rules.exact
         if rules.builtin_checker:
             return BuiltinComparison(*settings, rules.builtin_checker)
-        return TwoTolerances(*settings, *rules.float_tols) if rules.float_tols else cls(*settings)
+        if rules.float_tols:
+            return TwoTolerances(*settings, *rules.float_tols, bytewise=rules.bytewise)
+        return cls(*settings, bytewise=rules.bytewise)
 
     def objections(self, answers: Iterable[Answer]) -> Iterator[str | None]:
         for _, actual, expected in answers:
             yield None if actual == expected or self.matches(actual, expected) else ""
 
     def matches(self, actual: bytes, expected: bytes) -> bool:
-        if self.exact and spacing_difference(actual, expected) is not None:
+        if self.exact and self._spacing_differs(actual, expected):
             return False
         got, wanted = actual.split(), expected.split()
         return got == wanted or (len(got) == len(wanted) and all(map(self.same, got, wanted)))
@@ -41,10 +44,16 @@ class TokenComparison:
 
     def only_spacing_differs(self, actual: bytes, expected: bytes) -> bool:
         tokens_agree = replace(self, exact=False).matches(actual, expected)
-        return tokens_agree and spacing_difference(actual, expected) is not None
+        return tokens_agree and self._spacing_differs(actual, expected)
+
+    def _spacing_differs(self, actual: bytes, expected: bytes) -> bool:
+        if self.bytewise and self.exact:
+            return _TOKEN.sub(b"x", actual) != _TOKEN.sub(b"x", expected)
+        return spacing_difference(actual, expected) is not None
 
     def same(self, got: bytes, wanted: bytes) -> bool:
-        if got == wanted or (self.ignore_case and _folded(got) == _folded(wanted)):
+        fold = bytes.lower if self.bytewise else _folded
+        if got == wanted or (self.ignore_case and fold(got) == fold(wanted)):
             return True
         if self.float_tol is None or not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(wanted)):
             return False

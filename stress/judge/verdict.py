@@ -24,7 +24,6 @@ class Failure(NamedTuple):
     kind: str = ""  # of a crash, or DEADLOCK's
 
 
-VALID_STATUSES = (0, 42)  # of an input validator: testlib's and Kattis's
 TIMEOUT = Failure(Verdict.TLE)
 DEADLOCK = Failure(Verdict.TLE, "both wait")
 

@@ -1,6 +1,7 @@
 """A problem as a value."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +14,20 @@ from stress.options import BuiltinChecker, CheckerStyle
 
 SEED = "{seed}"
 FAILING_VERDICTS = ("WA", "RE", "TLE", "MLE", "OLE")
+VERDICTS = frozenset({"OK", *FAILING_VERDICTS})
+
+
+class Expectation(NamedTuple):
+    """What a package demands of a submission's verdicts on its tests."""
+
+    permitted: frozenset[str] = VERDICTS
+    required: frozenset[str] = frozenset()  # one of these must come, if there are any
+    tests: frozenset[str] | None = None  # their names, unless it is about all
+    message: str = ""  # the checker must say this about one of them
+    stops: bool = False  # the judge stops at the first failure, so later ones do not count
+
+    def covers(self, test: str) -> bool:
+        return self.tests is None or test in self.tests
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,10 @@ class Solver:
     only: Condition | None = None  # where it is compared
     expect: frozenset[str] = frozenset()  # the verdicts of its declared fault
     source: bytes | None = field(default=None, repr=False)  # in place of its file's content
+    expectations: tuple[Expectation, ...] = ()
+    tolerated: frozenset[str] = frozenset()  # verdicts that it may get, though it need not fail
+    sets_limit: bool = True  # its time counts where a time limit follows from the submissions
+    stands_in: bool = False  # it runs in a slower interpreter than its judge's
 
 
 @dataclass(frozen=True)
@@ -58,14 +77,37 @@ class Validator:
 
 @dataclass(frozen=True)
 class Test:
-    """One of a package's tests."""
+    """One of a package's tests. Until it has been made, its files need not exist."""
 
     name: str
     input: Path
     answer: Path | None = None
     is_sample: bool = False
-    made_by: Generator | None = None  # `input` does not exist until this has printed it
+    made_by: Generator | None = None
     validators: tuple[Validator, ...] | None = None  # where its group has its own arguments
+    judge_arguments: tuple[str, ...] | None = None  # likewise, for whatever judges its output
+    seeds: range = range(1)  # for `made_by`, each tried if the one before it fails
+    made_as: str = ""  # the file that `made_by` may write in place of printing
+    texts: tuple[tuple[str, str], ...] = ()  # the content of "input", "answer" or "output"
+    solved_by: Path | None = None  # gives the answer, in place of the reference
+    # A test of the validators is not for submissions. They must accept or reject its output if it
+    # has one, and else its input.
+    output: Path | None = None
+    is_valid: bool = True
+
+
+class Dialect(NamedTuple):
+    """What a package says of one program's language, where its extension does not say it all."""
+
+    language: str = ""
+    standards: tuple[str, ...] = ()  # of C or C++
+
+
+class TimeRule(NamedTuple):
+    """With no stated time limit, it is so many times the slowest run, rounded up to a step."""
+
+    factor: float
+    step: float = 1
 
 
 class Layout(StrEnum):
@@ -82,12 +124,22 @@ class Package:
     layout: Layout
     tests: tuple[Test, ...]
     validators: tuple[Validator, ...] = ()
-    judge_arguments: tuple[str, ...] = ()  # for the checker or the interactor
     statement: str = ""  # as Markdown with TeX
-    # With no stated time limit, it is so many times the slowest accepted run, in whole seconds.
-    time_factor: float | None = None
+    time_rule: TimeRule | None = None
     new_tests: str = ""  # where a new test belongs: a folder, or a pattern for its number
-    notes: tuple[str, ...] = ()  # on what was left out
+    validator_tests: tuple[Test, ...] = ()
+    answer_validators: tuple[Path, ...] = ()
+    companions: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)  # built beside each
+    constants: Mapping[str, str] = field(default_factory=dict)  # for `{{name}}` in its programs
+    gaps: tuple[str, ...] = ()  # what was passed over, and why. Each takes the tick away
+    faults: tuple[tuple[str, str], ...] = ()  # a file that is broken, and the rest of a sentence
+
+    @property
+    def is_kattis(self) -> bool:
+        return self.layout in (Layout.KATTIS, Layout.KATTIS_LEGACY)
+
+    def with_gaps(self, *gaps: str) -> "Package":
+        return replace(self, gaps=(*self.gaps, *gaps))
 
 
 @dataclass(frozen=True)
@@ -122,7 +174,11 @@ class InputRules:
     stated: StatedFormat | None = None
     validator: Path | None = None
     samples: tuple[Sample, ...] = ()
-    tests: tuple[Test, ...] = ()  # those of the package that a campaign runs first
+    tests: tuple[Test, ...] = ()  # those of the package that a campaign runs
+    shares_tests: bool = False  # they are too many to run first, so they share the search's time
+    only_tests: bool = False  # the checker needs a hint with each case, which only those have
+    commands: tuple[Generator, ...] = ()  # that make a package's tests. They run as they are
+    valid_statuses: tuple[int, ...] = (0, 42)  # of a validator: testlib's and Kattis's
 
     @property
     def searched(self) -> Format | None:
@@ -163,6 +219,9 @@ class OutputRules:
     float_tols: tuple[float, float] | None = None  # absolute and relative, where they differ
     ignore_case: bool = False
     exact: bool = False  # outputs are compared line by line
+    bytewise: bool = False  # only A to Z have a letter case, and `exact` minds every space
+    judge_arguments: tuple[str, ...] = ()  # for the checker or the interactor
+    loose_answers: bool = False  # the checker need not accept a test's answer file as an output
     many_answers: str = ""  # the sentence for which several outputs may be right
     refusals: tuple[str, ...] = ()  # the lines by which such an output says that there is no answer
     optimum_first: bool = False  # its first token is the same in every right output
@@ -188,6 +247,7 @@ class LimitRules:
 
     time_limit: float = 2  # as stated: the judge's allowance for a language is added
     memory_limit: float = 512
+    output_limit: float = 64
     exact_time_limit: float | None = None  # instead of the above, with nothing added
     exact_memory_limit: float | None = None
     extra_time: bool = True  # the judge grants its allowance on this problem
@@ -202,6 +262,7 @@ class BuildRules:
     judge: str | None = None  # the name of a row in stress/online_judges.py
     recipes: tuple[Recipe, ...] = ()
     cflags: tuple[str, ...] = ()
+    dialects: tuple[tuple[Path, Dialect], ...] = ()  # by a program's resolved file or folder
     sanitize: bool = False
     io: tuple[str, str] | None = None  # the files that solvers read and write
 

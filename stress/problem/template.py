@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import starmap
 from pathlib import Path
 
@@ -27,17 +28,24 @@ _CAVEATS = {
 
 
 def write_new(texts: Mapping[Path, str]) -> None:
-    """Nothing is written if one of the files is there already."""
+    """All of them or none, and never in place of a file that is there."""
     for path in filter(os.path.lexists, texts):
         raise StressError(f"{path} is there already", "Edit it, or name another folder.")
-    for path, text in texts.items():
-        try:
+    drafts = {path: path.with_name(f".{os.urandom(4).hex()}.draft") for path in texts}
+    try:
+        for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(text.encode(errors="replace"))
-        except OSError as error:
-            cause = f"cannot write {path}: {error.strerror}"
-            raise StressError(cause, "Name another folder.") from None
+            draft.write_bytes(texts[path].encode(errors="replace"))
+        for path, draft in drafts.items():
+            draft.rename(path)
+    except BaseException as error:
+        for each in (*drafts.values(), *drafts):
+            with suppress(OSError):
+                each.unlink()
+        if isinstance(error, OSError):
+            remedy = "Free some space, or name another folder."
+            raise StressError(f"cannot write {path}: {error.strerror}", remedy) from None
+        raise
 
 
 def starter_text(role: str, fmt: Format | None) -> str:

@@ -59,6 +59,7 @@ def format_values(problem: Problem) -> dict[str, Any]:
 def _campaign_values(result: CampaignResult) -> dict[str, Any]:
     values = {
         "missed": [solver.name for solver in result.missed],
+        "faults": result.faults,
         "compared": result.tally.cases - result.tally.uncompared.total(),
         "independent": result.tally.independent,
         "sanitized": result.sanitized,

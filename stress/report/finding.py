@@ -57,9 +57,9 @@ def opening_lines(target: Target, finding: Counterexample, paint: Paint) -> list
     """All that is known as soon as it is found."""
     if _is_brief(target, finding):
         case = text.one_line_excerpt(finding.input)
-        return [
-            f"{paint('✓', 'green')} {finding.solver}: {headline(finding)} on {case}, as declared"
-        ]
+        declared = next((s.expect for s in target.solvers if s.name == finding.solver), ())
+        how = "as declared" if finding.verdict in declared else "so it is caught"
+        return [f"{paint('✓', 'green')} {finding.solver}: {headline(finding)} on {case}, {how}"]
     title = f"{'' if finding.disputed else f'{finding.solver}: '}{headline(finding)}"
     if finding.questions:
         title += ", a fault" if finding.doubt is Doubt.BEHAVIOUR else ","

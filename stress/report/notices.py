@@ -50,9 +50,11 @@ def notice_text(notice: Notice) -> str:
             )
         case notices.TimeLimitMeasured(limit, factor, slowest):
             return (
-                f"the package states no time limit, so it is {limit} s: {factor:g} times the "
+                f"the package states no time limit, so it is {limit:g} s: {factor:g} times the "
                 f"slowest accepted run ({slowest:.2f} s), rounded up. --time-limit S sets another"
             )
+        case notices.Caught(solver, verdict, test):
+            return f"caught {solver}: {verdict} on {test}"
         case notices.SteppedDown(program, mode):
             return (
                 f"{program} behaved differently in a fresh process, so it steps down from the "

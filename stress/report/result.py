@@ -9,7 +9,7 @@ from stress.report.notices import in_words
 from stress.report.questions import doubt_rows
 from stress.report.rows import aligned
 from stress.target import Target
-from stress.text import Paint, counted, listed, seconds, unpainted
+from stress.text import Paint, counted, listed, printable, seconds, unpainted
 
 _MOST_STRETCHES = 8
 _WHY = {
@@ -33,6 +33,8 @@ def result_lines(target: Target, result: CampaignResult, paint: Paint = unpainte
         declared = "any verdict" if is_any else " or ".join(sorted(solver.expect))
         missed = f"✗ {solver.name}: its declared fault ({declared}) was not caught"
         lines.append(paint(missed, "red", bold=True))
+    faults = (printable(f"✗ {name} {fault}") for name, fault in result.faults.items())
+    lines += (paint(fault, "red", bold=True) for fault in faults)
     blamed = {name for found in result.findings for name in found.accused}
     asked = dict.fromkeys(name for found in result.unjudged for name in found.accused)
     asked = asked if target.is_verbose or len(result.solvers) > 1 else {}
@@ -78,13 +80,16 @@ def _passed_line(
     cases = counted(usage.cases, "case") + where
     if tally.repeats > tally.cases / 10:
         cases += f" ({tally.cases - tally.repeats:,} different)"
-    mark = paint("!", "yellow", bold=True) if result.warnings else paint("✓", "green")
+    has_gaps = result.warnings or result.faults
+    mark = paint("!", "yellow", bold=True) if has_gaps else paint("✓", "green")
     compared = counted(usage.compared, "case") + where if usage.compared < usage.cases else cases
     if problem.output.judged_by and problem.output.reference is None:
         return f"{mark} {solver.name} is accepted by {problem.output.judged_by.name} on {cases}"
     if not searched and usage.compared:
         return f"{mark} {solver.name} passes {cases}"
-    if not usage.compared or not (problem.output.reference or _compared_with_peers(result)):
+    reference = problem.output.reference
+    is_itself = reference is not None and reference.path.resolve() == solver.solver.path.resolve()
+    if is_itself or not usage.compared or not (reference or _compared_with_peers(result)):
         return f"{mark} {solver.name} neither crashes nor exceeds a limit on {cases}"
     peers = [other.name for other in result.clean if other != solver and not other.expect]
     other = problem.output.reference.name if problem.output.reference else listed(peers)

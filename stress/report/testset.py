@@ -28,7 +28,9 @@ def review_lines(review: Review, paint: Paint) -> Iterator[str]:
     yield from (paint(_LEGEND, "dim"), "")
     faults = list(_faults(review))
     yield from (paint(f"✗ {printable(fault)}", "red", bold=True) for fault in faults)
-    if not faults:
+    if review.interrupted:
+        yield f"{paint('!', 'yellow', bold=True)} interrupted: this is what was done so far"
+    elif not (faults or review.error):
         mark = paint("!", "yellow", bold=True) if review.warnings else paint("✓", "green")
         yield f"{mark} {_summary(review)}"
     for label, texts in (("note:", _remarks(review)), ("warning:", review.warnings)):
@@ -60,6 +62,8 @@ def _expected(row: SolverRow) -> str:
     verdicts = [verdict for verdict in Verdict if verdict in row.solver.expect]
     if len(verdicts) == len(Verdict) - 1:
         return "to fail"
+    if row.solver.solver.tolerated:
+        return "either"
     return "/".join(v for v in verdicts if v is not Verdict.OLE or len(verdicts) == 1) or "OK"
 
 
@@ -68,15 +72,23 @@ def _time(row: SolverRow) -> str:
 
 
 def _summary(review: Review) -> str:
-    wrong = sum(bool(row.solver.expect) for row in review.rows)
-    accepted = counted(len(review.rows) - wrong, "accepted submission")
+    wrong = sum(bool(row.solver.expect) and not row.is_untimed for row in review.rows)
+    accepted = counted(
+        sum(row.is_accepted and not row.is_untimed for row in review.rows), "accepted submission"
+    )
     if not wrong:
         return f"the tests pass {accepted}. There is no wrong one to catch: --mutants makes some"
     return f"the tests catch {counted(wrong, 'wrong submission')}, and pass {accepted}"
 
 
 def _faults(review: Review) -> Iterator[str]:
+    yield from (f"{name} {error}" for name, error in review.unbuilt.items())
+    yield from (
+        f"{name} is invalid, and was not run: {why}" for name, why in review.invalid.items()
+    )
+    yield from review.validator_faults
     for row in review.rows:
+        yield from (f"{row.solver.name} {breach}" for breach in dict.fromkeys(row.breaches()))
         if row.is_missed:
             yield f"{row.solver.name} should fail, but passes every test"
         elif row.is_broken and row.telling:
@@ -89,12 +101,14 @@ def _faults(review: Review) -> Iterator[str]:
 
 def _remarks(review: Review) -> Iterator[str]:
     for test in review.tests:
-        if test.objection is not None:
-            yield f"{test.name} is invalid, and was not run: {test.objection}"
-        elif test.same_as:
+        if test.same_as and test.objection is None:
             yield f"{test.name} is the same as {test.same_as}"
     for row in review.rows:
-        if row.solver.expect and row.telling and row.telling[1] not in row.solver.expect:
+        if not any(row.breaches()):
+            later = row.breaches(beyond_first=True)
+            yield from (f"past its first failure, {row.solver.name} {each}" for each in later)
+        is_free = row.solver.expect and not row.solver.solver.expectations
+        if is_free and row.telling and row.telling[1] not in row.solver.expect:
             yield f"{row.solver.name} fails with {row.telling[1]}, but never with {_expected(row)}"
     if review.unreached:
         yield f"no test has {', '.join(map(str, review.unreached))}"
@@ -119,7 +133,7 @@ def _remarks(review: Review) -> Iterator[str]:
 
 def _margin(review: Review) -> tuple[SolverRow | None, SolverRow | None]:
     """The slowest accepted submission, and the fastest of those that are meant to be too slow."""
-    right = (row for row in review.rows if not row.solver.expect and row.cells)
+    right = (row for row in review.rows if row.is_accepted and row.cells)
     slow = (
         row
         for row in review.rows
@@ -140,8 +154,13 @@ def review_document(review: Review) -> str:
         "tests": [test.name for test in tests],
         "submissions": [_submission(review, row) for row in review.rows],
         "missed": [row.solver.name for row in review.rows if row.is_missed],
-        "failed": [row.solver.name for row in review.rows if row.is_broken],
-        "invalid": {test.name: test.objection for test in tests if test.objection is not None},
+        "failed": [row.solver.name for row in review.rows if row.is_broken] + [*review.unbuilt],
+        "unbuilt": review.unbuilt,
+        "unexpected": {
+            row.solver.name: breaches for row in review.rows if (breaches := list(row.breaches()))
+        },
+        "invalid": review.invalid,
+        "validator_faults": review.validator_faults,
         "duplicates": {test.name: test.same_as for test in tests if test.same_as},
         "unreached_bounds": review.unreached and list(map(str, review.unreached)),
         "time_limit": review.problem.limits.exact_time_limit or review.problem.limits.time_limit,
@@ -155,6 +174,7 @@ def review_document(review: Review) -> str:
         },
         "written": {str(path): why for path, why in review.written.items()},
         "warnings": review.warnings,
+        "interrupted": review.interrupted,
     }
     values |= format_values(review.problem)
     return document(review.problem.name, review.seed, len(tests), review.seconds, **values)

@@ -3,6 +3,7 @@
 from stress.run.build import (
     build_all,
     missing_tool,
+    precompile_now,
     rebuild_all,
     rebuild_with,
     tidy_cache,
@@ -48,6 +49,7 @@ __all__ = [
     "missing_tool",
     "objections_in",
     "open_runner",
+    "precompile_now",
     "reached_lines",
     "rebuild_all",
     "rebuild_with",

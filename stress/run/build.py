@@ -1,7 +1,7 @@
 """Turn the files that a user names into programs."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Lock
 
 from stress.errors import StressError
-from stress.run.cache import remove_unused
+from stress.run.cache import name_for, remove_unused
 from stress.run.languages import LANGUAGES, PYPY, PYTHON, Language, language_of
 from stress.run.languages.toolchain import MissingToolError
 from stress.run.program import BuildSettings, Program, Snapshot, SourceFile
@@ -23,11 +23,23 @@ Wanted = tuple[str, Path] | tuple[str, Path, bytes | None]
 def build_all(sources: Sequence[Wanted], settings: BuildSettings) -> list[Program]:
     """Build them in parallel. A mistyped path is reported before any build."""
     _check_recipes(settings)
-    return _build_each([_find(settings, *wanted) for wanted in sources], settings)
+    programs = _build_each([_find(settings, *wanted) for wanted in sources], settings)
+    return [_with_data(each, wanted[1]) for each, wanted in zip(programs, sources, strict=True)]
 
 
-def try_builds(sources: Sequence[Wanted], settings: BuildSettings) -> list[Program | StressError]:
-    """The same, but one that cannot be built does not stop the others."""
+def _with_data(program: Program, path: Path) -> Program:
+    if not os.path.isdir(path):
+        return program
+    from stress.run.languages.folders import data_files
+
+    files = data_files(path)
+    return replace(program, files=files, fingerprint=name_for([program.fingerprint, files]))
+
+
+def try_builds(
+    sources: Sequence[Wanted], settings: BuildSettings
+) -> Iterator[Program | StressError]:
+    """The same, each as it is ready. One that cannot be built does not stop the others."""
     from concurrent.futures import ThreadPoolExecutor
 
     def attempt(wanted: Wanted) -> Program | StressError:
@@ -42,7 +54,7 @@ def try_builds(sources: Sequence[Wanted], settings: BuildSettings) -> list[Progr
         language.load()
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        return list(pool.map(attempt, sources))
+        yield from pool.map(attempt, sources)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -139,6 +151,13 @@ def _remedy_for_missing(path: Path) -> str:
     for nearest in get_close_matches(path.name, neighbours, n=1, cutoff=0.75):
         return f"Did you mean {nearest}?"
     return f"Check the path: it leads to {path.absolute()}."
+
+
+def precompile_now(settings: BuildSettings) -> None:
+    """Make the header that the last build would have gained from, for the builds that follow."""
+    from stress.run.languages.native.precompiled import make_wanted
+
+    make_wanted(settings, wait=True)
 
 
 def tidy_cache(settings: BuildSettings) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stress.encoding import decode_source
 from stress.online_judges import OnlineJudge, online_judge
-from stress.problem import Recipe
+from stress.problem import Dialect, Recipe
 
 _SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "PYTHONPATH")
 
@@ -37,10 +37,15 @@ class BuildSettings:
     switch: bool = False  # their arguments choose an edit: see mutants/switch.py
     standard: str | None = None  # of C or C++: the only one to try. Empty for the judge's first
     submitted: frozenset[str] = frozenset()  # the names of the solvers and the reference
+    dialects: tuple[tuple[Path, Dialect], ...] = ()
 
     @property
     def online_judge(self) -> OnlineJudge:
         return online_judge(self.judge)
+
+    def dialect(self, source: "SourceFile") -> Dialect:
+        path = source.origin.original(source.path)
+        return next((own for at, own in self.dialects if path.is_relative_to(at)), Dialect())
 
     def recipe(self, language: str) -> Recipe:
         """The user's changes to a language; an empty recipe if there are none."""
@@ -119,6 +124,7 @@ class Program:
     environment: tuple[tuple[str, str | None], ...] = ()  # changes to ours; None removes
     io: tuple[str, str] | None = None  # the files that stand in for stdin and stdout
     arguments: tuple[str, ...] = ()  # they follow those of every call
+    files: tuple[tuple[str, bytes], ...] = ()  # that every call finds in its working folder
     is_command: bool = False  # `source` is only the last file that the command names
     sanitized: bool = False  # its time and memory say nothing about the judge's
     plain: "Program | None" = None  # of a sanitized program: the judge's build, for those two
@@ -156,7 +162,10 @@ class Program:
     def in_role_of(self, other: "Program") -> "Program":
         """For another build of the same source: it gets its input in the same way."""
         return replace(
-            self.in_dialogue() if other.piped else self, io=other.io, arguments=other.arguments
+            self.in_dialogue() if other.piped else self,
+            io=other.io,
+            arguments=other.arguments,
+            files=other.files,
         )
 
     def fresh_command(self, memory_mb: float) -> tuple[str, ...]:

@@ -58,7 +58,7 @@ class Runner(AbstractContextManager["Runner"]):
         if (io := self.program.io) and io[0]:
             plain = (Call(call) if isinstance(call, bytes) else call for call in calls)
             calls = [Call(b"", args, (*files, (io[0], text))) for text, args, files in plain]
-        if self.program.arguments:
+        if self.program.arguments or self.program.files:
             calls = list(map(self._with_arguments, calls))
         batch = self._outcomes(calls, limits)
         self._batch = weakref.ref(batch)
@@ -82,7 +82,7 @@ class Runner(AbstractContextManager["Runner"]):
 
     def _with_arguments(self, call: bytes | Call) -> Call:
         stdin, args, files = Call(call) if isinstance(call, bytes) else call
-        return Call(stdin, (*args, *self.program.arguments), files)
+        return Call(stdin, (*args, *self.program.arguments), (*self.program.files, *files))
 
     def _outcomes(
         self, calls: Sequence[bytes | Call], limits: Limits

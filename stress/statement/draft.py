@@ -18,7 +18,7 @@ from stress.statement.variables import Variables
 from stress.statement.writing import Writer
 
 _MOST_LAYOUTS = 12
-_FROM_SAMPLES = "the layout is the simplest that fits the samples"
+FROM_SAMPLES = "the layout is the simplest that fits the samples"
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def draft_of(reading: Reading, samples: Sequence[Sample]) -> Draft:
     ):
         if not any(draft.format for draft in drafts):
             guessed = (_draft(layout, facts, samples) for layout in layouts)
-            drafts += [replace(each, guesses=(_FROM_SAMPLES, *each.guesses)) for each in guessed]
+            drafts += [replace(each, guesses=(FROM_SAMPLES, *each.guesses)) for each in guessed]
     nothing = Draft(None, trouble="its description of the input was not understood")
     best = min(drafts, key=_disagreements, default=nothing)
     unread = dict.fromkeys(map(readable, filter(None, (*reading.unread, *best.unread))))

@@ -86,16 +86,19 @@ def resolve(
     for (word, stated), weight in zip(named, weights, strict=True):
         search = replace(whole, time=whole.time and whole.time * (weight / sum(weights)))
         if stated.package:
-            problem, search = _from_package(command, stated, options, search, note)
+            problem, search = _from_package(command, stated, files, options, search, note)
         else:
             taken = belonging(taken, options, stated, files, note)
             problem = _completed(command, stated, options, taken, files, search.corpus, note)
         for text in problem.input.searched.notes if problem.input.searched else ():
             note(text)
         solvers = tuple(_solver(problem, file, note) for file in dict.fromkeys(files))
-        solvers = solvers or runnable(problem, note)
-        if problem.package and not files and searches:  # the reference would agree with itself
-            solvers = tuple(s for s in solvers if s != problem.output.reference) or solvers
+        if stated.package:
+            from stress.target.package.lineup import lined_up
+
+            problem, solvers = lined_up(problem, stated, solvers, command, "ref" in options)
+        else:
+            solvers = solvers or runnable(problem, note)
         if not solvers and command != "gen" and "mutants" not in options:
             remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
             if word is None:
@@ -120,19 +123,21 @@ def resolve(
 def _from_package(
     command: str,
     problem: Problem,
+    files: Sequence[str],
     flags: Options,
     search: SearchOptions,
     note: Callable[[str], None],
 ) -> tuple[Problem, SearchOptions]:
     from stress.target.package import prepared
-    from stress.target.package_format import with_drafted_format
+    from stress.target.package.drafting import with_drafted_format
 
     assert problem.folder is not None
     if "corpus" not in flags and search.corpus.resolve().is_relative_to(problem.folder.resolve()):
         search = replace(search, corpus=writable_cache() / "corpora")  # a package is never changed
-    problem = prepared(problem.with_settings(cflags=_cflags(flags)), note)
+    named = [Path(file) for file in files]
+    problem = prepared(problem.with_settings(cflags=_cflags(flags)), command, named, note)
     if "input" in flags:
-        problem = problem.with_settings(generators=())
+        problem = problem.with_settings(generators=(), commands=())
     problem = with_inputs(problem, flags)
     needs_format = command in ("sweep", "gen", "report", "slowest") or flags.keys() & NEED_NAMES
     if command in ("fuzz", "tests") and not needs_format and problem.input.format is None:
@@ -246,6 +251,8 @@ def _with_options(problem: Problem, options: Options) -> Problem:
     if options.keys() & {"checker", "interactor"}:
         problem = problem.with_settings(checker_style=None)  # that was the style of another program
     keyed: dict[str, Any] = {FLAGS[name].key: value for name, value in options.items()}
+    if "float_tol" in options:
+        problem = problem.with_settings(float_tols=None)
     problem = problem.with_settings(**{key: keyed[key] for key in keyed.keys() & PLAIN_KEYS})
     if "checker" in options:
         problem = problem.with_settings(
@@ -257,7 +264,8 @@ def _with_options(problem: Problem, options: Options) -> Problem:
         lines = cast(list[str], options["gen"])
         problem = problem.with_settings(generators=tuple(map(read_generator, lines)))
     judge = key_of(options.get("judge", "")) or problem.build.judge
-    if online_judge(judge).ignores_case and not (problem.output.judged_by or problem.output.exact):
+    is_settled = problem.output.judged_by or problem.output.exact or problem.output.bytewise
+    if online_judge(judge).ignores_case and not is_settled:
         problem = problem.with_settings(ignore_case=True)
     return problem.with_settings(
         judge=judge,

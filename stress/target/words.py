@@ -67,6 +67,10 @@ def _problems(
         and os.path.isfile(first)
         and Path(first).name not in catalogue.PROBLEM_FILES
     )
+    if first is not None and is_file and Path(first).suffix.lower() in (".zip", ".kpp"):
+        from stress.target.package.archives import unpacked
+
+        return [(first, unpacked(Path(first)))], words[1:]
     flag = next((f"--{name}" for name in ("input", "statement") if name in options), None)
     if first is not None and not is_file and (problem := catalogue.find_problem(first)):
         if problem.package and "statement" in options:

@@ -14,7 +14,7 @@ from stress.problem import FAILING_VERDICTS, Solver
 from stress.programs import BuiltSolver, build_programs, build_settings
 from stress.run import Program, try_builds
 from stress.target import Target
-from stress.testset.search import counterexamples
+from stress.testset.search import collect_counterexamples
 from stress.testset.table import cell_of
 from stress.text import counted
 
@@ -57,7 +57,8 @@ def mutation(
     survivors = [slip for slip, passed in zip(slips, passes, strict=True) if passed]
     if problem.output.reference is None and not problem.output.judged_by:
         target = replace(target, problem=problem.with_settings(reference=original.solver))
-    findings = counterexamples(target, survivors, bench.tell)
+    findings: list[Counterexample] = []
+    collect_counterexamples(target, survivors, bench.tell, findings)
     built, names = caught + len(slips), [survivor.name for survivor in survivors]
     return Mutation(original.name, built + len(possible) - len(edits), built, names, findings)
 
@@ -107,6 +108,7 @@ def _solver(original: BuiltSolver, source: ParsedSource, edit: Edit) -> Solver:
         path=original.program.source,
         expect=frozenset(FAILING_VERDICTS),
         only=None,
+        expectations=(),
         source=edit.applied(source.text),
     )
 

@@ -28,20 +28,21 @@ def _aside(target: Target, problem: Problem, solvers: Sequence[Solver]) -> Itera
     with scratch_folder() as corpus:
         search = replace(target.search, corpus=corpus)
         problem = replace(problem.with_settings(tests=()), bundled_corpus=None)
-        yield replace(target, problem=problem, solvers=tuple(solvers), search=search, searches=True)
+        target = replace(target, problem=problem, solvers=tuple(solvers))
+        yield replace(target, search=search, searches=True)
 
 
-def counterexamples(
-    target: Target, solvers: Sequence[Solver], tell: Listener
-) -> list[Counterexample]:
-    """The smallest failing input that is found for each solver."""
+def collect_counterexamples(
+    target: Target, solvers: Sequence[Solver], tell: Listener, found: list[Counterexample]
+) -> None:
+    """Add to `found` the smallest failing input for each solver, also before an interrupt."""
     if not solvers:
-        return []
+        return
     with _aside(target, target.problem, solvers) as own:
         result = campaign.fuzz(own, _quietly(tell))
+    found += list({each.solver: each for each in reversed(result.findings)}.values())[::-1]
     if result.interrupted:
         raise KeyboardInterrupt
-    return list({finding.solver: finding for finding in reversed(result.findings)}.values())[::-1]
 
 
 def slowest_input(

@@ -1,33 +1,40 @@
 """Every submission on every valid test, in fresh processes."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from stress.campaign import Bench, Judge, Runners, Working
+from stress.campaign import Bench, Judge, Runners, Task, Working, notices
 from stress.errors import StressError
 from stress.judge import TIMEOUT, Verdict
+from stress.problem import Expectation
 from stress.programs import BuiltSolver
 
 MARGIN = 2  # times the time limit, for which a slow submission is waited for
 _MOST_RETIMED = 3  # tests, once one of them is sure to be too slow
+_MOST_STOPS = 3  # of one that should not be slow, after which it is not run any more
 
 
 class Cell(NamedTuple):
     verdict: Verdict
     seconds: float
     stopped: bool = False  # at a time limit, so it would have taken longer
+    comment: str = ""  # the checker's
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class SolverRow:
     solver: BuiltSolver
-    cells: dict[int, Cell]  # by the test's index. An invalid test has none
+    tests: Sequence[str]  # their names
+    cells: dict[int, Cell] = field(default_factory=dict)  # by the test's index
+    owed: set[int] = field(default_factory=set)  # the tests that it is yet to run on
 
     @property
     def failures(self) -> dict[int, Verdict]:
-        return {i: cell.verdict for i, cell in self.cells.items() if cell.verdict is not Verdict.OK}
+        cells = sorted(self.cells.items())
+        return {i: cell.verdict for i, cell in cells if cell.verdict is not Verdict.OK}
 
     @property
     def telling(self) -> tuple[int, Verdict] | None:
@@ -40,41 +47,121 @@ class SolverRow:
         return max(self.cells.values(), key=lambda c: c.seconds, default=Cell(Verdict.OK, 0))
 
     @property
+    def is_accepted(self) -> bool:
+        """By its package."""
+        return not (self.solver.expect or self.solver.solver.tolerated)
+
+    @property
+    def is_untimed(self) -> bool:
+        """Its time matters, and a slower interpreter than the judge's has hidden that."""
+        return self.solver.solver.stands_in and Verdict.TLE in self.failures.values()
+
+    @property
     def is_missed(self) -> bool:
-        return bool(self.solver.expect) and not self.failures
+        return bool(self.solver.expect) and not (self.failures or self.owed)
 
     @property
     def is_broken(self) -> bool:
         """It should be accepted, and is not."""
-        return not self.solver.expect and bool(self.failures)
+        return self.is_accepted and any(map(self._counts, self.failures.values()))
+
+    def _counts(self, verdict: Verdict) -> bool:
+        return not (verdict is Verdict.TLE and self.is_untimed)
+
+    def breaches(self, beyond_first: bool = False) -> Iterator[str]:
+        """The other ways in which it breaks its package's rules. Each continues its name.
+
+        `beyond_first`: in place of those, what a judge that stops at a failure would not see.
+        """
+        for rule in () if self.is_missed or self.is_accepted else self.solver.solver.expectations:
+            own = [(i, v) for i, v in self._under(rule) if self._counts(v)]
+            failing = [pair for pair in own if pair[1] is not Verdict.OK]
+            if rule.stops:
+                own = failing[1:] if beyond_first else failing[:1]
+            elif beyond_first:
+                continue
+            for index, verdict in [pair for pair in own if pair[1] not in rule.permitted][:1]:
+                yield f"gets {verdict} on {self.tests[index]}, which its package does not permit"
+            if not (beyond_first or self.owed or self.is_untimed):
+                yield from self._unmet(rule)
+
+    def _under(self, rule: Expectation) -> list[tuple[int, Verdict]]:
+        return [(i, c.verdict) for i, c in sorted(self.cells.items()) if rule.covers(self.tests[i])]
+
+    def _unmet(self, rule: Expectation) -> Iterator[str]:
+        where = f" on {min(rule.tests)} or the rest of that group" if rule.tests else ""
+        if self._lacks(rule):
+            wanted = [v for v in Verdict if v in rule.required and v is not Verdict.OLE]
+            yield f"never gets {' or '.join(wanted)}{where}, which its package requires"
+        elif rule.message and not any(rule.message in c.comment for c in self.cells.values()):
+            yield f'never makes the checker say "{rule.message}"{where}'
+
+    def _lacks(self, rule: Expectation) -> bool:
+        return bool(rule.required) and all(v not in rule.required for _, v in self._under(rule))
+
+    def wants(self, index: int) -> bool:
+        """Once it has been stopped for time, a test is worth the wait only if a rule names it."""
+        stops = sum(cell.stopped for cell in self.cells.values())
+        if stops < (_MOST_STOPS if self.is_accepted else 1):
+            return True
+        rules = [rule for rule in self.solver.solver.expectations if rule.covers(self.tests[index])]
+        return not self.is_accepted and any(
+            self._lacks(rule) or (rule.tests and Verdict.TLE not in rule.permitted)
+            for rule in rules
+        )
 
 
-def rows_of(bench: Bench, valid: Sequence[int]) -> list[SolverRow]:
-    """The bench's known cases are the tests."""
-    solvers = bench.programs.solvers
-    rows = {solver: SolverRow(solver, {}) for solver in solvers}
-    calls = [(bench.judge, solver, index, 1) for solver in solvers for index in valid]
-    for (_, solver, index, _), cell in zip(calls, bench.pool.map(cell_of, calls), strict=True):
-        bench.tell(Working(f"running {solver.name} on {bench.inputs.known[index].origin}"))
-        if cell:
-            rows[solver].cells[index] = cell
-    for row in rows.values():
-        bench.tell(Working(f"timing {row.solver.name}"))
-        _retime(bench, row)
-    return list(rows.values())
+def fill(bench: Bench, rows: Sequence[SolverRow], tests: Sequence[int]) -> None:
+    """Run them on these of the bench's known cases. Each row grows as its results come."""
+    pool, known = bench.pool, bench.inputs.known
+    # One that is to be slow has a worker to itself, so that it is not waited for twice at once.
+    slow = [row for row in rows if not row.is_accepted and row.solver.expect != {"WA", "OLE"}]
+    waiting = {row: deque(tests) for row in (*slow, *rows)}
+    running: dict[Task, tuple[SolverRow, int]] = {}
+    while running or any(waiting.values()):
+        for row, own in waiting.items():
+            while (
+                own and pool.idle and not any(r is row and r in slow for r, _ in running.values())
+            ):
+                if row.wants(index := own.popleft()):
+                    task = pool.start(cell_of, bench.judge, row.solver, index, MARGIN)
+                    running[task] = row, index
+                else:
+                    row.owed.discard(index)
+        for task, cell in pool.collect() if running else ():
+            row, index = running.pop(task)
+            _record(bench, row, index, cell)
+            done, whole = sum(len(each.cells) for each in rows), len(rows) * len(tests)
+            bench.tell(
+                Working(f"run {done} of {whole}: {row.solver.name} on {known[index].origin}")
+            )
+    for row in rows:
+        _retime(bench, row, tests)
 
 
-def _retime(bench: Bench, row: SolverRow) -> None:
-    """Alone and for longer, which confirms a TLE and shows by how much it is too slow."""
-    slow = [index for index, cell in row.cells.items() if cell.stopped]
-    slow.sort(key=lambda index: -len(bench.inputs.known[index].case.text))
+def _record(bench: Bench, row: SolverRow, index: int, cell: Cell | None) -> None:
+    row.owed.discard(index)
+    if cell is None:
+        return
+    is_sure = cell.verdict is not Verdict.OK and (cell.stopped or cell.verdict is not Verdict.TLE)
+    if is_sure and row.solver.expect and not (row.failures or row.solver.solver.stands_in):
+        bench.tell(notices.Caught(row.solver.name, cell.verdict, row.tests[index]))
+    row.cells[index] = cell
+
+
+def _retime(bench: Bench, row: SolverRow, tests: Sequence[int]) -> None:
+    """A run that was not far over the limit is repeated alone, as the others may have slowed it."""
+    close = [i for i in tests if i in row.cells and row.cells[i].verdict is Verdict.TLE]
+    if any(row.cells[index].stopped for index in close):
+        return
     confirmed = 0
-    for index in slow:
+    for index in sorted(close, key=lambda index: -row.cells[index].seconds):
+        bench.tell(Working(f"timing {row.solver.name}"))
         if cell := bench.pool.call(cell_of, bench.judge, row.solver, index, MARGIN):
             row.cells[index] = cell
             confirmed += cell.verdict is Verdict.TLE
-            if cell.stopped or confirmed == _MOST_RETIMED:
-                return
+        if confirmed == (_MOST_RETIMED if row.is_accepted else 1):
+            return
 
 
 def cell_of(
@@ -93,5 +180,6 @@ def cell_of(
         return Cell(Verdict.TLE, max(outcome.cpu, limits.seconds), stopped=True)
     if outcome.cpu > solver.limits.seconds:
         return Cell(Verdict.TLE, outcome.cpu)
-    is_unjudged = failed and failed.failure.verdict is Verdict.WA and marker.is_unsure
-    return Cell(failed.failure.verdict if failed and not is_unjudged else Verdict.OK, outcome.cpu)
+    if failed is None or (failed.failure.verdict is Verdict.WA and marker.is_unsure):
+        return Cell(Verdict.OK, outcome.cpu)
+    return Cell(failed.failure.verdict, outcome.cpu, comment=failed.comment)

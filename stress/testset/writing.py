@@ -1,6 +1,6 @@
 """New tests as files, in the layout of their package."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -21,18 +21,16 @@ class NewTest:
         return "; ".join(self.reasons)
 
 
-def write_tests(problem: Problem, tests: Sequence[NewTest], folder: Path) -> list[Path]:
-    """The folder mirrors the package, so it can be copied over it. Gives each test's input."""
-    texts, inputs = {}, []
+def write_tests(
+    problem: Problem, tests: Iterable[NewTest], folder: Path
+) -> Iterator[tuple[Path, NewTest]]:
+    """Each as it comes, with its input's path. The folder can be copied over the package."""
     for test, names in zip(tests, _free_names(problem, folder), strict=False):
         given, answer, about = (folder / name for name in names)
-        inputs.append(given)
-        texts[given], texts[answer] = (
-            t.decode(errors="replace") for t in (test.input, test.answer)
-        )
+        texts = {answer: test.answer.decode(errors="replace")}
         texts[about] = _description(about.suffix, test.why)
-    write_new(texts)
-    return inputs
+        write_new(texts | {given: test.input.decode(errors="replace")})
+        yield given, test
 
 
 def _free_names(problem: Problem, folder: Path) -> Iterator[tuple[str, str, str]]:

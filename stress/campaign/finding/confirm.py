@@ -93,7 +93,11 @@ def count_failures(
 
 def _upheld(bench: Bench, solver: BuiltSolver, confirmed: Confirmed | None) -> Confirmed | None:
     pool, judge = bench.pool, bench.judge
-    if not (confirmed and judge.upholds(pool, bench.calibrator, bench.tell, confirmed.run)):
+    # A package has said that such a solver is wrong, and that the reference is right.
+    is_agreed = solver.expect and bench.problem.package
+    if confirmed is None or not (
+        is_agreed or judge.upholds(pool, bench.calibrator, bench.tell, confirmed.run)
+    ):
         return None
     return replace(confirmed, questions=pool.call(judge.questions, solver, confirmed.run))
 

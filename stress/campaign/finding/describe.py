@@ -64,7 +64,8 @@ def describe(bench: Bench, suspect: Suspect, confirmed: Confirmed, hurried: bool
         found_after=suspect.found_after,
         failed_runs=confirmed.failed_runs,
         total_runs=confirmed.total_runs,
-        as_declared=verdict in declared.expect
+        as_declared=bool(declared.expect)
+        and verdict in declared.expect | declared.tolerated
         and not confirmed.questions
         and not (declared.only and declared.only.holds(run.case)),
         proven_smallest=confirmed.proven_smallest and confirmed.failed_runs == confirmed.total_runs,

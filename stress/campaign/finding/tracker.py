@@ -1,7 +1,7 @@
 """Which solvers are still in a campaign, and what has been found against each."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -42,10 +42,7 @@ class FindingTracker:
         self.unjudged: list[Counterexample] = []  # the open questions
         # Behind those two, by the solver's name and the input.
         self.runs: dict[tuple[str, str], tuple[BuiltSolver, FailedRun]] = {}
-        self.contestants = {
-            solver: Contestant(solver, solver.limits, confined=not solver.expect)
-            for solver in bench.programs.solvers
-        }
+        self.contestants = {solver: Contestant.of(solver) for solver in bench.programs.solvers}
         self.unsettled: str | None = None  # the solver whose suspect an interrupt left unconfirmed
         self._bench, self._options, self._corpus = bench, options, corpus
         self._reported: set[tuple[BuiltSolver, Failure]] = set()
@@ -59,12 +56,12 @@ class FindingTracker:
         """Of the findings and questions so far, with those that are reported last."""
         return len(self.findings) + len(self.unjudged) + len(self._deferred)
 
-    def rerun_saved(self) -> None:
+    def rerun_saved(self, solvers: Collection[BuiltSolver]) -> None:
         """Give each declared fault, and each flaky solver, its own saved case first."""
         bench = self._bench
         for saved in bench.inputs.known:
             for record in saved.entry.records if saved.entry and not saved.entry.pending else ():
-                solver = next((s for s in self.contestants if s.name == record.solver), None)
+                solver = next((s for s in solvers if s.name == record.solver), None)
                 if solver is None or any(f.solver == solver.name for f in self.findings):
                     continue
                 flaky = record.flaky
@@ -92,10 +89,23 @@ class FindingTracker:
         waits too, as the search may yet find a better one.
         """
         solver, corpus = suspect.solver, self._corpus
-        minimizer = Minimizer(self._bench, suspect, self._options.shrink_time)
+        minimizer = Minimizer(self._bench, suspect, self._seconds_for(suspect))
         if corpus:
             self._pending[minimizer] = saving.hold(self._bench, corpus, solver.name, suspect.run)
         return self._pursue(minimizer, may_defer and not solver.expect)
+
+    def _seconds_for(self, suspect: Suspect) -> float:
+        """For shrinking. Of a package's many submissions, most failures are no news."""
+        options, is_limit = self._options, suspect.run.failure in _LIMITS
+        if options.brief_shrink is None or not (suspect.solver.expect or is_limit):
+            return options.shrink_time
+        return 0 if suspect.solver.expect and is_limit else options.brief_shrink
+
+    def report_as_found(self, suspect: Suspect) -> None:
+        """A declared fault that a fresh process has shown."""
+        finding = self._describe(suspect, Confirmed(suspect.run), hurried=True)
+        record = saving.record_of(finding, self._bench.inputs.seed, suspect.run)
+        self._report(suspect.solver, finding, suspect.run, record)
 
     def settle_deferred(self) -> None:
         while self._deferred:

@@ -14,9 +14,11 @@ from typing import NamedTuple, Protocol
 
 from stress.campaign.budget.clock import Countdown
 from stress.campaign.budget.shares import Duty, Patience, Share
-from stress.campaign.inputs.known import KNOWN, SAMPLE, SAVED, KnownCase, KnownCases
+from stress.campaign.inputs.commands import COMMAND
+from stress.campaign.inputs.known import KNOWN, SAMPLE, SAVED, TEST, KnownCase, KnownCases
 from stress.campaign.inputs.sources import Maker, Position, Series, Slots, Source, Walk, numbered
 from stress.campaign.inputs.validators import CONTRACT, Validators
+from stress.campaign.inputs.walks import EDITED
 from stress.campaign.notices import Notify
 from stress.campaign.questions import Cause, Question
 from stress.campaign.result import Voucher
@@ -36,7 +38,9 @@ FEW_CASES = 20  # below which a clean run says little
 MOST_FRESH = 32  # of the known cases run again in fresh processes, which is slow
 MOST_REJECTED = 20_000  # positions in a row without a valid case, before we give up
 
-_RERUNS = Share("reruns", 1)
+_RERUNS, _TESTS = Share("reruns", 1), Share("tests", 3)
+_TRUSTED = (TEST, COMMAND)
+_UNASKED = {*KNOWN, *_TRUSTED, EDITED}  # the last are valid already
 _MOST_BYTES = 4 << 20  # in one batch, past its first case
 _MOSTLY = 0.9  # of the cases
 _MOST_NAMED = 6  # bounds in one warning
@@ -95,6 +99,7 @@ class Inputs:
     generators: tuple[BuiltGenerator, ...]
     seed: int
     constants: Constants
+    commands: tuple[BuiltGenerator, ...] = ()
 
     @property
     def format(self) -> Format | None:
@@ -122,13 +127,23 @@ class Inputs:
             records = entry.records if (entry := self.known[i].entry) else ()
             return self.known[i].source == SAMPLE, any(r.solver in solvers for r in records), i
 
-        every = range(len(self.known))
+        later = [i for i, known in enumerate(self.known) if self.is_shared(known)]
+        every = [i for i, known in enumerate(self.known) if not self.is_shared(known)]
         again = sorted(heapq.nlargest(MOST_FRESH if hosted else 0, every, key=priority))
         series = partial(Series, share=_RERUNS, patience=Patience.FULL, cost=1 / MOST_FRESH)
         return [
             series(partial(self._known, every), length=len(every), duty=Duty.REQUIRED),
             series(partial(self._known, again), length=len(again), rerun=True),
+            series(partial(self._known, later), length=len(later), share=_TESTS, is_urgent=True),
         ]
+
+    def is_shared(self, known: KnownCase) -> bool:
+        """Whether it is one of many tests, which get only a share of the time."""
+        return self.rules.shares_tests and known.source == TEST and known.entry is None
+
+    def is_invalid_after_all(self, runners: Runners, row: DrawnCase) -> bool:
+        """For a case that has failed. A package's own are validated only then, as few are not."""
+        return row.source in _TRUSTED and not self.validators.ask(runners, [row.case])[0]
 
     def _known(self, indices: Sequence[int], runners: Runners, numbers: range) -> Slots:
         for known in (self.known[indices[number]] for number in numbers):
@@ -152,6 +167,10 @@ class Inputs:
     def full_size(self, runners: Runners, numbers: range) -> Slots:
         """Cases that are likely to be slow, in one shape after another."""
         yield from ()
+
+    def hard(self, runners: Runners, numbers: range) -> Slots:
+        """The same, and any others that its setters made for a solver that is too slow."""
+        yield from self.full_size(runners, numbers)
 
     def beside(self, cases: Sequence[Case], runners: Runners, numbers: range) -> Slots:
         """These cases, each time with one value higher or lower by one."""
@@ -190,7 +209,7 @@ class Inputs:
                     break
             else:
                 ended = reached < stop or stop == END
-        if not self.validators or all(row.source in KNOWN for row in rows):
+        if not self.validators or all(row.source in _UNASKED for row in rows):
             return Drawn(rows, [], reached, walked, ended)
         valid = self.validators.check(runners, [row.case for row in rows])
         rejected = [row for row, is_valid in zip(rows, valid, strict=True) if not is_valid]

@@ -13,7 +13,7 @@ from stress.campaign.inputs.validators import CONTRACT, Validators
 from stress.campaign.workers.runners import Runners
 from stress.corpus import Entry, Record
 from stress.errors import StressError
-from stress.inputs import Case
+from stress.inputs import LARGE_TOKENS, Case
 from stress.inputs.blank_lines import blank_lines
 from stress.problem import Problem
 from stress.programs import BuiltPrograms
@@ -30,8 +30,10 @@ def choose_inputs(
         kind = GeneratorInputs
     elif rules.format:
         kind = DraftInputs if rules.is_doubtful else FormatInputs
-    validators = Validators(programs.validators, crash_rejects=is_package)
-    return kind(rules, known, validators, programs.generators, seed, programs.constants)
+    validators = Validators(programs.validators, is_package, rules.valid_statuses)
+    return kind(
+        rules, known, validators, programs.generators, seed, programs.constants, programs.commands
+    )
 
 
 def gather(
@@ -55,16 +57,21 @@ def gather(
     for case, valid in zip(known, inputs.validators.check(runners, list(known)), strict=True):
         if not (valid or inputs.validators.check(runners.fresh, [case])[0]):
             raise StressError("the validator rejects this sample", CONTRACT, known[case].origin)
-    for item, objection in zip(
-        tests + saved, inputs.objections(runners, tests + saved), strict=True
-    ):
-        if objection is not None:
+    asked = [item for item in tests + saved if not inputs.is_shared(item) or _is_short(item)]
+    objections = dict(zip(map(id, asked), inputs.objections(runners, asked), strict=True))
+    for item in tests + saved:
+        if (objection := objections.get(id(item))) is not None:
             refused.append(StressError(objection, "Give another case.", item.origin))
         elif item.case not in known:
             known[item.case] = item
         elif item.entry:
             known[item.case] = _merged(known[item.case], item)
     return sorted(known.values(), key=_size), refused
+
+
+def _is_short(known: KnownCase) -> bool:
+    """Validating a long test may take seconds, so that waits until a solver fails on it."""
+    return known.case.tokens < LARGE_TOKENS
 
 
 def _size(known: KnownCase) -> tuple[int, int, bytes]:

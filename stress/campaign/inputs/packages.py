@@ -1,19 +1,22 @@
-"""A package's inputs: its tests, its generators and a drafted format, behind its validators.
+"""A package's inputs: its tests, generators, commands and a drafted format, behind its validators.
 
 The draft only helps to make and shrink cases. It need not fit the tests or what the generators
 print, so those stay plain text wherever it would change them.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from stress.campaign.budget.shares import MAIN, Share
+from stress.campaign.budget.shares import MAIN, Patience, Share
 from stress.campaign.inputs.base import Inputs, Shrinking
+from stress.campaign.inputs.commands import Commands
 from stress.campaign.inputs.formats import FormatInputs
 from stress.campaign.inputs.generators import GeneratorInputs
 from stress.campaign.inputs.known import KnownCase
-from stress.campaign.inputs.sources import Slots, Source
+from stress.campaign.inputs.sources import Series, Slots, Source
+from stress.campaign.inputs.walks import EDITED, Walks
 from stress.campaign.questions import Question
 from stress.campaign.result import Voucher
 from stress.campaign.tally import CaseTally
@@ -24,6 +27,9 @@ from stress.generate.bounds import Bound
 from stress.inputs import Case, Format
 
 _FITTING_BYTES = 200_000  # a longer text would take too long to read
+# Its setters know what is hard, so their commands get the most time.
+_COMMANDS, _SCALED, _EDITS = Share("commands", 3), Share("scaled", 1), Share(EDITED, 0.7)
+_COMMAND_COST = 200  # in cheap cases
 
 
 @dataclass(eq=False)
@@ -34,6 +40,13 @@ class PackageInputs(Inputs):
         self._generated = GeneratorInputs(self._plain, *rest) if self.generators else None
         self._drafted = FormatInputs(self.rules, *rest) if self.format else None
         self._makers: list[Inputs] = list(filter(None, [self._generated, self._drafted]))
+        self._commands = Commands(self.commands, self.seed)
+        starts = [known.case.text for known in self.known] if self._may_edit else []
+        self._walks = Walks(starts, self.validators, self.constants.numbers, self.seed)
+
+    @property
+    def _may_edit(self) -> bool:
+        return bool(self.validators) and not self.rules.only_tests
 
     @property
     def free_format(self) -> Format | None:
@@ -41,7 +54,12 @@ class PackageInputs(Inputs):
 
     @property
     def parts(self) -> Sequence[object]:
-        return [self, *(part for maker in self._makers for part in maker.parts)]
+        return [
+            self,
+            self._commands,
+            self._walks,
+            *(part for maker in self._makers for part in maker.parts),
+        ]
 
     def new_sources(self, pool: WorkerPool) -> list[Source]:
         """The generators open the search, as their author knows what is hard."""
@@ -50,11 +68,28 @@ class PackageInputs(Inputs):
         for source in drafted if sources else ():
             if source.share == MAIN:
                 source.share = Share("draft", MAIN.weight)
-        return sources + drafted
+        sources += drafted
+        if self._walks.starts:
+            sources.append(Series(self._walks.cases, share=_EDITS if sources else MAIN))
+        if commands := self._commands:
+            written = Series(
+                commands.as_written,
+                length=math.inf if commands.seeded else len(commands),
+                share=_COMMANDS,
+                patience=Patience.LONG,
+                cost=_COMMAND_COST,
+                is_urgent=True,
+            )
+            sources.append(written)
+        if commands.scalable and self.validators:
+            sources.append(Series(commands.scaled, share=_SCALED, cost=_COMMAND_COST / 10))
+        return sources
 
     def cheap(self, runners: Runners, numbers: range) -> Slots:
-        for maker in self._makers[:1]:
-            yield from maker.cheap(runners, numbers)
+        if self._makers:
+            yield from self._makers[0].cheap(runners, numbers)
+        elif self._walks.starts:
+            yield from self._walks.cases(runners, numbers)
 
     def large(self, runners: Runners, numbers: range) -> Slots:
         for maker in self._makers[-1:]:
@@ -63,6 +98,13 @@ class PackageInputs(Inputs):
     def full_size(self, runners: Runners, numbers: range) -> Slots:
         for maker in self._makers[-1:]:
             yield from maker.full_size(runners, numbers)
+
+    def hard(self, runners: Runners, numbers: range) -> Slots:
+        """The commands' cases take turns with those at full size."""
+        makers = [self._commands.as_written] * bool(self._commands) + [self.full_size]
+        for number in numbers:
+            turn, which = divmod(number, len(makers))
+            yield from makers[which](runners, range(turn, turn + 1))
 
     def smallest(self, runners: Runners, count: int, wanted: Callable[[Case], bool]) -> list[Case]:
         return self._makers[0].smallest(runners, count, wanted) if self._makers else []

@@ -7,7 +7,7 @@ from stress.campaign.faults import crashed
 from stress.campaign.workers.runners import Runners
 from stress.errors import StressError
 from stress.inputs import Case
-from stress.judge import VALID_STATUSES, is_deliberate
+from stress.judge import is_deliberate
 from stress.run import Limits, Outcome, Program, describe_crash
 
 HELPER_LIMITS = Limits(seconds=20, memory_mb=2048)
@@ -23,6 +23,7 @@ class Validators:
 
     programs: tuple[Program, ...]
     crash_rejects: bool  # as the judge of a package takes it
+    statuses: tuple[int, ...]  # by which one accepts
 
     def __bool__(self) -> bool:
         return bool(self.programs)
@@ -45,22 +46,23 @@ class Validators:
             texts = [cases[i].text for i in asked]
             with runners.run_trusted(validator, texts, HELPER_LIMITS) as run:
                 for i, outcome in zip(asked, run, strict=True):
-                    verdicts[i] = _verdict(validator, outcome)
+                    verdicts[i] = self._verdict(validator, outcome)
         return list(map(bool, verdicts)) if self.crash_rejects else verdicts
 
     def _ask_again(self, runners: Runners, case: Case) -> bool:
         """In a fresh process, as the crash may have been the host's doing."""
         validator = self.programs[0]
         outcome = runners.fresh.run_once(validator, case, HELPER_LIMITS)
-        if (verdict := _verdict(validator, outcome)) is None:
+        if (verdict := self._verdict(validator, outcome)) is None:
             raise crashed("validator", validator, case, outcome, f"Mend it. {CONTRACT}")
         return verdict
 
-
-def _verdict(validator: Program, outcome: Outcome) -> bool | None:
-    if outcome.exceeded is not None:
-        cause = f"the validator {validator.name} exceeded its {outcome.exceeded.value} limit"
-        raise StressError(cause, CONTRACT)
-    if outcome.exit in VALID_STATUSES:
-        return True
-    return False if is_deliberate(describe_crash(validator, outcome)) else None
+    def _verdict(self, validator: Program, outcome: Outcome) -> bool | None:
+        if outcome.exceeded is not None:
+            cause = f"the validator {validator.name} exceeded its {outcome.exceeded.value} limit"
+            raise StressError(cause, CONTRACT)
+        if outcome.exit in self.statuses:
+            return True
+        return (
+            False if not outcome.exit or is_deliberate(describe_crash(validator, outcome)) else None
+        )

@@ -107,7 +107,8 @@ class Judge:
         if not self.inputs.validators.check(runners, [case])[0]:
             return False, None
         expected = output_of(self.answers(runners, [case], asking)[0])
-        if expected is not None:
+        is_loose = self.marker.has_loose_answers and self.inputs.known.given(case) is not None
+        if expected is not None and not is_loose:
             self.marker.check_expected(runners, case, expected)
         return True, expected
 

@@ -47,6 +47,7 @@ class Marker:
         self.tokens = TokenComparison.of(rules)
         self.is_unsure = rules.needs_checker  # an output that it objects to may be right
         self.has_one_answer = not (rules.judged_by or rules.builtin_checker or self.is_unsure)
+        self.has_loose_answers = rules.loose_answers
         self.is_known_unique = rules.one_answer
         self.helpers: list[Program] = []  # the last has the last word, and needs no expected output
         self.respaced: set[Program] = set()  # these have passed with unexpected spacing

@@ -34,17 +34,16 @@ class Probe:
     marker: Marker
     reference: BuiltSolver
     solvers: Sequence[BuiltSolver]
+    is_accepted: bool  # by a package, so it gets its whole time limit, and has no size limit
 
-    def check(
-        self, pool: WorkerPool, calibrator: Calibrator, whole: bool, is_accepted: bool
-    ) -> None:
-        """Raises if the reference is broken. One that `is_accepted` gets its whole time limit.
+    def check(self, pool: WorkerPool, calibrator: Calibrator, whole: bool) -> None:
+        """Raises if the reference is broken.
 
         Its size limits are learnt too, but unless `whole` only as far as the saved cases go.
         """
         own, samples = self.reference.limits, self.inputs.known.of(SAMPLE)
         limits = ReferenceLimits(self.reference.only, memory_mb=2 * own.memory_mb)
-        if is_accepted:
+        if self.is_accepted:
             limits = replace(limits, patience=max(limits.patience, own.seconds))
         calibrator.limit_reference(limits)
         startup, silent, crash = pool.call(self._run_smallest)
@@ -72,7 +71,7 @@ class Probe:
         longer. A slow one is not, so the time that it took sets how long those are waited for.
         """
         limits, point = calibrator.current.reference, point_of(case)
-        if case.format is None or self.inputs.free_format is None:
+        if case.format is None or self.inputs.free_format is None or self.is_accepted:
             return True
         if not limits.starts_slowly and not (limits.probed and is_at_least(limits.probed, point)):
             wait = limits.wait(case.tokens, _PATIENCE)
@@ -86,8 +85,8 @@ class Probe:
     def _learn_limits(self, pool: WorkerPool, calibrator: Calibrator, up_to: Point | None) -> bool:
         """Grow each coordinate as far as this. Returns whether the reference printed anything."""
         limits, fmt = calibrator.current.reference, self.inputs.free_format
-        if fmt is None or up_to == ():
-            return False
+        if fmt is None or up_to == () or self.is_accepted:
+            return self.is_accepted
         lengths, magnitude = largest(fmt)
         full = (*lengths, math.prod(lengths) if len(lengths) > 1 else 0, magnitude)
         wanted, done = up_to or full, limits.probed or (0,) * len(full)

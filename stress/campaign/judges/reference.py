@@ -58,7 +58,8 @@ class ReferenceJudge(Judge):
 
     @cached_property
     def _probe(self) -> Probe:
-        return Probe(self.inputs, self.marker, self.reference, self.solvers)
+        is_accepted = self.reference.solver.path.resolve() in self.accepted
+        return Probe(self.inputs, self.marker, self.reference, self.solvers, is_accepted)
 
     def _ask(self, runners: Runners, cases: Sequence[Case], asking: Asking) -> list[Expected]:
         limits = runners.calibration.reference
@@ -111,7 +112,7 @@ class ReferenceJudge(Judge):
         self, pool: WorkerPool, calibrator: Calibrator, tell: Listener, whole: bool
     ) -> None:
         tell(Working(f"probing {self.reference.name}"))
-        self._probe.check(pool, calibrator, whole, is_accepted=bool(self.accepted))
+        self._probe.check(pool, calibrator, whole)
         known = self.inputs.known
         given = [i for i, k in enumerate(known) if k.source == SAVED and k.expected is not None]
         for i, answer in pool.call(self.corrections, given).items() if given else ():

@@ -182,8 +182,11 @@ class _Batch:
         chosen, cases, expected, outcomes = self._among(runs)
         program = contestant.solver.program
         failures = self._judge.marker.failures(runners, program, cases, expected, outcomes)
-        if run := next(filter(None, (self._news(contestant, run) for run in failures)), None):
-            self._suspect(runners, contestant.solver, run._replace(offset=chosen[run.offset]))
+        for run in filter(None, (self._news(contestant, run) for run in failures)):
+            i = chosen[run.offset]
+            if not self._judge.inputs.is_invalid_after_all(runners, self._drawn.valid[i]):
+                self._suspect(runners, contestant.solver, run._replace(offset=i))
+                return
 
     def _news(self, contestant: Contestant, run: FailedRun) -> FailedRun | None:
         if run.failure in contestant.known:

@@ -21,6 +21,11 @@ class Contestant:
     # Those that have raised questions. Another is news only if its own weigh less than this.
     questioned: Mapping[Failure, float] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, solver: BuiltSolver) -> "Contestant":
+        may_be_slow = "TLE" in solver.solver.tolerated and not solver.expect
+        return cls(solver, solver.limits, not solver.expect, frozenset([TIMEOUT] * may_be_slow))
+
     def is_news(self, failure: Failure) -> bool:
         return failure not in self.known and failure not in self.questioned
 

@@ -119,12 +119,17 @@ class WorkerPool:
     ) -> R | None:
         """The same, but None if it takes longer. Its worker is then replaced."""
         time = Countdown(seconds)
-        self.submit(Task(self._calibrator.current, function, arguments))
+        self.start(function, *arguments)
         while not time.is_over:
             for _task, result in self.collect(min(time.left, POLL_SECONDS)):
                 return cast(R, result)
         self.abort()
         return None
+
+    def start(self, function: Callable[..., object], *arguments: object) -> Task:
+        """Give it to an idle worker. `collect` brings its result."""
+        self.submit(task := Task(self._calibrator.current, function, arguments))
+        return task
 
     def map(
         self, function: Callable[..., R], calls: Iterable[tuple[Any, ...]]

@@ -1,17 +1,36 @@
-"""Reading a package's files. No path may lead outside it."""
+"""Reading a package's files. No path may lead outside it, or outside its repository."""
 
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from stress.errors import StressError
 from stress.inputs import read_text
+from stress.problem.packages.tex import markdown_of
+from stress.text import counted
 
-_MOST_SETTINGS_BYTES = 1 << 20
+_MOST_SETTINGS_BYTES = 8 << 20
+_REPOSITORY_MARKS = (".git", ".hg", "contest.yaml", "problems.yaml")
+_YAML_FORMS = (":null", ":merge")  # all that is left of its types where values stay text
+
+
+def with_constants(text: str, constants: Mapping[str, str]) -> str:
+    return re.sub(r"\{\{([\w.]+)\}\}", lambda found: constants.get(found[1], found[0]), text)
+
+
+def not_made(reasons: Mapping[str, str]) -> Iterator[str]:
+    """From the reason for each test's name, one gap for each reason."""
+    for why in dict.fromkeys(reasons.values()):
+        first, *others = (name for name in reasons if reasons[name] == why)
+        tests = (
+            f"{first} and {counted(len(others), 'other test')} were" if others else f"{first} was"
+        )
+        yield f"{tests} not made: {why}"
 
 
 @dataclass(frozen=True)
@@ -45,19 +64,43 @@ class Settings:
             raise StressError(f"`{key}` must be a list of words", "Correct it.", self.place)
         return list(map(str, value))
 
+    def ignored(self, known: Collection[str]) -> Iterator[str]:
+        """A gap for each other key."""
+        for key in self.values:
+            if key not in known:
+                yield f"`{key}` in {Path(self.place).name} is not supported, and was ignored"
+
 
 @dataclass(frozen=True)
 class Folder:
     root: Path
 
+    @cached_property
+    def _real(self) -> Path:
+        return Path(os.path.realpath(self.root))
+
+    @cached_property
+    def _repository(self) -> Path:
+        above = (self._real, *self._real.parents)
+        marked = (at for at in above if any((at / name).exists() for name in _REPOSITORY_MARKS))
+        return next(marked, self._real)
+
     def inside(self, path: Path | str) -> Path:
         """A path from the root. If it is a folder, the same holds for all that is in it."""
-        whole, real_root = self.root / path, os.path.realpath(self.root)
+        whole = self.root / path
         for each in (whole, *(whole.rglob("*") if os.path.isdir(whole) else ())):
-            if not Path(os.path.realpath(each)).is_relative_to(real_root):
-                remedy = "Put a copy of the file inside the package."
-                raise StressError("this path leads outside the package", remedy, str(each))
+            if not self._may_reach(Path(os.path.realpath(each))):
+                cause = "this path leads outside the package and its repository"
+                raise StressError(cause, "Put a copy of the file inside the package.", str(each))
         return whole
+
+    def _may_reach(self, real: Path) -> bool:
+        """Setters share headers between their packages. Hidden files are never such."""
+        if real.is_relative_to(self._real):
+            return True
+        return real.is_relative_to(self._repository) and not any(
+            part.startswith(".") for part in real.relative_to(self._repository).parts
+        )
 
     def file(self, path: Path | str) -> Path | None:
         return whole if os.path.isfile(whole := self.inside(path)) else None
@@ -67,9 +110,17 @@ class Folder:
         found = (p for name in folders for p in sorted((self.root / name).glob("[!.]*")))
         return [path.relative_to(self.root) for path in found if path.name != "__pycache__"]
 
-    def settings(self, path: Path | str) -> Settings:
-        """Empty if there is no such file."""
+    def settings(
+        self, path: Path | str, constants: Mapping[str, str] | None = None, as_text: bool = False
+    ) -> Settings:
+        """Empty if there is no such file. `as_text`: words such as `01` and `no` stay words."""
         import yaml
+
+        class TextLoader(yaml.SafeLoader):
+            yaml_implicit_resolvers = {  # noqa: RUF012
+                first: [pair for pair in pairs if pair[0].endswith(_YAML_FORMS)]
+                for first, pairs in yaml.SafeLoader.yaml_implicit_resolvers.items()
+            }
 
         place = str(self.root / path)
         if (file := self.file(path)) is None:
@@ -77,7 +128,8 @@ class Folder:
         if file.stat().st_size > _MOST_SETTINGS_BYTES:
             raise StressError("this is too large for a file of settings", "Check it.", place)
         try:
-            values = yaml.safe_load(read_text(file)) or {}
+            text = with_constants(read_text(file), constants or {})
+            values = yaml.load(text, TextLoader if as_text else yaml.SafeLoader) or {}
         except (yaml.YAMLError, RecursionError, ValueError) as error:
             mark = getattr(error, "problem_mark", None)
             cause = f"this is not valid YAML: {getattr(error, 'problem', error)}"
@@ -88,7 +140,7 @@ class Folder:
         return Settings(values, place)
 
     def statement(self, *paths: Path | str) -> str:
-        """The first of these that exists, with LaTeX's sections as Markdown's headings."""
-        text = next((read_text(file) for file in map(self.file, paths) if file), "")
-        text = re.sub(r"\\(?:sub)?section\*?\{([^{}]*)\}", r"\n## \1\n", text)
-        return re.sub(r"(?m)^%.*", "", re.sub(r"\\[()]", "$", text))
+        """The first of these that exists, as Markdown."""
+        file = next(filter(None, map(self.file, paths)), None)
+        text = read_text(file) if file else ""
+        return markdown_of(text) if file and file.suffix == ".tex" else text

@@ -9,6 +9,7 @@ from stress.options import CheckerStyle
 from stress.problem.model import (
     FAILING_VERDICTS,
     BuildRules,
+    Dialect,
     Generator,
     InputRules,
     Layout,
@@ -20,7 +21,23 @@ from stress.problem.model import (
     Test,
     Validator,
 )
-from stress.problem.packages.folder import Folder
+from stress.problem.packages.folder import Folder, Settings
+
+_KEYS = {
+    *("title", "externalLink", "authors", "timeLimitMs", "memoryLimitMb", "isSpecialJudge"),
+    *("outputOnly", "codes"),
+}
+_DIALECTS = {
+    **{f"cpp{year}": Dialect("cpp", (f"gnu++{year}",)) for year in (14, 17, 20)},
+    **{f"c{year}": Dialect("c", (f"gnu{year}",)) for year in (99, 11)},
+    "cpp23": Dialect("cpp", ("gnu++2b",)),
+    "python3": Dialect("python"),
+    "pypy3": Dialect("pypy"),
+    "nodejs": Dialect("javascript"),
+    "golang": Dialect("go"),
+    "rust2021": Dialect("rust"),
+}
+_USUAL_CPP = Dialect("cpp", ("gnu++2b", "gnu++17"))  # an older compiler has only the second
 
 
 def load(root: Path) -> Problem:
@@ -42,13 +59,17 @@ def load(root: Path) -> Problem:
         output=OutputRules(
             checker=checker,
             checker_style=CheckerStyle.TESTLIB,
+            exact=checker is None and not is_special,
             many_answers="isSpecialJudge: true" if is_special else "",
         ),
         limits=LimitRules(
             time_limit=(settings.number("timeLimitMs") or 1000 * LimitRules.time_limit) / 1000,
             memory_limit=settings.number("memoryLimitMb") or LimitRules.memory_limit,
         ),
-        build=BuildRules(judge=judge_of(" ".join(settings.words("externalLink")))),
+        build=BuildRules(
+            judge=judge_of(" ".join(settings.words("externalLink"))),
+            dialects=tuple(_dialects(settings.table("codes"), files)),
+        ),
         title=str(title) if isinstance(title, str | int) else "",
         solvers=(
             *(Solver(path.name, path) for path in named("correct")),
@@ -60,8 +81,17 @@ def load(root: Path) -> Problem:
             tests,
             tuple(map(Validator, filter(None, [folder.file("validator.cpp")]))),
             statement=folder.statement("description.md"),
+            gaps=tuple(settings.ignored(_KEYS)),
         ),
     )
+
+
+def _dialects(codes: Settings, files: list[Path]) -> Iterator[tuple[Path, Dialect]]:
+    for path in files:
+        if code := "".join(codes.words(path.name)):
+            yield path.resolve(), _DIALECTS.get(code, Dialect(code))
+        elif path.suffix == ".cpp":
+            yield path.resolve(), _USUAL_CPP
 
 
 def _tests(folder: Folder, files: list[Path]) -> Iterator[Test]:

@@ -14,7 +14,7 @@ from types import ModuleType
 
 from stress.errors import StressError
 from stress.problem import Recipe
-from stress.run.languages.toolchain import Toolchain
+from stress.run.languages.toolchain import MissingToolError, Toolchain
 from stress.run.outcome import Crash
 from stress.run.program import BuildSettings, Program, SourceFile
 from stress.run.snapshot import digest, fingerprint, take_snapshot
@@ -157,7 +157,13 @@ LANGUAGES = {
 
 
 def language_of(source: SourceFile, settings: BuildSettings) -> Language:
-    """Choose by the extension, the user's recipes first. Any other file must be an executable."""
+    """By its package's word, or by its extension. Any other file must be an executable."""
+    if name := settings.dialect(source).language:
+        if (recipe := settings.recipe(name)).run:
+            return replace(EXECUTABLE, recipe=recipe)
+        if name not in LANGUAGES:
+            raise MissingToolError(f"there is no way to run {name} here", "", source.name)
+        return LANGUAGES[name]
     suffix = source.path.suffix
     suffix = suffix if suffix in CPP.suffixes else suffix.lower()  # .C is not .c
     for recipe in settings.recipes:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from stress.errors import StressError
+from stress.problem import Dialect
 from stress.run.cache import cached
 from stress.run.languages import CPP, JAVA, LANGUAGES, C
 from stress.run.languages.toolchain import run_compiler, tool_identity
@@ -18,6 +19,8 @@ from stress.run.program import BuildSettings
 
 _MAIN_NAMES = ("__main__", "main", "Main")
 _ENTRY = "stress-entry"
+_HEADERS = (".h", ".hpp", ".pyc")
+_MOST_DATA_BYTES = 8 << 20
 _JAVA_MAIN = re.compile(rb"static\s+(?:public\s+)?void\s+main\s*\(")
 _JAVA_PACKAGE = re.compile(rb"(?m)^\s*package\s+([\w.]+)")
 
@@ -27,7 +30,7 @@ def main_file(name: str, path: Path, settings: BuildSettings) -> Path:
         return _from_grammar(name, path, settings)
     files = sorted(file for file in path.rglob("[!.]*") if file.is_file())
 
-    def built(make: Callable[[Path], object], *tools: str) -> Path:
+    def built(make: Callable[[Path], object], tool: str = "", *flags: str) -> Path:
         def in_copy(draft: Path) -> None:
             for file in files:
                 (copy := draft / file.relative_to(path)).parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +39,9 @@ def main_file(name: str, path: Path, settings: BuildSettings) -> Path:
             make(draft)
 
         contents = [(str(file.relative_to(path)), file.read_bytes()) for file in files]
-        return cached(settings, (contents, *map(tool_identity, tools), settings.cflags), in_copy)
+        return cached(
+            settings, (contents, tool and tool_identity(tool), flags, settings.cflags), in_copy
+        )
 
     if (path / "build").is_file() or (path / "run").is_file():
         folder = built(lambda at: (at / "build").exists() and run_compiler(["./build"], at, name))
@@ -48,9 +53,13 @@ def main_file(name: str, path: Path, settings: BuildSettings) -> Path:
     if len(sources) == 1:
         return sources[0]
     if sources and suffixes <= {*C.suffixes, *CPP.suffixes}:
-        compiler = (C if suffixes == {*C.suffixes} else CPP).find_tool(settings, name)
-        command = [compiler, "-O2", "-w", *(f"./{n}" for n in names), *settings.cflags, "-lm"]
-        return built(lambda at: run_compiler([*command, "-o", _ENTRY], at, name), compiler) / _ENTRY
+        is_c, judge = suffixes == {*C.suffixes}, settings.online_judge
+        compiler = (C if is_c else CPP).find_tool(settings, name)
+        stated = dict(settings.dialects).get(path.resolve(), Dialect()).standards
+        standard = (stated or (judge.c_standards if is_c else judge.cpp_standards))[0]
+        command = [compiler, "-O2", "-w", f"-std={standard}", "-I.", *(f"./{n}" for n in names)]
+        command += *settings.cflags, "-lm", "-o", _ENTRY
+        return built(lambda at: run_compiler(command, at, name), compiler, standard) / _ENTRY
     if suffixes == {*JAVA.suffixes}:
         sources = [file for file in sources if _JAVA_MAIN.search(file.read_bytes())]
     mains = [file for file in sources if file.stem in _MAIN_NAMES or len(sources) == 1]
@@ -65,6 +74,14 @@ def main_file(name: str, path: Path, settings: BuildSettings) -> Path:
     package = b"".join(found + b"." for found in _JAVA_PACKAGE.findall(mains[0].read_bytes())[:1])
     java = [str(Path(javac).with_name("java")), "-Xss256m", "-XX:+UseSerialGC", "-cp", str(classes)]
     return _starter([*java, package.decode() + mains[0].stem], settings)
+
+
+def data_files(folder: Path) -> tuple[tuple[str, bytes], ...]:
+    """What a program that is a folder expects to find where it runs: all but its sources."""
+    code = {*_HEADERS, *(end for language in LANGUAGES.values() for end in language.suffixes)}
+    files = (file for file in sorted(folder.rglob("[!.]*")) if file.is_file())
+    data = [f for f in files if f.suffix not in code and f.stat().st_size < _MOST_DATA_BYTES]
+    return tuple((str(file.relative_to(folder)), file.read_bytes()) for file in data)
 
 
 def _starter(command: Sequence[str], settings: BuildSettings) -> Path:

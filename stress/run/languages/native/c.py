@@ -45,6 +45,8 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
         raise no_main(source.name)
     origin, flags = source.origin, _flags(language.name, settings)
     standards = judge.cpp_standards if language.name == "cpp" else judge.c_standards
+    if stated := settings.dialect(source).standards:
+        standards, flags = stated, _flags(language.name, settings, stated[0])
     replaced_flags = settings.recipe(language.name).flags
     if replaced_flags is not None or any(flag.startswith("-std=") for flag in settings.cflags):
         standards = standards[:1]
@@ -100,11 +102,12 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
     return program
 
 
-def _flags(language: str, settings: BuildSettings) -> tuple[str, ...]:
+def _flags(language: str, settings: BuildSettings, standard: str = "") -> tuple[str, ...]:
     judge, judged = settings.online_judge, settings.recipe(language).flags
     if judged is None:
         standards = judge.cpp_standards if language == "cpp" else judge.c_standards
-        judged = ("-O2", "-Wall", "-lm", "-static", f"-std={standards[0]}", *judge.c_flags)
+        judged = ("-O2", "-Wall", "-lm", "-static", f"-std={standard or standards[0]}")
+        judged += judge.c_flags
     checks = sanitizers.FLAGS if settings.sanitize else ()
     flags = (*["-DONLINE_JUDGE"] * bool(judge.online_judge), *judged, *checks, *settings.cflags)
     flags += sanitizers.LIGHT_FLAGS if settings.check else ()

@@ -23,6 +23,7 @@ _FOLDER, _FILES, _BINARY = "headers", "files.json", f"{HEADER}.gch"
 _WANTED, _BEGUN = "wanted.sh", "begun.sh"
 _MOST_BYTES, _USUAL_BYTES = 1 << 30, 120 << 20  # of all of them, and of one
 _LONGEST_SECONDS = 120
+_RECENT = 5  # seconds, within which a script is that of the build just done
 # A rename that fails shows that another command has taken the script.
 _MAKE_EACH = f'for at; do mv "$at/{_WANTED}" "$at/{_BEGUN}" && nice -n 19 sh "$at/{_BEGUN}"; done &'
 
@@ -80,8 +81,11 @@ class PrecompiledHeader:
         return self._home / name_for(list(stamps))
 
 
-def make_wanted(settings: BuildSettings) -> None:
-    """Begin to make them, in place of those that have lain unused the longest. It does not wait."""
+def make_wanted(settings: BuildSettings, wait: bool = False) -> None:
+    """Begin to make them, in place of those that have lain unused the longest.
+
+    With `wait`, only the latest is made, and at once.
+    """
     root = root_of(settings) / _FOLDER
     with suppress(OSError):
         wanted = sorted((path.parent for path in root.glob(f"*/*/{_WANTED}")), key=os.path.getmtime)
@@ -90,8 +94,11 @@ def make_wanted(settings: BuildSettings) -> None:
         if wanted and shutil.disk_usage(root).free > 2 * _MOST_BYTES:
             wanted = [folder for folder in wanted if (folder / _WANTED).exists()]
             _evict(root, _MOST_BYTES - _USUAL_BYTES * len(wanted))
-            command = [system.SHELL, "-c", _MAKE_EACH, "sh", *map(str, wanted)]
-            system.start_detached(command)
+            if wait and time.time() - (latest := wanted[-1] / _WANTED).stat().st_mtime < _RECENT:
+                script = latest.rename(latest.with_name(_BEGUN))
+                system.run_tethered([system.SHELL, str(script)], root, {}, 2 * _LONGEST_SECONDS)
+            elif not wait:
+                system.start_detached([system.SHELL, "-c", _MAKE_EACH, "sh", *map(str, wanted)])
 
 
 def _evict(root: Path, room: int) -> None:

@@ -38,8 +38,8 @@ _HINTS = {
 }
 
 
-def build(_language: Language, source: SourceFile, settings: BuildSettings) -> Program:
-    asks_for_pypy = source.path.suffix == ".pypy" or bool(re.match(rb"#!.*pypy", source.content))
+def build(language: Language, source: SourceFile, settings: BuildSettings) -> Program:
+    asks_for_pypy = language is PYPY or bool(re.match(rb"#!.*pypy", source.content))
     judge = settings.online_judge
     if judge.has_only_pypy and source.origin.is_submitted and not settings.recipe("python").tool:
         may_run = any(map(shutil.which, PYPY.toolchain.tools))
