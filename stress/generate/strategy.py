@@ -66,7 +66,7 @@ class _Drawn(Numbering):
         shape = _SHAPES[seed % len(_SHAPES)]
         return graphs.edges(Dice(Random(seed)), graph, nodes, count, shape, seed % 3 > 0)
 
-    def retries(self) -> bool:
+    def retries(self, rows: int = 1) -> bool:
         self._retries -= 1
         return self._retries > 0
 

@@ -30,7 +30,11 @@ def result_lines(target: Target, result: CampaignResult, paint: Paint = unpainte
         lines.append(f"{verdict} {spent}" if len(result.solvers) == 1 else verdict)
     for solver in () if result.interrupted else result.missed:
         is_any = solver.expect.issuperset(FAILING_VERDICTS)
-        declared = "any verdict" if is_any else " or ".join(sorted(solver.expect))
+        declared = (
+            "any verdict"
+            if is_any
+            else " or ".join(sorted(solver.expect - {"OLE"} or solver.expect))
+        )
         missed = f"✗ {solver.name}: its declared fault ({declared}) was not caught"
         lines.append(paint(missed, "red", bold=True))
     faults = (printable(f"✗ {name} {fault}") for name, fault in result.faults.items())

@@ -99,7 +99,7 @@ def resolve(
             problem, solvers = lined_up(problem, stated, solvers, command, "ref" in options)
         else:
             solvers = solvers or runnable(problem, note)
-        if not solvers and command != "gen" and "mutants" not in options:
+        if not (solvers or problem.package) and command != "gen" and "mutants" not in options:
             remedy = f"Name it after the problem, or list it under [[solvers]] in {FILE_NAME}."
             if word is None:
                 remedy = f"Name it before the flags: {EXAMPLE}"

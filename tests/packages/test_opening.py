@@ -1,10 +1,13 @@
 """A package as a problem."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import stress
-from stress.judge import TokenComparison
 from stress.problem.packages import load_package
+from stress.target.package import archives
 from tests.interactive.programs import KATTIS as GUESS_VALIDATOR
 from tests.interactive.programs import SOLVERS
 from tests.packages.examples import (
@@ -78,7 +81,7 @@ def test_lines_up_to_the_end_are_drafted_and_a_grammar_validates_them(make):
 
 
 def test_a_range_that_no_validator_bounds_stays_as_the_tests_show_it(make):
-    shell = make(**{"input_validators/check.py": "assert 1 <= int(input()) <= 500"})
+    shell = make(**{"input_validators/check.py": "assert 1 <= int(input()) <= 500\nexit(42)"})
     assert shell("gen p --json").json["format"] == "n:1..500; a[n]:-3..9"
 
 
@@ -112,14 +115,16 @@ def test_programs_may_be_folders_and_a_missing_language_is_named(make):
     verdicts = {row["name"]: row["verdict"] for row in run.json["submissions"]}
     assert [verdicts[f"accepted/{name}"] for name in ("c", "py", "java")] == ["OK"] * 3
     assert verdicts["wrong_answer/first.py"] == "WA"
-    assert "skipped accepted/old.cob: there is no way to run .cob files" in run.err
+    assert run.json["warnings"] == [
+        "accepted/old.cob was skipped: there is no way to run .cob files here"
+    ]
 
 
 def test_an_interactive_package(make):
     files = {
         "problem.yaml": "validation: custom interactive\nlimits: {time_limit: 9}",
         "output_validators/game/game.py": GUESS_VALIDATOR,
-        "input_validators/v.py": "n, x = map(int, input().split())\nassert 1 <= x <= n <= 99",
+        "input_validators/v.py": "n, x = map(int, input().split())\nexit(43 - (1 <= x <= n <= 99))",
         "submissions/accepted/a.py": SOLVERS["py"].replace("LOW", "0"),
         "submissions/wrong_answer/b.py": SOLVERS["py"].replace("LOW", "1"),
         "data/secret/1.in": "9 4\n",
@@ -140,37 +145,18 @@ def test_a_group_passes_its_arguments_to_the_validators(make):
     assert list(make(**files)("tests p --json").json["invalid"]) == ["sample/1"]
 
 
-@pytest.mark.parametrize(
-    ("flags", "got", "right"),
-    [
-        ("[]", "YES 1000", True),
-        ("[case_sensitive]", "YES 1000", False),
-        ("[space_change_sensitive]", "yes  1000", False),
-        ("[float_tolerance, 0.01]", "yes 1005", True),
-        ("[float_absolute_tolerance, 0.01]", "yes 1005", False),
-        ("[float_relative_tolerance, 0.01]", "yes 1005", True),
-    ],
-)
-def test_the_default_output_validator(make, flags, got, right):
-    problem = loaded(make(**{"data/test_group.yaml": f"output_validator_args: {flags}"}))
-    assert TokenComparison.of(problem.output).matches(got.encode(), b"yes 1000") is right
-
-
-def test_submissions_yaml_changes_what_is_expected(make):
-    rules = "mixed/{a,b}.py: {required: [TLE]}\nmixed/c*: {permitted: [AC]}"
-    files = {f"submissions/mixed/{name}.py": RIGHT for name in "abcd"}
-    problem = loaded(make(**files, **{"submissions/submissions.yaml": rules}))
-    mixed = {s.name[6]: set(s.expect) for s in problem.solvers if s.name.startswith("mixed")}
-    assert mixed == {"a": {"TLE"}, "b": {"TLE"}, "c": set()}
-    assert "mixed/d.py" in problem.package.notes[0]
-
-
 ENTITY = '<!DOCTYPE p [<!ENTITY e "e">]><problem>&e;</problem>'
 REFUSED = {
     "multi-pass": (KATTIS, "problem.yaml", "type: multi-pass"),
     "not valid YAML": (KATTIS, "problem.yaml", "name: !!python/name:os.getcwd"),
     "must hold keys": (KATTIS, "problem.yaml", "- a list"),
     "`time_limit` must be a number": (KATTIS, "problem.yaml", "limits: {time_limit: soon}"),
+    "pass arguments": (KATTIS, "data/secret/1.yaml", "args: [x]"),
+    "no argument `odd`": (KATTIS, "data/test_group.yaml", "output_validator_args: [odd]"),
+    "lacks its output validator": (KATTIS, "problem.yaml", "validation: custom"),
+    "may hold only AC": (KATTIS, "submissions/submissions.yaml", "accepted: {permitted: [OK]}"),
+    "`count` must be": (KATTIS, "generators/generators.yaml", "data: {a: {in: x, count: many}}"),
+    "holds itself": (KATTIS, "generators/generators.yaml", "data: &all {secret: {data: *all}}"),
     "declares entities": (POLYGON, "problem.xml", ENTITY),
     "no testset": (POLYGON, "problem.xml", "<problem/>"),
     "leads outside": (
@@ -195,6 +181,27 @@ def test_a_link_may_not_lead_outside(make):
     (shell.folder / "p/data/secret/4.in").symlink_to(shell.write("elsewhere.in", "1\n1\n"))
     with pytest.raises(stress.StressError, match="leads outside"):
         loaded(shell)
+
+
+def test_a_link_may_lead_to_a_file_of_its_repository_that_is_not_hidden(make):
+    shell = make()
+    shell.write(".git/config", "")
+    (shell.folder / "p/input_validators/shared.py").symlink_to(shell.write("lib/shared.py", ""))
+    assert len(loaded(shell).package.validators) == 2
+    (shell.folder / "p/data/secret/4.in").symlink_to(shell.folder / ".git/config")
+    with pytest.raises(stress.StressError, match="leads outside"):
+        loaded(shell)
+
+
+def test_a_zip_is_opened_and_one_that_is_damaged_or_too_large_is_not(make, monkeypatch):
+    shell = make()
+    archive = Path(shutil.make_archive(shell.folder / "tallest", "zip", shell.folder, "p"))
+    assert shell("tests tallest.zip --json").json["missed"] == ["wrong_answer/zero.py"]
+    with pytest.raises(stress.StressError, match=r"cannot be unpacked.*\nUnpack it"):
+        archives.unpacked(shell.write("broken.kpp", "PK"))
+    monkeypatch.setattr(archives, "_MOST_MB", 0)
+    with pytest.raises(stress.StressError, match="holds over 0 MB"):
+        archives.unpacked(shutil.copy(archive, shell.folder / "large.zip"))
 
 
 def test_of_two_accepted_solutions_either_may_be_wrong(make):

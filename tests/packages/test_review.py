@@ -1,10 +1,17 @@
 """`stress tests`: judging a set of tests, and writing what it lacks."""
 
+import errno
+import os
+import pty
 import re
 import shutil
+import signal
+from pathlib import Path
 
 import pytest
 
+import stress
+from stress.problem.template import write_new
 from tests.packages.examples import (
     KATTIS,
     KATTIS_LEGACY,
@@ -87,6 +94,47 @@ def test_the_written_tests_close_the_gaps(make, files, stem, suffixes):
     assert len(second.json["tests"]) == len(first.json["tests"]) + len(first.json["written"])
 
 
+def test_ctrl_c_shows_the_table_and_writes_the_tests_that_were_found(make):
+    shell = make(**{"submissions/wrong_answer/never.py": RIGHT + "# never"})
+    terminal, theirs = pty.openpty()
+    live = os.environ | {"TERM": "xterm", "NO_COLOR": ""}
+    with shell.start("tests p --time 600 --out new", stderr=theirs, env=live) as process:
+        shown = b""
+        while not re.search(rb"failure of wrong_answer/zero.*searching", shown, re.DOTALL):
+            shown += os.read(terminal, 4096)
+        process.send_signal(signal.SIGINT)
+        out, _ = process.communicate(timeout=60)
+    assert process.returncode == 130
+    assert re.search(r"wrong_answer/first.py +WA +W\.W", out)
+    assert "interrupted" in out
+    assert (shell.folder / "new/data/secret/stress_01.ans").read_text() == "-1\n"
+
+
+def test_a_full_disk_leaves_no_part_of_a_test(tmp_path, monkeypatch):
+    def write_some(path, data, write=Path.write_bytes):
+        write(path, data[:2])
+        if data[2:]:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_some)
+    with pytest.raises(stress.StressError, match=r"cannot write .*1.in: No space"):
+        write_new({tmp_path / "1.ans": "1\n", tmp_path / "1.in": "1 2 3\n"})
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_test_is_validated_once_until_a_program_changes(make):
+    shell = make(**{"data/secret/2.in": "1\n-77\n"})
+    log = shell.folder / "log"
+    noting = f"print(a, file=open({str(log)!r}, 'a'))\n"
+    validator = READ + noting + "exit(42)"
+    counts = []
+    for text in (validator, validator, validator + " # changed"):
+        shell.write("p/input_validators/check.py", text)
+        shell("tests p --input 'n:1..9; a[n]:-99..99'")
+        counts.append(log.read_text().count("[-77]"))
+    assert counts == [1, 1, 2]
+
+
 def test_no_test_is_written_that_an_accepted_submission_fails(make):
     shell = make(**{"submissions/accepted/sorts.py": READ + "print(max(0, *a))"})
     result = shell(f"tests p --out new {QUICK}").json
@@ -142,5 +190,7 @@ def test_what_it_cannot_work_with_is_refused(make):
     shell("tests p").refused("this problem has no test")
     shell.write("p/data/secret/1.in", "1\r\n5\r\n")
     shell.write("p/input_validators/strict.py", "assert b'\\r' not in open(0, 'rb').read()")
-    shell("tests p").refused("no test is valid", "CRLF")
+    run = shell("tests p")
+    assert run.status == 1
+    assert "✗ secret/1 is invalid, and was not run: strict.py rejects it: it has CRLF" in run.out
     shell("tests p --out p/problem.yaml").refused("--out takes one folder")

@@ -28,6 +28,7 @@ from stress.text import one_line_excerpt
 
 _SLACK = 1.25  # on a host's time limit that has raised a false alarm
 _FLAKY_RUNS, _MOST_FLAKY_RUNS = 8, 200  # times the runs that a saved flaky failure needed
+_FEW_RUNS = 4  # with time for no more than these, shrinking comes to nothing
 _LIMITS = frozenset({TIMEOUT, Failure(Verdict.MLE)})  # these are slow to shrink
 
 
@@ -99,7 +100,8 @@ class FindingTracker:
         options, is_limit = self._options, suspect.run.failure in _LIMITS
         if options.brief_shrink is None or not (suspect.solver.expect or is_limit):
             return options.shrink_time
-        return 0 if suspect.solver.expect and is_limit else options.brief_shrink
+        is_slow = is_limit or _FEW_RUNS * suspect.run.outcome.cpu > options.brief_shrink
+        return 0 if suspect.solver.expect and is_slow else options.brief_shrink
 
     def report_as_found(self, suspect: Suspect) -> None:
         """A declared fault that a fresh process has shown."""
@@ -142,13 +144,13 @@ class FindingTracker:
                 return True
             if first or not may_defer:
                 confirmed = minimizer.run()
-            if confirmed is not None:
+            if confirmed and not (solver.expect and self._options.brief_shrink is not None):
                 bench.judge.check_steady(bench.pool, confirmed.run)
                 confirmed = confirm.count_failures(
                     bench.pool, bench.judge.marker, solver, confirmed
                 )
-            elif bench.calibrator.current.distrust == distrust:  # or the reference was the cause
-                self._dismiss(minimizer.suspect)
+            elif not confirmed and bench.calibrator.current.distrust == distrust:
+                self._dismiss(minimizer.suspect)  # or else the reference was the cause
             self._conclude(minimizer, confirmed)
         except KeyboardInterrupt:
             bench.pool.abort()

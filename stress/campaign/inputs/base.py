@@ -28,7 +28,7 @@ from stress.campaign.workers.runners import Runners
 from stress.errors import StressError
 from stress.generate import END, LARGE, Constants
 from stress.generate.bounds import Bound, Reach, bounds_of, reach_of
-from stress.inputs import Case, Format
+from stress.inputs import LARGE_TOKENS, Case, Format
 from stress.problem import InputRules
 from stress.programs import BuiltGenerator
 from stress.shrink import Hints, shrink_text
@@ -41,6 +41,7 @@ MOST_REJECTED = 20_000  # positions in a row without a valid case, before we giv
 _RERUNS, _TESTS = Share("reruns", 1), Share("tests", 3)
 _TRUSTED = (TEST, COMMAND)
 _UNASKED = {*KNOWN, *_TRUSTED, EDITED}  # the last are valid already
+_FEW_TESTS = 8
 _MOST_BYTES = 4 << 20  # in one batch, past its first case
 _MOSTLY = 0.9  # of the cases
 _MOST_NAMED = 6  # bounds in one warning
@@ -127,8 +128,8 @@ class Inputs:
             records = entry.records if (entry := self.known[i].entry) else ()
             return self.known[i].source == SAMPLE, any(r.solver in solvers for r in records), i
 
-        later = [i for i, known in enumerate(self.known) if self.is_shared(known)]
-        every = [i for i, known in enumerate(self.known) if not self.is_shared(known)]
+        later = self._shared_tests()
+        every = sorted(set(range(len(self.known))).difference(later))
         again = sorted(heapq.nlargest(MOST_FRESH if hosted else 0, every, key=priority))
         series = partial(Series, share=_RERUNS, patience=Patience.FULL, cost=1 / MOST_FRESH)
         return [
@@ -137,9 +138,11 @@ class Inputs:
             series(partial(self._known, later), length=len(later), share=_TESTS, is_urgent=True),
         ]
 
-    def is_shared(self, known: KnownCase) -> bool:
-        """Whether it is one of many tests, which get only a share of the time."""
-        return self.rules.shares_tests and known.source == TEST and known.entry is None
+    def _shared_tests(self) -> list[int]:
+        """Those of many tests that get only a share of the time: all but a few short ones."""
+        own = [i for i, k in enumerate(self.known) if k.source == TEST and k.entry is None]
+        few = sum(self.known[i].case.tokens < LARGE_TOKENS for i in own[:_FEW_TESTS])
+        return own[few:] if self.rules.shares_tests else []
 
     def is_invalid_after_all(self, runners: Runners, row: DrawnCase) -> bool:
         """For a case that has failed. A package's own are validated only then, as few are not."""

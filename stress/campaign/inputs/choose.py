@@ -57,7 +57,9 @@ def gather(
     for case, valid in zip(known, inputs.validators.check(runners, list(known)), strict=True):
         if not (valid or inputs.validators.check(runners.fresh, [case])[0]):
             raise StressError("the validator rejects this sample", CONTRACT, known[case].origin)
-    asked = [item for item in tests + saved if not inputs.is_shared(item) or _is_short(item)]
+    # Validating a long test may take seconds, so among many that waits until a solver fails on it.
+    short = [test for test in tests if test.case.tokens < LARGE_TOKENS]
+    asked = (short if inputs.rules.shares_tests else tests) + saved
     objections = dict(zip(map(id, asked), inputs.objections(runners, asked), strict=True))
     for item in tests + saved:
         if (objection := objections.get(id(item))) is not None:
@@ -67,11 +69,6 @@ def gather(
         elif item.entry:
             known[item.case] = _merged(known[item.case], item)
     return sorted(known.values(), key=_size), refused
-
-
-def _is_short(known: KnownCase) -> bool:
-    """Validating a long test may take seconds, so that waits until a solver fails on it."""
-    return known.case.tokens < LARGE_TOKENS
 
 
 def _size(known: KnownCase) -> tuple[int, int, bytes]:

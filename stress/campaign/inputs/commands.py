@@ -47,7 +47,9 @@ class Commands:
             commands = self._all if number < len(self._all) else self.seeded
             if commands:
                 command = commands[number % len(commands)]
-                yield COMMAND, self._printed(runners, command, number, _LIMITS)
+                if case := self._printed(runners, command, number, _LIMITS):
+                    case.origin = COMMAND
+                yield COMMAND, case
 
     def scaled(self, runners: Runners, numbers: range) -> Slots:
         """The numbers of a command keep their order, as one often bounds another."""

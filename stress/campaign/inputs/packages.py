@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from stress.campaign.budget.shares import MAIN, Patience, Share
 from stress.campaign.inputs.base import Inputs, Shrinking
-from stress.campaign.inputs.commands import Commands
+from stress.campaign.inputs.commands import COMMAND, Commands
 from stress.campaign.inputs.formats import FormatInputs
 from stress.campaign.inputs.generators import GeneratorInputs
 from stress.campaign.inputs.known import KnownCase
@@ -69,7 +69,8 @@ class PackageInputs(Inputs):
             if source.share == MAIN:
                 source.share = Share("draft", MAIN.weight)
         sources += drafted
-        if self._walks.starts:
+        is_sifted = pool.call(self._walks.can_be_sifted) if self._walks.starts else False
+        if is_sifted:
             sources.append(Series(self._walks.cases, share=_EDITS if sources else MAIN))
         if commands := self._commands:
             written = Series(
@@ -86,10 +87,8 @@ class PackageInputs(Inputs):
         return sources
 
     def cheap(self, runners: Runners, numbers: range) -> Slots:
-        if self._makers:
-            yield from self._makers[0].cheap(runners, numbers)
-        elif self._walks.starts:
-            yield from self._walks.cases(runners, numbers)
+        for maker in self._makers[:1]:
+            yield from maker.cheap(runners, numbers)
 
     def large(self, runners: Runners, numbers: range) -> Slots:
         for maker in self._makers[-1:]:
@@ -129,11 +128,18 @@ class PackageInputs(Inputs):
             return self._generated.objections(runners, known)
         return super().objections(runners, known)
 
+    def _is_commanded(self, case: Case) -> bool:
+        """Whether a command printed it, now or in an earlier search."""
+        entry = known.entry if (known := self.known.find(case)) else None
+        return case.origin == COMMAND or bool(self.commands and entry and not entry.is_question)
+
     def _maker_of(self, case: Case) -> Voucher:
+        if self._is_commanded(case):
+            return Voucher.GENERATOR
         return self._generated.voucher(case) if self._generated else Voucher.NOBODY
 
     def question(self, runners: Runners, case: Case) -> Question | None:
-        if self._generated:
+        if self._generated and not self._is_commanded(case):
             return self._generated.question(runners, case)
         return super().question(runners, case)
 
@@ -144,6 +150,8 @@ class PackageInputs(Inputs):
         return self._generated.note_on(case) if self._generated else None
 
     def shrink(self, pool: WorkerPool, shrinking: Shrinking) -> bool:
+        if self.rules.only_tests:
+            return False
         if self._generated:
             reseed = self._fitted(shrinking.case).format is None
             self._generated.shrink_as_printed(pool, shrinking, reseed)

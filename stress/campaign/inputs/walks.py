@@ -1,5 +1,6 @@
 """Random walks from known inputs to other valid ones, where a validator is all that is known."""
 
+import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -24,6 +25,13 @@ class Walks:
         self.starts = [text for text in starts if text.strip() and len(text) < _LONGEST]
         self._validators, self._numbers, self._seed = validators, numbers, seed
         self._begun: tuple[int, list[Case | None], Random, list[bytes]] | None = None
+
+    def can_be_sifted(self, runners: Runners) -> bool:
+        """Whether the validators mind lines, ends and sizes. If not, they would pass nonsense."""
+        text = max(self.starts, key=lambda start: start.count(b"\n"))
+        spoilt = {text + b"@ @\n", text.replace(b"\n", b"\n\n", 1)}
+        spoilt.add(re.sub(rb"\d+(?=\D*\Z)", b"9" * 40, text))
+        return not any(self._validators.ask(runners, list(map(Case.raw, spoilt - {text}))))
 
     def cases(self, runners: Runners, numbers: range) -> Slots:
         for number in numbers:

@@ -128,7 +128,7 @@ class Marker:
         rules = self._rules
         if self.is_unsure and not self._contradicts(output, expected):
             return Cause.MANY_ANSWERS
-        if self.helpers or rules.exact or rules.float_tol is not None:
+        if self.helpers or rules.exact or rules.bytewise or rules.float_tol is not None:
             return None
         return Cause.ROUNDING if differs_by_rounding(self.tokens, output, expected) else None
 

@@ -21,6 +21,7 @@ from stress.inputs import Format
 from stress.inputs.tree import Graph, Letters, Number, Repeat
 
 _PATIENCE, _PATIENCE_PER_TOKEN = 400, 12  # tokens to draw before we stop retrying
+_ROWS_A_RETRY = 32  # drawn in bulk, they cost as much as one
 _WORD_ROOM = 24  # letters by which a string may outgrow its plan, to hold whole words
 _CROWDED = 0.8  # the share of cases in which the items have few things to name
 _AT_AN_END = 0.3
@@ -66,8 +67,8 @@ class Sampler(Dice, BulkChooser):
         self.drawn, self.cap, self.target = [], None, 0  # nothing may leak from the last case
         self.uneven = False  # early rows may take all that a sum allows
 
-    def retries(self) -> bool:
-        self._patience -= 1
+    def retries(self, rows: int = 1) -> bool:
+        self._patience -= 1 + rows // _ROWS_A_RETRY
         return self._patience > 0
 
     def pick(self, options: int) -> int:

@@ -60,8 +60,8 @@ class Chooser(ABC):
     def spend(self, effort: int) -> None:  # noqa: B027
         """Work that involves no choice is about to be done. A chooser with a budget counts it."""
 
-    def retries(self) -> bool:
-        """Whether to draw again what a rule has refused."""
+    def retries(self, rows: int = 1) -> bool:
+        """Whether to draw again what a rule has refused, which may be many rows at once."""
         return False
 
 

@@ -41,7 +41,7 @@ class TableDrawer:
                 pending = [row for row, keep in zip(pending, kept, strict=True) if not keep]
                 if not pending:
                     return drawn
-                if not self._fields or not chooser.retries():
+                if not self._fields or not chooser.retries(len(pending)):
                     break
                 chooser.refused = refused + attempt
                 own = {index: [column[row] for row in pending] for index, column in given.items()}

@@ -1,5 +1,6 @@
 """Getting a package ready for a command. What has to be passed over becomes one of its gaps."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from stress.target.package.staging import staged
 _QUICK_SUFFIXES = (".cpp", ".cc", ".cxx", ".c", ".rs")
 _USUAL_GENERATORS = (".cpp", ".c", ".py")
 _FEW_REFERENCES = 2  # one of them may be the solver, or not build here
+_QUICK = Limits(seconds=0.2, memory_mb=2048)
 _TRIAL, _TRIED_TESTS = Limits(seconds=10, memory_mb=2048), 3
 
 
@@ -36,7 +38,7 @@ def prepared(
         tests=package.tests,
         commands=tuple(each for each in commands if each.path in programs),
         generators=tuple(_generators(problem, programs)),
-        reference=_reference(problem, named),
+        reference=_reference(problem, named, package.tests, programs),
     )
     if command != "tests":
         problem = _with_tests_alike(problem)
@@ -65,7 +67,12 @@ def _narrowed(problem: Problem, command: str, named: Sequence[Path]) -> Problem:
     if problem.package.time_rule is None or command == "gen":
         accepted = accepted[:_FEW_REFERENCES]
     words = {str(path) for path in named}
-    kept = [s for s in problem.solvers if s in accepted or words & {s.name, s.path.stem}]
+    words |= {str(path.resolve()) for path in named}
+    kept = [
+        s
+        for s in problem.solvers
+        if s in accepted or words & {s.name, s.path.stem, str(s.path.resolve())}
+    ]
     return replace(problem, solvers=tuple(kept))
 
 
@@ -82,9 +89,24 @@ def _helpers(problem: Problem, command: str) -> list[Path]:
     return paths
 
 
-def _reference(problem: Problem, named: Sequence[Path]) -> Solver | None:
-    needs_answers = problem.output.checker or not problem.output.interactor
-    return next(iter(_accepted(problem, named)), None) if needs_answers else None
+def _reference(
+    problem: Problem, named: Sequence[Path], tests: Sequence[Test], programs: Mapping[Path, Program]
+) -> Solver | None:
+    """It answers every case. So one that is slow even on the shortest test makes way."""
+    if problem.output.interactor and not problem.output.checker:
+        return None
+    accepted = _accepted(problem, named)
+    shortest = min((test.input for test in tests), key=os.path.getsize, default=Path(os.devnull))
+
+    def starts_quickly(solver: Solver) -> bool:
+        with open_runner(programs[solver.path], RunMode.FRESH) as runner:
+            (outcome,) = runner.run([shortest.read_bytes()], _QUICK)
+        return outcome.exceeded is None
+
+    own = problem.output.reference
+    if accepted[1:] and not (own and own.name == accepted[0].name):
+        return next(filter(starts_quickly, accepted), accepted[0])
+    return next(iter(accepted), None)
 
 
 def _generators(problem: Problem, programs: Mapping[Path, Program]) -> Iterator[Generator]:

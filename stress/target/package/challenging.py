@@ -53,6 +53,7 @@ class Challenger:
         strings = (node.name for node in fmt.root.all_nodes if isinstance(node, Letters))
         self._counts = {*fmt.dimensions, *strings}
         self._deadline = 0.0
+        self._is_complete = False  # most of its cases are valid, so it lacks no rule
 
     def challenged(self) -> str:
         """The format's text. Raises if the draft cannot be worked with."""
@@ -142,8 +143,9 @@ class Challenger:
         sources = Sources(self._format(_within(sketch, self._shown), habits))
         sources.sampler.source.seed(0)
         drawn = {case for _ in range(_DRAWN) if (case := ordinary_case(sources, _TOKENS)[1])}
-        valid = [case.text for case in drawn if self._is_valid(case.text)]
-        if len(set(valid).difference(self._examples)) > _LEAST_RATE * len(drawn):
+        passed = {case.text for case in drawn if self._is_valid(case.text)}
+        self._is_complete = len(passed) > len(drawn) / 2
+        if len(passed.difference(self._examples)) > _LEAST_RATE * len(drawn):
             cases = self._cases(fmt)
             self._habits = [habit for habit in habits if all(map(habit.holds, cases))]
 
@@ -204,7 +206,9 @@ class Challenger:
             return max(n for n in (best, *self._written) if n <= _LONGEST)
         # If no such number is written, some other rule has probably stopped us.
         is_bound = {abs(best), abs(best) + 1}.intersection(self._written) or sign < 0
-        return best if is_bound or sign * best > sign * prior else prior
+        is_bound = is_bound or (self._is_complete and not (is_count and self._habits))
+        is_sure = is_bound and time.monotonic() < self._deadline
+        return best if is_sure or sign * best > sign * prior else prior
 
     def _example_end(self, name: str, sign: int) -> int:
         fmt = self._format(self._sketch)

@@ -6,6 +6,7 @@ from stress.errors import StressError
 from stress.problem import FAILING_VERDICTS, Problem, Solver
 from stress.target.package.staging import as_submission
 
+_REPORTING = ("tests", "fuzz", "replay")  # these show the faults of a package as results
 _SLOW = frozenset({"TLE"})
 
 
@@ -18,7 +19,7 @@ def lined_up(
     if named:
         solvers = tuple(as_submission(problem, stated, solver) for solver in named)
         return replace(problem, package=replace(package, faults=())), solvers
-    if not problem.solvers and command != "gen":
+    if not (problem.solvers or command == "gen" or (package.faults and command in _REPORTING)):
         reasons = [" ".join(fault) for fault in package.faults] + list(package.gaps)
         remedy = "Mend what keeps them from running, or name a solver after the package."
         raise StressError("no submission of this package can run", remedy, "", "\n".join(reasons))
