@@ -340,7 +340,8 @@ class SearchOptions:
     time: float | None = None  # None: no bound
     cases: int | None = None
     shrink_time: float = 10
-    brief_shrink: float | None = None  # in its place, for a declared fault or an exceeded limit
+    limit_shrink: float = math.inf  # at most, for an exceeded limit, where each try is slow
+    brief_shrink: float | None = None  # in place of both, for a declared fault
     jobs: int = 1
     keep_going: bool = False
     explain: bool = False
@@ -352,6 +353,9 @@ class SearchOptions:
     @property
     def seconds(self) -> float:
         return math.inf if self.time is None else self.time
+
+
+_LIMIT_SHRINK_PART = 0.3  # of --time
 
 
 def search_options(command: str, options: Options) -> SearchOptions:
@@ -367,4 +371,6 @@ def search_options(command: str, options: Options) -> SearchOptions:
     elif command == "gen":
         values |= {"cases": 10, "jobs": 1}
     values |= {f.name: options.get(f.name) for f in fields(SearchOptions) if f.name in options}
+    if command == "fuzz" and values.get("time") and "shrink_time" not in options:
+        values["limit_shrink"] = _LIMIT_SHRINK_PART * values["time"]
     return SearchOptions(**values)

@@ -1,12 +1,17 @@
 """Preparing text for the screen: escaping control codes, and cutting long text short."""
 
 import re
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import AnyStr, NamedTuple, Protocol
 
 # Control codes, marks that reverse the text, and the bytes of a file name that are not UTF-8.
 UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
+PIECE = 1 << 16
+"""The length of text that is split at once. A list of tokens takes ten times their memory."""
+
+_SPACE, _BYTE_SPACE = re.compile(r"\s|\Z"), re.compile(rb"\s|\Z")
 _WIDTH = 72  # characters of one line
 _LINES = 12
 _CONTEXT = 2  # lines on each side of a difference
@@ -32,6 +37,22 @@ def unpainted(text: str, colour: str | None = None, bold: bool = False) -> str:
 
 def as_text(data: bytes) -> str:
     return data.decode(errors="replace")
+
+
+def pieces(text: AnyStr, start: int = 0) -> Iterator[AnyStr]:
+    """From this offset on, without cutting a token in two."""
+    while start < len(text):
+        least = start + PIECE
+        gap = (
+            _SPACE.search(text, least) if isinstance(text, str) else _BYTE_SPACE.search(text, least)
+        )
+        stop = gap.start() if gap else len(text)
+        yield text[start:stop]
+        start = stop
+
+
+def count_tokens(text: AnyStr) -> int:
+    return sum(len(piece.split()) for piece in pieces(text))
 
 
 def printable(text: str) -> str:
@@ -74,10 +95,10 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
 
 def head(text: str) -> list[str]:
     """The first lines, each cut to the width."""
-    lines = _lines(text)
-    shown = [_cut(line) for line in lines[:_LINES]]
-    if len(lines) > _LINES:
-        shown[-1] = f"… {len(lines) - _LINES + 1:,} more lines"
+    text = text.rstrip()
+    shown = [_cut(line.rstrip()) for line in text.split("\n", _LINES)[:_LINES] if text]
+    if (lines := text.count("\n") + 1) > _LINES:
+        shown[-1] = f"… {lines - _LINES + 1:,} more lines"
     return shown
 
 
@@ -106,33 +127,43 @@ def tail(text: str, count: int) -> list[str]:
 
 
 def is_short(text: str) -> bool:
-    lines = _lines(text)
-    return len(lines) <= _LINES and all(len(line) <= _WIDTH for line in lines)
+    return text.rstrip().count("\n") < _LINES and all(len(line) <= _WIDTH for line in _lines(text))
 
 
-def locate(text: str, token: int) -> tuple[int, int]:
-    """The line of a token and its place there, from 0. Past the last token: just after it."""
-    lines = _lines(text) or [""]
-    for number, line in enumerate(lines):
-        count = len(line.split())
-        if token < count or number == len(lines) - 1:
-            return number, min(token, count)
-        token -= count
-    raise AssertionError("the last line returns")
+class Spot(NamedTuple):
+    """Where a token stands. Past the last one, it is empty and stands just after that."""
+
+    token: str
+    offset: int
+    line: int  # from 0, like the next
+    place: int  # among the tokens of its line
 
 
-def around(text: str, token: int, other: str) -> list[str]:
+def locate(text: str, token: int) -> Spot:
+    offset, word = 0, ""
+    for piece in pieces(text):
+        if token < (count := len(piece.split())):
+            found = next(islice(re.finditer(r"\S+", piece), token, None))
+            offset, word = offset + found.start(), found[0]
+            break
+        offset, token = offset + len(piece), token - count
+    else:
+        offset = len(text.rstrip())
+    before = text[text.rfind("\n", 0, offset) + 1 : offset]
+    return Spot(word, offset, text.count("\n", 0, offset), count_tokens(before))
+
+
+def around(text: str, spot: Spot, other: str) -> list[str]:
     """The lines near a token. `other` is the token that it is being compared with."""
-    lines = _lines(text) or [""]
-    number, place = locate(text, token)
-    first, last = max(0, number - _CONTEXT), number + _CONTEXT + 1
-    rest = "".join(lines[number].split(maxsplit=place)[place:])
+    *earlier, start = text[: spot.offset].rsplit("\n", _CONTEXT + 1)[-_CONTEXT - 1 :]
+    after = text[spot.offset :].rstrip()
+    rest, *later = after.split("\n", _CONTEXT + 1)[: _CONTEXT + 1]
     alike = next((i for i, (a, b) in enumerate(zip(rest, other, strict=False)) if a != b), 0)
-    column = len(lines[number]) - len(rest) + alike
-    shown = [_cut(lines[i], column if i == number else 0) for i in range(len(lines))[first:last]]
-    before = [f"… {counted(first, 'line')}"] if first else []
-    after = [f"… {counted(len(lines) - last, 'more line')}"] if len(lines) > last else []
-    return before + shown + after
+    shown = [_cut(line.rstrip()) for line in (*earlier, *later)]
+    shown.insert(len(earlier), _cut((start + rest).rstrip(), len(start) + alike))
+    above, below = spot.line - len(earlier), after.count("\n") - len(later)
+    shown[:0] = [f"… {counted(above, 'line')}"] * (above > 0)
+    return shown + [f"… {counted(below, 'more line')}"] * (below > 0)
 
 
 def _lines(text: str) -> list[str]:

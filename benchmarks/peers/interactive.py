@@ -74,6 +74,13 @@ def _our_rate(solver: Path, interactor: Path, seconds: float) -> float:
     return float(document["cases"] / document["seconds"])
 
 
+def against_pipes(name: str, seconds: float) -> tuple[float, float]:
+    """Our cases a second, and those of the process loop."""
+    with tempfile.TemporaryDirectory() as folder:
+        commands = [_command(source, folder) for source in _WORKLOADS[name]]
+        return _our_rate(*_WORKLOADS[name], seconds), _their_rate(_with_pipes, commands, seconds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.peers.interactive", description=__doc__)
     parser.add_argument("--seconds", type=float, default=10, help="for each figure; default: 10")

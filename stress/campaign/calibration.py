@@ -158,5 +158,8 @@ class Calibrator:
     def retire(self, solvers: Iterable[str]) -> None:
         self.current = replace(self.current, retired=self.current.retired.union(solvers))
 
+    def reinstate(self, solver: str) -> None:
+        self.current = replace(self.current, retired=self.current.retired - {solver})
+
     def mark_slow(self, solver: str) -> None:
         self.current = replace(self.current, slow=self.current.slow | {solver})

@@ -1,5 +1,6 @@
 """A campaign from start to end: the known cases, the search, and an answer to each alarm."""
 
+import math
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,7 +10,7 @@ from stress.campaign.bench import Bench
 from stress.campaign.budget.turns import choose_budget
 from stress.campaign.events import Cancellation, Event, Listener, Progress
 from stress.campaign.finding import saving
-from stress.campaign.finding.tracker import FindingTracker
+from stress.campaign.finding.tracker import LIMITS, FindingTracker
 from stress.campaign.finding.undefined import Sanitizing
 from stress.campaign.inputs.base import MOST_FRESH, MOST_REJECTED
 from stress.campaign.inputs.sources import Series, Source
@@ -189,7 +190,9 @@ class Campaign:
                     self._answer(alarm)
                 finally:
                     if self._tracker.count > found:  # the work on a finding does not count
-                        time.refund(time.elapsed - before)
+                        is_limit = all(each.run.failure in LIMITS for each in alarm.suspects)
+                        most = self._options.limit_shrink if is_limit else math.inf
+                        time.refund(min(time.elapsed - before, most))
                 if len(stepped_down) > steps and self._goes_on():
                     time.refund(max(0, time.elapsed - time.seconds / 2))
                     self._search = self._begin(again=True)
@@ -201,7 +204,7 @@ class Campaign:
 
     @property
     def _may_defer(self) -> bool:
-        """Whether a limit is reported last, since other cases may yet show a wrong answer."""
+        """Whether other cases may yet show a wrong answer, or a surer failure."""
         return bool(self._new) or len(self._bench.inputs.known) > 1
 
     def _answer(self, alarm: BatchResult) -> None:

@@ -85,7 +85,7 @@ class OutputContradicted(NamedTuple):
 
 
 class LimitDeferred(NamedTuple):
-    """A TLE or an MLE is confirmed, and will be reported after the search."""
+    """A TLE or an MLE has been reported, and the search goes on for a wrong answer."""
 
     solver: str
     verdict: Verdict

@@ -71,6 +71,7 @@ class Counterexample:
     undefined: tuple[Crash, ...] = ()  # what the sanitizers object to on this input
     warnings: tuple[Remark, ...] = ()  # about the solver's source
     part: FailingPart | None = None
+    shape: tuple[str, ...] = ()  # of an input that is too long to read
     why: Why = Why()  # noqa: RUF009
 
     @property

@@ -4,6 +4,7 @@ from stress.judge.checker import Checker
 from stress.judge.interactor import InteractiveRunner, Interactor
 from stress.judge.tokens import (
     TokenComparison,
+    differing_tokens,
     differs_by_rounding,
     first_difference,
     order_checker,
@@ -32,6 +33,7 @@ __all__ = [
     "Interactor",
     "TokenComparison",
     "Verdict",
+    "differing_tokens",
     "differs_by_rounding",
     "failure_in",
     "first_difference",

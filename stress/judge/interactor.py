@@ -1,5 +1,7 @@
 """Judging a solver by the user's interactor, and deciding who is to blame for a dialogue's end."""
 
+import sys
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,12 +10,13 @@ from stress.judge.styles import how_to_mend, ruling_of, shows_kattis, success_in
 from stress.judge.transcript import transcript_lines
 from stress.problem import CheckerStyle
 from stress.run import Call, Dialogue, Limits, Outcome, PipedRunner, RunMode, Runner, describe_crash
-from stress.run.dialogue import Ending, SideRun, converse, end_in_silence
+from stress.run.dialogue import Ending, SideRun, converse, converse_directly, end_in_silence
 from stress.run.outcome import INTERACTOR
 from stress.text import head
 
 _LEAST_SECONDS, _TIMES_THE_SOLVERS = 20, 20  # the interactor's time limit
 _MEMORY_MB = 2048
+_SETTLED = 16  # dialogues, after which the next are held with no relay
 _TRIAL, _ALONE = Limits(1, _MEMORY_MB), Limits(_LEAST_SECONDS, _MEMORY_MB)
 _HOW_CALLED = (
     "Mend it. It is called with the files `input output answer`, or as a Kattis validator, or "
@@ -28,12 +31,19 @@ class Interactor:
 
     def __init__(self, runner: PipedRunner, style: CheckerStyle | None) -> None:
         self._runner, self._style = runner, style
+        self._streaks: Counter[PipedRunner] = Counter()  # of dialogues that have ended well
 
     def judge(self, solver: PipedRunner, text: bytes, answer: bytes, limits: Limits) -> Outcome:
         """With no known style, it is called as a Kattis validator, and then as testlib's. If it
         refuses that call too, it gets no arguments."""
         style = self._style or CheckerStyle.KATTIS
+        if self._streaks[solver] >= _SETTLED and solver.is_hosted and self._runner.is_hosted:
+            if direct := converse_directly(*self._sides(style, solver, text, answer, limits)):
+                return self._outcome(style, text, direct)
+            # It may not fail twice alike. So from now on its failures must be seen as they come.
+            self._streaks[solver] = -sys.maxsize
         ending = self._converse(style, solver, text, answer, limits)
+        self._streaks[solver] += self._style is not None and ending.solver.is_answer
         if self._style is None and not shows_kattis(ending.interactor):
             # A Kattis validator may fail to cope with a solver that has failed.
             if ending.deadlock or _solver_failed_first(ending):
@@ -80,11 +90,16 @@ class Interactor:
     def _converse(
         self, style: CheckerStyle, solver: PipedRunner, text: bytes, answer: bytes, limits: Limits
     ) -> Ending:
+        return converse(*self._sides(style, solver, text, answer, limits))
+
+    def _sides(
+        self, style: CheckerStyle, solver: PipedRunner, text: bytes, answer: bytes, limits: Limits
+    ) -> tuple[SideRun, SideRun]:
         call = _call(style, text, answer)
         output = "feedback/judgemessage.txt" if style is CheckerStyle.KATTIS else "output"
         own = Limits(max(_LEAST_SECONDS, _TIMES_THE_SOLVERS * limits.seconds), _MEMORY_MB)
         interactor = SideRun(self._runner, call, own, output, success_in(style))
-        return converse(SideRun(solver, Call(b""), limits), interactor)
+        return SideRun(solver, Call(b""), limits), interactor
 
     def _outcome(self, style: CheckerStyle, text: bytes, ending: Ending) -> Outcome:
         solver, interactor, transcript = ending[:3]

@@ -1,16 +1,19 @@
 """Comparing outputs token by token, as most judges do, or else line by line."""
 
+import io
 import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, starmap, takewhile, zip_longest
 
 from stress.judge.verdict import Answer
 from stress.problem import BuiltinChecker, OutputRules
+from stress.text import PIECE, count_tokens, pieces
 
 _NUMBER = re.compile(rb"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _TOKEN = re.compile(rb"\S+")
+_MOST_SORTED = 1 << 18  # bytes of an output, for the sake of a piece of advice
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,9 @@ class TokenComparison:
     def matches(self, actual: bytes, expected: bytes) -> bool:
         if self.exact and self._spacing_differs(actual, expected):
             return False
-        got, wanted = actual.split(), expected.split()
-        return got == wanted or (len(got) == len(wanted) and all(map(self.same, got, wanted)))
+        if len(actual) < PIECE > len(expected) and actual.split() == expected.split():
+            return True
+        return all(starmap(self.same, _unequal(actual, expected)))
 
     def loosened(self, checker: BuiltinChecker) -> "TokenComparison":
         return BuiltinComparison(self.float_tol, self.ignore_case, False, checker)
@@ -98,6 +102,27 @@ class BuiltinComparison(TokenComparison):
         return math.inf, _folded(token) if self.ignore_case else token.decode("latin-1")
 
 
+def _shared_start(actual: bytes, expected: bytes) -> int:
+    """An offset between two tokens, up to which the bytes are the same."""
+    start = 0
+    for piece in pieces(actual):
+        stop = start + len(piece) + 1  # with the space after it
+        if actual[start:stop] != expected[start:stop]:
+            break
+        start += len(piece)
+    return start
+
+
+def _pairs(actual: bytes, expected: bytes, start: int) -> Iterator[tuple[bytes, bytes]]:
+    got, wanted = (map(bytes.split, pieces(text, start)) for text in (actual, expected))
+    return zip_longest(chain.from_iterable(got), chain.from_iterable(wanted), fillvalue=b"")
+
+
+def _unequal(actual: bytes, expected: bytes) -> Iterator[tuple[bytes, bytes]]:
+    pairs = _pairs(actual, expected, _shared_start(actual, expected))
+    return (pair for pair in pairs if pair[0] != pair[1])
+
+
 def _folded(token: bytes) -> str:
     return token.decode(errors="surrogateescape").casefold()
 
@@ -110,7 +135,7 @@ def spacing_difference(actual: bytes, expected: bytes) -> int | None:
     actual, expected = actual.rstrip(), expected.rstrip()
     if actual == expected:
         return None
-    pairs = zip_longest(actual.split(b"\n"), expected.split(b"\n"), fillvalue=b"")
+    pairs = zip_longest(io.BytesIO(actual), io.BytesIO(expected), fillvalue=b"")
     for number, (got, wanted) in enumerate(pairs):
         got, wanted = got.rstrip(), wanted.rstrip()
         if got != wanted and _TOKEN.sub(b"x", got) != _TOKEN.sub(b"x", wanted):
@@ -120,9 +145,17 @@ def spacing_difference(actual: bytes, expected: bytes) -> int | None:
 
 def first_difference(comparison: TokenComparison, actual: bytes, expected: bytes) -> int:
     """How many tokens agree before the outputs first differ."""
-    got, wanted = actual.split(), expected.split()
-    differing = (i for i, same in enumerate(map(comparison.same, got, wanted)) if not same)
-    return next(differing, min(len(got), len(wanted)))
+    start = _shared_start(actual, expected)
+    agreeing = takewhile(lambda pair: comparison.same(*pair), _pairs(actual, expected, start))
+    return count_tokens(actual[:start]) + sum(1 for _ in agreeing)
+
+
+def differing_tokens(
+    comparison: TokenComparison, actual: bytes, expected: bytes
+) -> tuple[bytes, bytes]:
+    """The first two. Past the end of an output, its token is empty."""
+    differing = (pair for pair in _unequal(actual, expected) if not comparison.same(*pair))
+    return next(differing, (b"", b""))
 
 
 def differs_by_rounding(comparison: TokenComparison, actual: bytes, expected: bytes) -> bool:
@@ -136,8 +169,8 @@ def differs_by_rounding(comparison: TokenComparison, actual: bytes, expected: by
         tolerance = max(1e-4, 10.0 ** -max(2, min(places, default=0)))
         return bool(places) and TokenComparison(tolerance).same(got, wanted)
 
-    got, wanted = actual.split(), expected.split()
-    return got != wanted and len(got) == len(wanted) and all(map(is_near, got, wanted))
+    is_unequal = next(_unequal(actual, expected), None) is not None
+    return is_unequal and all(starmap(is_near, _unequal(actual, expected)))
 
 
 def suggest_flag(comparison: TokenComparison, actual: bytes, expected: bytes) -> str | None:
@@ -153,6 +186,8 @@ def order_checker(
     comparison: TokenComparison, actual: bytes, expected: bytes
 ) -> BuiltinChecker | None:
     """The strictest of the checkers that allow any order, if one accepts this output."""
+    if len(expected) > _MOST_SORTED:
+        return None
     checkers = (BuiltinChecker.ANY_LINE_ORDER, BuiltinChecker.ANY_ORDER)
     fitting = (each for each in checkers if comparison.loosened(each).matches(actual, expected))
     return next(fitting, None) if type(comparison) is TokenComparison else None

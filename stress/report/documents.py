@@ -20,7 +20,7 @@ _VERSION = 1
 _FINDING_KEYS = (  # the attributes that need no conversion
     *("solver", "verdict", "input", "expected", "actual", "proven_smallest", "as_declared"),
     *("found_after", "failed_runs", "total_runs", "source", "stderr", "notes", "answers"),
-    *("disputed", "original", "transcript", "vouched_by", "random_interactor", "doubt"),
+    *("disputed", "original", "transcript", "vouched_by", "random_interactor", "doubt", "shape"),
 )
 _LEAK_KEYS = ("test", "input", "together", "alone")
 

@@ -131,6 +131,7 @@ def _values(finding: Counterexample, tokens: TokenComparison) -> list[Row]:
         rows = [
             ("input", text.with_part(finding.input, part.lines, f"{_MARK} {_name(part)}"), remark)
         ]
+    rows += [("shape", [text.printable(line) for line in finding.shape], "")] * bool(finding.shape)
     if finding.dialogue:
         return [*rows, ("dialogue", transcript_lines(finding.dialogue.transcript), "")]
     if finding.answers:
@@ -149,18 +150,19 @@ def _values(finding: Counterexample, tokens: TokenComparison) -> list[Row]:
         return rows + spacing
     if wrong and expected is not None and not (text.is_short(expected) and text.is_short(actual)):
         token = first_difference(tokens, actual.encode(), expected.encode())
-        wanted, got = ("".join(side.split()[token : token + 1]) for side in (expected, actual))
-        line, place = text.locate(expected, token)
-        remark = f"first difference: line {line + 1:,}, token {place + 1:,}"
+        wanted, got = text.locate(expected, token), text.locate(actual, token)
+        remark = f"first difference: line {wanted.line + 1:,}, token {wanted.place + 1:,}"
         remark += f", in {_name(part)}" if part else ""
         return [
             *rows,
-            ("expected", text.around(expected, token, got), explanation),
-            ("got", text.around(actual, token, wanted), remark),
+            ("expected", text.around(expected, wanted, got.token), explanation),
+            ("got", text.around(actual, got, wanted.token), remark),
         ]
     if wrong and expected and len(got_lines := text.head(actual)) > 1:
-        line, _ = text.locate(actual, first_difference(tokens, actual.encode(), expected.encode()))
-        got_lines[line] += f"   {_MARK} differs{f': {_name(part)}' if part else ''}"
+        token = first_difference(tokens, actual.encode(), expected.encode())
+        got_lines[text.locate(actual, token).line] += (
+            f"   {_MARK} differs{f': {_name(part)}' if part else ''}"
+        )
         return [*rows, ("expected", text.head(expected), explanation), ("got", got_lines, "")]
     if expected is not None:
         rows.append(("expected", text.head(expected) or ["(nothing)"], explanation))
@@ -180,10 +182,10 @@ def _spacing(tokens: TokenComparison, actual: str, expected: str) -> list[Row]:
     line = spacing_difference(actual.encode(), expected.encode()) or 0
     # With its spaces spelt out, each line is one token.
     wanted, got = text.visible_spaces(expected), text.visible_spaces(actual)
-    wanted_line, got_line = ("".join(side.split()[line : line + 1]) for side in (wanted, got))
+    theirs, ours = text.locate(wanted, line), text.locate(got, line)
     return [
-        ("expected", text.around(wanted, line, got_line), "· is a space"),
-        ("got", text.around(got, line, wanted_line), f"first difference: line {line + 1:,}"),
+        ("expected", text.around(wanted, theirs, ours.token), "· is a space"),
+        ("got", text.around(got, ours, theirs.token), f"first difference: line {line + 1:,}"),
     ]
 
 
@@ -196,7 +198,8 @@ def _answers(finding: Counterexample, tokens: TokenComparison) -> list[Row]:
     return [
         (
             "answer",
-            (text.head(output) if short else text.around(output, token, "")) or ["(nothing)"],
+            (text.head(output) if short else text.around(output, text.locate(output, token), ""))
+            or ["(nothing)"],
             f"from {text.printable(name)}",
         )
         for name, output in finding.answers.items()

@@ -5,7 +5,6 @@ from typing import Any, assert_never
 
 from stress.campaign import Notice, notices
 from stress.generate import ASTRONOMICAL, CaseCount
-from stress.judge import Verdict
 from stress.text import Detail, counted, listed, place, seconds
 
 
@@ -27,9 +26,6 @@ def brief_notice(notice: Notice) -> str:
             return (
                 f"{place(solver, line)}: undefined behaviour ({kind}), though the output is right"
             )
-        case notices.LimitDeferred(solver, verdict):
-            kind = "time" if verdict is Verdict.TLE else "memory"
-            return f"{solver} exceeds its {kind} limit. Other cases go first, for a wrong answer"
         case notices.NearTimeLimit(solver, taken, allowed):
             return f"{solver} took {taken:.2f} s of {allowed:g} s: `stress slowest` looks for worse"
         case notices.SpacingDiffers(solvers):
@@ -85,12 +81,8 @@ def notice_text(notice: Notice) -> str:
                 f"{file} and the reference {reference} disagree, and the file is trusted. If the "
                 "reference is right, delete the file. If not, mend the reference."
             )
-        case notices.LimitDeferred(solver, verdict, excerpt):
-            kind = "time" if verdict is Verdict.TLE else "memory"
-            return (
-                f"{solver} exceeds its {kind} limit on {excerpt}. That is reported last: first the "
-                "search goes on for a wrong answer, at the sizes that it can finish"
-            )
+        case notices.LimitDeferred(solver):
+            return f"the search goes on for a wrong answer of {solver}, on the cases it can finish"
         case notices.TakenAsInvalid(solver, excerpt):
             return (
                 f"{solver} fails on {excerpt}, but the reference gives no answer there either. So "

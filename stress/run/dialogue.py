@@ -8,12 +8,14 @@ other waits for it. Whether it mattered then no longer depends on which process 
 import os
 import select
 from collections import deque
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from stress.run.hosts.meter import SLEEP_ALLOWANCE_SECONDS, TICK_SECONDS
+from stress.run.hosts.pipes import close_all
 from stress.run.outcome import INTERACTOR, OMITTED, SOLVER, Call, Limit, Limits, Outcome, Turn
 from stress.run.piped import Activity, PipedRunner, RunLostError
 from stress.run.runner import killed_again
@@ -24,6 +26,7 @@ _CHUNK_BYTES = 1 << 16
 _KEPT_BYTES = 1 << 18  # of each end of a transcript
 # How long both must wait before it is a deadlock: if both are seen to be blocked on pipes, or not.
 _SURE_SECONDS, _UNSURE_SECONDS = 0.04, 0.5
+_DIRECT_SECONDS = 0.1
 _GRACE_SECONDS = 0.03  # for a rejected solver to leave its host alive
 
 
@@ -62,6 +65,48 @@ def converse(solver: SideRun, interactor: SideRun) -> Ending:
                 runner.close()
             raise
     raise killed_again(solver.runner.program)
+
+
+def converse_directly(solver: SideRun, interactor: SideRun) -> Ending | None:
+    """With nothing between their hosts, which is quicker, and leaves no transcript.
+
+    None unless both end well. Only a relayed dialogue can then say what went wrong.
+    """
+    runners = solver.runner, interactor.runner
+    (heard, told), (asked, said) = os.pipe(), os.pipe()
+    try:
+        try:
+            for part, pipes in ((solver, (heard, said)), (interactor, (asked, told))):
+                part.runner.begin(part.call, part.limits, pipes, part.output, fresh=False)
+        finally:
+            close_all([heard, told, asked, said])
+        ours, theirs = _outcomes(runners)
+    except (RunLostError, SupervisorLostError):
+        for runner in runners:
+            runner.abandon()
+        return None
+    except BaseException:
+        for runner in runners:
+            runner.close()
+        raise
+    is_well = ours.is_answer and theirs.exit == interactor.success and not theirs.exceeded
+    return Ending(ours, theirs, (), False, False, b"") if is_well else None
+
+
+def _outcomes(runners: Sequence[PipedRunner]) -> list[Outcome]:
+    """Raises if they take long, as they may be stuck."""
+    poll, waiting = select.poll(), {runner.fileno(): runner for runner in runners}
+    outcomes: dict[PipedRunner, Outcome] = {}
+    for descriptor in waiting:
+        poll.register(descriptor, select.POLLIN)
+    while waiting:
+        if not (events := poll.poll(_DIRECT_SECONDS * 1000)):
+            raise RunLostError
+        for descriptor, _ in events:
+            poll.unregister(descriptor)
+            runner = waiting.pop(descriptor)
+            outcomes[runner] = runner.finish()
+    return [outcomes[runner] for runner in runners]
 
 
 def end_in_silence(run: SideRun) -> Outcome | None:

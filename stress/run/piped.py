@@ -28,6 +28,8 @@ class Activity(Enum):
 class PipedRunner(Runner):
     """Its caller serves the pipes between `begin` and `finish`. It never shares a supervisor."""
 
+    _hosted = False  # the latest run
+
     def begin(
         self, call: Call, limits: Limits, pipes: tuple[int, int], output: str, fresh: bool
     ) -> None:

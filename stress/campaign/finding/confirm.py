@@ -6,19 +6,21 @@ from stress.campaign.bench import Bench
 from stress.campaign.budget.clock import Countdown
 from stress.campaign.budget.shares import Patience
 from stress.campaign.events import Working
-from stress.campaign.judges.base import Asking
+from stress.campaign.judges.base import Asking, Judge
 from stress.campaign.judges.marker import FailedRun, Marker
 from stress.campaign.questions import Question, weight_of
 from stress.campaign.search.suspects import Suspect
 from stress.campaign.workers.pool import WorkerPool
+from stress.campaign.workers.runners import Runners
 from stress.inputs import Case
-from stress.judge import Verdict
+from stress.judge import TIMEOUT, Verdict
 from stress.judge.transcript import is_interactor_random
 from stress.programs import BuiltSolver
-from stress.run import Limits, Program
+from stress.run import Limit, Limits, Program
 
 _RUNS, _SECONDS = 10, 0.1  # to see whether a failure is steady; at least _LEAST_RUNS
 _LEAST_RUNS = 3
+_CLOSE = 1.5  # times the limit, within which a time is called close to it
 _FLAKY_RUNS, _FLAKY_SECONDS = 30, 1.5  # to see a failure again that did not come at once
 
 
@@ -33,6 +35,7 @@ class Confirmed:
     original: "Confirmed | None" = None  # a certain failure, if it was shrunk to a doubtful one
     questions: tuple[Question, ...] = ()
     random_interactor: bool = False
+    finished: float | None = None  # the seconds that a TLE took as first found, if it came close
 
     @property
     def verdict(self) -> Verdict:
@@ -52,11 +55,20 @@ def confirm(bench: Bench, suspect: Suspect, limits: Limits) -> Confirmed | None:
     if verdict is not Verdict.WA:  # then the expected output is only for show, and not worth a wait
         brief = bench.calibrator.current.reference.brief_wait(0)
         asking = Asking(Patience.USUAL, longest_wait=brief.seconds)
-    valid, expected = pool.call(judge.consult, run.case, asking)
+    # If everything ran fresh already, a slow wrong answer need not be waited for again just now.
+    is_decided = suspect.fresh and not bench.calibrator.current.modes and _is_slow(run)
+    is_decided = is_decided and verdict is Verdict.WA and not judge.marker.helpers
+    is_decided = is_decided and not (bench.inputs.validators or run.leak or run.expected is None)
+    valid, expected = (
+        (True, run.expected) if is_decided else pool.call(judge.consult, run.case, asking)
+    )
     if not valid:
         return None
     # It runs alone, so that nothing else slows it.
-    failed = pool.call(judge.run_fresh, solver, run.case, expected, limits)
+    if run.failure == TIMEOUT and limits == solver.limits:
+        confirmed = pool.call(_timed, judge, solver, run.case, expected)
+        return _upheld(bench, solver, confirmed)
+    failed = run if is_decided else pool.call(judge.run_fresh, solver, run.case, expected, limits)
     confirmed = Confirmed(failed) if failed else None
     if failed is None and run.outcome.exceeded is None and run.leak is None:
         # A failure that was already seen in a fresh process counts, however seldom it comes back.
@@ -66,6 +78,25 @@ def confirm(bench: Bench, suspect: Suspect, limits: Limits) -> Confirmed | None:
         time = Countdown(_FLAKY_SECONDS)
         confirmed = _repeat(pool, judge.marker, solver.program, limits, so_far, _FLAKY_RUNS, time)
     return _upheld(bench, solver, confirmed)
+
+
+def _is_slow(run: FailedRun) -> bool:
+    return run.outcome.cpu > _SECONDS
+
+
+def _timed(
+    runners: Runners, judge: Judge, solver: BuiltSolver, case: Case, expected: bytes | None
+) -> Confirmed | None:
+    """It gets longer than its limit, which shows whether it is close to passing."""
+    limit, time = solver.limits.seconds, Countdown()
+    patient = replace(solver.limits, seconds=limit if solver.expect else _CLOSE * limit)
+    outcome, failed = judge.marker.run_fresh(runners, solver.program, case, expected, patient)
+    if outcome.exceeded is None and outcome.cpu > limit:
+        late = FailedRun(0, case, expected, outcome._replace(exceeded=Limit.TIME), TIMEOUT)
+        return Confirmed(late, finished=outcome.cpu)
+    if outcome.exceeded is None and time.elapsed > limit:  # it has slept, or has waited for a core
+        failed = judge.run_fresh(runners, solver, case, expected, solver.limits)
+    return Confirmed(failed) if failed else None
 
 
 def rerun_saved(bench: Bench, solver: BuiltSolver, case: Case, runs: int) -> Confirmed | None:

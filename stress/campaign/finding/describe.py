@@ -12,6 +12,7 @@ from stress.campaign.result import Counterexample
 from stress.campaign.search.suspects import Suspect
 from stress.campaign.workers.runners import Runners
 from stress.inputs import Case
+from stress.inputs.outline import shape_of
 from stress.judge import TIMEOUT, Verdict
 from stress.programs import BuiltSolver
 from stress.run import (
@@ -26,7 +27,6 @@ from stress.run import (
 from stress.run.hosts.wire import EXCERPT_BYTES
 from stress.text import as_text, seconds
 
-_CLOSE = 1.5  # times the limit, within which a time is called close to it
 _EXPLAIN_LIMITS = Limits(seconds=2, memory_mb=1024)
 _MAY_BE_INVALID = (
     "the original is the input that is vouched for, and the one that is saved. The shorter one "
@@ -35,7 +35,7 @@ _MAY_BE_INVALID = (
 
 
 def describe(bench: Bench, suspect: Suspect, confirmed: Confirmed, hurried: bool) -> Counterexample:
-    """If `hurried`, there is no time to run the case as it was first found once more."""
+    """If `hurried`, there is no time for more runs."""
     solver, run, verdict = suspect.solver, confirmed.run, confirmed.verdict
     program, declared, crash, explanation = solver.program, solver.solver, None, ""
     if verdict is Verdict.RE:
@@ -49,7 +49,7 @@ def describe(bench: Bench, suspect: Suspect, confirmed: Confirmed, hurried: bool
         notes.append(bench.inputs.note_on(run.case))
     if verdict is Verdict.WA and not confirmed.questions:
         notes.append(advice_on(bench, solver, run, suspect.run))
-    notes += _notes(bench, solver, run, None if hurried else suspect.run.case)
+    notes += _notes(bench, solver, confirmed, hurried)
     finding = Counterexample(
         solver=solver.name,
         verdict=verdict,
@@ -75,6 +75,7 @@ def describe(bench: Bench, suspect: Suspect, confirmed: Confirmed, hurried: bool
         original=as_text(confirmed.original.run.case.text) if confirmed.original else None,
         random_interactor=confirmed.random_interactor,
         questions=confirmed.questions,
+        shape=shape_of(run.case),
         notes=tuple(filter(None, notes)),
         part=None if hurried else failing_part(bench, run),
         warnings=() if declared.expect else program.warnings,
@@ -102,16 +103,21 @@ def objections(runners: Runners, solver: BuiltSolver, run: FailedRun) -> tuple[C
 
 
 def _notes(
-    bench: Bench, solver: BuiltSolver, run: FailedRun, first: Case | None
+    bench: Bench, solver: BuiltSolver, confirmed: Confirmed, hurried: bool
 ) -> Iterator[str | None]:
+    run = confirmed.run
     verdict, outcome, marker = run.failure.verdict, run.outcome, bench.judge.marker
     yield from marker.notes(run)
     if run.leak:
         earlier = "the test before" if run.leak.test == 2 else "an earlier test"
         yield f"{run.leak.difference}: something is left over from {earlier}"
     if run.failure == TIMEOUT and not solver.expect:
-        if first:
-            yield from _about_time(bench, solver, run.case, first)
+        if confirmed.finished:
+            yield (
+                f"this is close: it takes {seconds(confirmed.finished)} on the input as first "
+                "found, so a faster judge may accept it"
+            )
+        yield from () if hurried else _slow_references(bench, solver, run)
         if solver.program.language == "python":
             yield "if you submit it as PyPy, test it so: start it with `#!/usr/bin/env pypy3`"
     if verdict is Verdict.OLE and len(outcome.stderr) >= EXCERPT_BYTES:
@@ -121,27 +127,20 @@ def _notes(
         yield solver.program.hint
 
 
-def _about_time(bench: Bench, solver: BuiltSolver, case: Case, first: Case) -> Iterator[str]:
-    """Whether the judge may see a TLE differently. Shrinking always ends near the limit, so it
-    is the first input that tells how far the solver is from passing."""
-    limit = solver.limits.seconds
-    others = [s for s in bench.judge.trusted if s.program != solver.program and s.admits(case)]
-    wait = replace(bench.calibrator.current.reference.wait(case.tokens), seconds=limit)
-    reruns = [(solver.program, first, None, replace(solver.limits, seconds=_CLOSE * limit))]
-    reruns += [(other.program, case, None, wait) for other in others]
-    own, *theirs = [outcome for outcome, _ in bench.pool.map(bench.judge.marker.run_fresh, reruns)]
-    if own.exceeded is None:
-        yield (
-            f"this is close: it takes {seconds(own.cpu)} on the input as first found, so a faster "
-            "judge may accept it"
-        )
-    for other, outcome in zip(others, theirs, strict=True):
-        if outcome.exceeded is Limit.TIME or outcome.cpu > limit / 2:
-            cost = f"over {limit:g} s" if outcome.exceeded else seconds(outcome.cpu)
-            yield (
-                f"the reference {other.name} is about as slow here ({cost}). A brute force may "
-                "be, but if the judge accepts it, raise --time-limit for this machine"
-            )
+def _slow_references(bench: Bench, solver: BuiltSolver, run: FailedRun) -> Iterator[str]:
+    """Then it may be this machine that is slow. One that has answered in a brief wait is not."""
+    half = solver.limits.seconds / 2
+    wait = replace(bench.calibrator.current.reference.wait(run.case.tokens), seconds=half)
+    if run.expected is not None and bench.inputs.known.given(run.case) is None:
+        return
+    for other in bench.judge.trusted:
+        if other.program != solver.program and other.admits(run.case):
+            outcome = bench.pool.call(Runners.run_once, other.program, run.case, wait)
+            if outcome.exceeded is Limit.TIME:
+                yield (
+                    f"the reference {other.name} is about as slow here (over {half:g} s). A brute "
+                    "force may be, but if the judge accepts it, raise --time-limit for this machine"
+                )
 
 
 def _explanation(runners: Runners, program: Program, case: Case) -> str:

@@ -20,6 +20,7 @@ from stress.run import Limits, RunMode
 
 _GRADED = (Cause.DRAFT, Cause.MANY_ANSWERS)  # the questions whose weight depends on the case
 _MARGIN = 1.2  # a shrunk case exceeds a limit by this much, so that it does so on replay too
+_FEW_RUNS = 2  # one to find a smaller case, and one to confirm it
 _SALVAGE_SECONDS = 0.5  # the longest run that somebody who pressed Ctrl-C is made to wait for
 
 
@@ -59,15 +60,17 @@ class Minimizer:
 
     def _minimized(self) -> Confirmed | None:
         start = self._confirmed.run if self._confirmed else self.suspect.run
-        # Confirming a TLE takes the whole limit, so it waits until the case is small.
-        slow = start.failure == TIMEOUT
-        if slow and (result := self._shrink_slow(start)):
+        # Confirming a TLE takes the whole limit, so an endless loop is made small first.
+        time, slow = Countdown(self._seconds), start.failure == TIMEOUT
+        if slow and (result := self._shrink_loop(start)):
             return result
         if (confirmed := self.confirm()) is None:
             return None
         if confirmed.run.failure != TIMEOUT:
             return self._shrink(confirmed.run) or confirmed
-        return confirmed if slow else self._shrink_slow(confirmed.run) or confirmed
+        result = None if slow else self._shrink_loop(confirmed.run)
+        result = result or self._shrink_slow(confirmed.run, time.left)
+        return replace(result, finished=confirmed.finished) if result else confirmed
 
     @property
     def best(self) -> FailedRun:
@@ -120,18 +123,25 @@ class Minimizer:
                 break
         return None
 
-    def _shrink_slow(self, start: FailedRun) -> Confirmed | None:
-        """An endless loop shrinks against a short cutoff. Mere slowness needs the real limit."""
+    @property
+    def _clear(self) -> Limits:
+        return replace(self._solver.limits, seconds=_MARGIN * self._solver.limits.seconds)
+
+    def _shrink_loop(self, start: FailedRun) -> Confirmed | None:
+        """Against a short cutoff. None if the result then finishes within the real limit."""
         real = self._solver.limits
-        clear = replace(real, seconds=_MARGIN * real.seconds)
         short = replace(real, seconds=min(SLOW_SECONDS, real.seconds / 4))
-        for limits in (short, clear) if self._seconds > 0 else ():
-            time = Countdown(self._seconds / 2)
-            # The first round has passed through ever shorter cases, of which some may be slow.
-            leads = self._oracle.trail[:0:-1] if self._oracle and limits is clear else []
-            if result := self._attempt(self._ask(start, limits, time), clear, leads):
-                return result
-        return None
+        oracle = self._ask(start, short, Countdown(self._seconds / 2))
+        return self._attempt(oracle, self._clear) if self._seconds > 0 else None
+
+    def _shrink_slow(self, start: FailedRun, seconds: float) -> Confirmed | None:
+        """Mere slowness needs the real limit, so it is left as it is unless several runs fit."""
+        if seconds < _FEW_RUNS * self._clear.seconds:
+            return None
+        # The first round has passed through ever shorter cases, of which some may be slow.
+        leads = self._oracle.trail[:0:-1] if self._oracle else []
+        oracle = self._ask(start, self._clear, Countdown(min(seconds, self._seconds / 2)))
+        return self._attempt(oracle, self._clear, leads)
 
     def _reproduces(self, run: FailedRun) -> bool:
         """Whether the solver's run mode shows a failure that was seen in a fresh process."""

@@ -29,7 +29,7 @@ from stress.text import one_line_excerpt
 _SLACK = 1.25  # on a host's time limit that has raised a false alarm
 _FLAKY_RUNS, _MOST_FLAKY_RUNS = 8, 200  # times the runs that a saved flaky failure needed
 _FEW_RUNS = 4  # with time for no more than these, shrinking comes to nothing
-_LIMITS = frozenset({TIMEOUT, Failure(Verdict.MLE)})  # these are slow to shrink
+LIMITS = frozenset({TIMEOUT, Failure(Verdict.MLE)})  # a faster machine might not show these
 
 
 class FindingTracker:
@@ -49,13 +49,12 @@ class FindingTracker:
         self._reported: set[tuple[BuiltSolver, Failure]] = set()
         self._asked: dict[tuple[BuiltSolver, Failure], Counterexample] = {}
         self._weak: dict[tuple[BuiltSolver, Failure], Minimizer] = {}  # questions not yet shown
-        self._deferred: list[Minimizer] = []
         self._pending: dict[Minimizer, Path | None] = {}  # the files that keep suspects safe
 
     @property
     def count(self) -> int:
-        """Of the findings and questions so far, with those that are reported last."""
-        return len(self.findings) + len(self.unjudged) + len(self._deferred)
+        """Of the findings and questions so far."""
+        return len(self.findings) + len(self.unjudged)
 
     def rerun_saved(self, solvers: Collection[BuiltSolver]) -> None:
         """Give each declared fault, and each flaky solver, its own saved case first."""
@@ -85,9 +84,9 @@ class FindingTracker:
     def settle(self, suspect: Suspect, may_defer: bool = False) -> bool:
         """Confirm, shrink, save and report. False if the suspect is innocent.
 
-        With `may_defer`, a TLE or MLE is only confirmed, and the rest waits for `settle_deferred`.
-        Meanwhile the search can go on for a wrong answer, which matters more. A weak question
-        waits too, as the search may yet find a better one.
+        With `may_defer`, more cases follow. A solver with a TLE or an MLE then stays in the search,
+        for a wrong answer, which matters more. And a weak question waits for `settle_deferred`, as
+        the search may yet find a better one.
         """
         solver, corpus = suspect.solver, self._corpus
         minimizer = Minimizer(self._bench, suspect, self._seconds_for(suspect))
@@ -97,11 +96,11 @@ class FindingTracker:
 
     def _seconds_for(self, suspect: Suspect) -> float:
         """For shrinking. Of a package's many submissions, most failures are no news."""
-        options, is_limit = self._options, suspect.run.failure in _LIMITS
-        if options.brief_shrink is None or not (suspect.solver.expect or is_limit):
-            return options.shrink_time
-        is_slow = is_limit or _FEW_RUNS * suspect.run.outcome.cpu > options.brief_shrink
-        return 0 if suspect.solver.expect and is_slow else options.brief_shrink
+        options, is_limit = self._options, suspect.run.failure in LIMITS
+        if options.brief_shrink is not None and suspect.solver.expect:
+            is_slow = is_limit or _FEW_RUNS * suspect.run.outcome.cpu > options.brief_shrink
+            return 0 if is_slow else options.brief_shrink
+        return min(options.shrink_time, options.limit_shrink if is_limit else math.inf)
 
     def report_as_found(self, suspect: Suspect) -> None:
         """A declared fault that a fresh process has shown."""
@@ -110,8 +109,6 @@ class FindingTracker:
         self._report(suspect.solver, finding, suspect.run, record)
 
     def settle_deferred(self) -> None:
-        while self._deferred:
-            self._pursue(self._deferred.pop(0), may_defer=False)
         for (solver, failure), minimizer in list(self._weak.items()):
             del self._weak[solver, failure]
             if solver in self.contestants and (solver, failure) not in self._reported:
@@ -122,7 +119,7 @@ class FindingTracker:
     def salvage_deferred(self) -> None:
         """After an interruption, report them as they were found."""
         weak = (each for (solver, _), each in self._weak.items() if solver in self.contestants)
-        for minimizer in [*self._deferred, *weak]:
+        for minimizer in list(weak):
             self._conclude(minimizer, minimizer.salvage(), hurried=True)
 
     def _describe(self, suspect: Suspect, confirmed: Confirmed, hurried: bool) -> Counterexample:
@@ -135,14 +132,13 @@ class FindingTracker:
         bench, solver = self._bench, minimizer.suspect.solver
         confirmed, reported, distrust = None, self.count, bench.calibrator.current.distrust
         try:
-            first = minimizer.confirm() if may_defer else None
-            if first and first.run.failure in _LIMITS and not first.questions:
-                self._defer(minimizer, first)
-                return True
+            # Confirming a limit is slow, so that waits until the case has been shrunk.
+            is_weighed = may_defer and minimizer.suspect.run.failure not in LIMITS
+            first = minimizer.confirm() if is_weighed else None
             if first and len(first.questions) < first.weight < math.inf:
                 self._hold_back(minimizer, first)
                 return True
-            if first or not may_defer:
+            if first or not is_weighed:
                 confirmed = minimizer.run()
             if confirmed and not (solver.expect and self._options.brief_shrink is not None):
                 bench.judge.check_steady(bench.pool, confirmed.run)
@@ -151,7 +147,10 @@ class FindingTracker:
                 )
             elif not confirmed and bench.calibrator.current.distrust == distrust:
                 self._dismiss(minimizer.suspect)  # or else the reference was the cause
+            contestant = self.contestants.get(solver)
             self._conclude(minimizer, confirmed)
+            if may_defer and confirmed and contestant and solver not in self.contestants:
+                self._keep_after_limit(contestant, confirmed)
         except KeyboardInterrupt:
             bench.pool.abort()
             if self.count == reported:
@@ -164,13 +163,13 @@ class FindingTracker:
             raise
         return confirmed is not None
 
-    def _defer(self, minimizer: Minimizer, confirmed: Confirmed) -> None:
-        solver = minimizer.suspect.solver
-        failures = [confirmed.run.failure] if self._options.keep_going else _LIMITS
-        self._excuse(solver, failures)
-        self._deferred.append(minimizer)
-        shown = one_line_excerpt(confirmed.run.case.text)
-        self._bench.tell(LimitDeferred(solver.name, confirmed.verdict, shown))
+    def _keep_after_limit(self, contestant: Contestant, confirmed: Confirmed) -> None:
+        if confirmed.run.failure in LIMITS:
+            solver, shown = contestant.solver, one_line_excerpt(confirmed.run.case.text)
+            self.contestants[solver] = contestant
+            self._bench.calibrator.reinstate(solver.name)
+            self._excuse(solver, LIMITS)
+            self._bench.tell(LimitDeferred(solver.name, confirmed.verdict, shown))
 
     def _hold_back(self, minimizer: Minimizer, confirmed: Confirmed) -> None:
         solver, failure = key = minimizer.suspect.solver, confirmed.run.failure

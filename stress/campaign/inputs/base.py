@@ -39,8 +39,7 @@ MOST_FRESH = 32  # of the known cases run again in fresh processes, which is slo
 MOST_REJECTED = 20_000  # positions in a row without a valid case, before we give up
 
 _RERUNS, _TESTS = Share("reruns", 1), Share("tests", 3)
-_TRUSTED = (TEST, COMMAND)
-_UNASKED = {*KNOWN, *_TRUSTED, EDITED}  # the last are valid already
+_VALID = {*KNOWN, EDITED}  # such cases have been validated already
 _FEW_TESTS = 8
 _MOST_BYTES = 4 << 20  # in one batch, past its first case
 _MOSTLY = 0.9  # of the cases
@@ -56,6 +55,11 @@ class DrawnCase(NamedTuple):
     following: Position
     source: str
     case: Case
+
+
+def _is_put_off(row: DrawnCase) -> bool:
+    """Whether its validation can wait: it would be slow, and its setters meant it to be valid."""
+    return row.source in (TEST, COMMAND) and len(row.case.text) > LARGE_TOKENS
 
 
 class Drawn(NamedTuple):
@@ -145,8 +149,8 @@ class Inputs:
         return own[few:] if self.rules.shares_tests else []
 
     def is_invalid_after_all(self, runners: Runners, row: DrawnCase) -> bool:
-        """For a case that has failed. A package's own are validated only then, as few are not."""
-        return row.source in _TRUSTED and not self.validators.ask(runners, [row.case])[0]
+        """For a case that has failed. A package's long ones are validated only then."""
+        return _is_put_off(row) and not self.validators.ask(runners, [row.case])[0]
 
     def _known(self, indices: Sequence[int], runners: Runners, numbers: range) -> Slots:
         for known in (self.known[indices[number]] for number in numbers):
@@ -212,7 +216,7 @@ class Inputs:
                     break
             else:
                 ended = reached < stop or stop == END
-        if not self.validators or all(row.source in _UNASKED for row in rows):
+        if not self.validators or all(row.source in _VALID or _is_put_off(row) for row in rows):
             return Drawn(rows, [], reached, walked, ended)
         valid = self.validators.check(runners, [row.case for row in rows])
         rejected = [row for row, is_valid in zip(rows, valid, strict=True) if not is_valid]

@@ -58,7 +58,7 @@ def gather(
         if not (valid or inputs.validators.check(runners.fresh, [case])[0]):
             raise StressError("the validator rejects this sample", CONTRACT, known[case].origin)
     # Validating a long test may take seconds, so among many that waits until a solver fails on it.
-    short = [test for test in tests if test.case.tokens < LARGE_TOKENS]
+    short = [test for test in tests if len(test.case.text) <= LARGE_TOKENS]
     asked = (short if inputs.rules.shares_tests else tests) + saved
     objections = dict(zip(map(id, asked), inputs.objections(runners, asked), strict=True))
     for item in tests + saved:

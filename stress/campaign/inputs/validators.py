@@ -11,6 +11,7 @@ from stress.judge import is_deliberate
 from stress.run import Limits, Outcome, Program, describe_crash
 
 HELPER_LIMITS = Limits(seconds=20, memory_mb=2048)
+_BRIEF, _SHORT_BYTES = Limits(seconds=3, memory_mb=2048), 1000
 CONTRACT = (
     "A validator reads a case on stdin, and exits with 0 or 42 if it is valid. It rejects one by "
     "a failed assertion or by any other exit status."
@@ -44,10 +45,15 @@ class Validators:
         for validator in self.programs:
             asked = [i for i, verdict in enumerate(verdicts) if verdict]
             texts = [cases[i].text for i in asked]
-            with runners.run_trusted(validator, texts, HELPER_LIMITS) as run:
+            with runners.run_trusted(validator, texts, self._limits_for(texts)) as run:
                 for i, outcome in zip(asked, run, strict=True):
                     verdicts[i] = self._verdict(validator, outcome)
         return list(map(bool, verdicts)) if self.crash_rejects else verdicts
+
+    def _limits_for(self, texts: Sequence[bytes]) -> Limits:
+        """A package's may loop on nonsense, and a short case is not worth a long wait."""
+        is_short = self.crash_rejects and max(map(len, texts), default=0) < _SHORT_BYTES
+        return _BRIEF if is_short else HELPER_LIMITS
 
     def _ask_again(self, runners: Runners, case: Case) -> bool:
         """In a fresh process, as the crash may have been the host's doing."""
@@ -58,6 +64,8 @@ class Validators:
         return verdict
 
     def _verdict(self, validator: Program, outcome: Outcome) -> bool | None:
+        if outcome.exceeded is not None and self.crash_rejects:
+            return False
         if outcome.exceeded is not None:
             cause = f"the validator {validator.name} exceeded its {outcome.exceeded.value} limit"
             raise StressError(cause, CONTRACT)

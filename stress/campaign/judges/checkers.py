@@ -152,7 +152,7 @@ class InteractorMarker(Marker):
 
         def trial(case: Case) -> Trial:
             """Only the solver's last line is changed, so the replies before it stay the same."""
-            dialogue = runners.run_once(solver.program, case, solver.limits).dialogue
+            dialogue = runners.fresh.run_once(solver.program, case, solver.limits).dialogue
             *before, last = (dialogue.said.strip() if dialogue else b"").split(b"\n")
             accepts = self._partner(runners).accepts
 

@@ -17,6 +17,7 @@ from stress.campaign.search.screening import screen
 from stress.campaign.search.suspects import Contestant, Suspect
 from stress.campaign.tally import CaseTally, Size, Uncompared, Usage
 from stress.campaign.workers.runners import Runners
+from stress.errors import StressError
 from stress.generate import SMALL
 from stress.inputs import LARGE_TOKENS, Case, longest
 from stress.judge import Failure, Verdict
@@ -70,8 +71,15 @@ def run_batch(
     is_large = order.patience is Patience.LONG and any(
         c.tokens >= LARGE_TOKENS for c in drawn.cases
     )
-    batch = _Batch(runners.fresh if order.fresh or is_large else runners, judge, drawn, order, time)
-    batch.run(contestants)
+    own = runners.fresh if order.fresh or is_large else runners
+    try:
+        (batch := _Batch(own, judge, drawn, order, time)).run(contestants)
+    except StressError:  # a checker may fail on a case that is not valid
+        valid = [row for row in drawn.valid if not judge.inputs.is_invalid_after_all(own, row)]
+        if len(valid) == len(drawn.valid):
+            raise
+        drawn = drawn._replace(valid=valid)
+        (batch := _Batch(own, judge, drawn, order, time)).run(contestants)
     misleading = batch.audit()
     kept = batch.keep(novelty) if novelty else []
     is_whole = batch.done == len(drawn.valid)

@@ -21,6 +21,7 @@ from stress.programs import BuiltSolver
 _SECONDS, _PART, _SOFT = 0.45, 1 / 3, 0.75
 _ASKED_SECONDS = 1.2
 _ROUNDS, _ASKED_ROUNDS = 2, 4  # of `Evidence.survey`
+_HEAVY_BYTES = 1 << 20  # of an output: cases like it would use up the time, and show nothing
 _EDITED = ("python", "pypy", "c", "cpp")
 
 
@@ -56,7 +57,8 @@ class Explainer:
         is_new, seen = key not in self._surveyed, list[Observation]()
         self._surveyed.add(key)
         is_comparable = not (finding.disputed or finding.leak or finding.doubt is Doubt.BEHAVIOUR)
-        if is_new and is_comparable and (self._with_lines or not run.outcome.exceeded):
+        is_light = not run.outcome.exceeded and len(run.outcome.stdout) < _HEAVY_BYTES
+        if is_new and is_comparable and (self._with_lines or is_light):
             why, seen = self._survey(solver, run)
             update(why=why)
         is_ready = is_last or self._with_lines or bench.background.is_done

@@ -8,7 +8,7 @@ from math import gcd
 from stress.campaign.explanation import PassingInput
 from stress.campaign.why.evidence import Observation
 from stress.inputs import Case
-from stress.judge import TokenComparison, first_difference
+from stress.judge import TokenComparison, differing_tokens
 from stress.text import as_text, is_short, one_line_excerpt
 
 _FEW, _FEW_FOR_A_SIDE = 5, 20  # cases, which could agree by chance
@@ -19,14 +19,13 @@ _FARTHEST = 3  # tokens that differ, beyond which an input is not like another
 
 def how_off(tokens: TokenComparison, failing: Sequence[Observation]) -> str | None:
     """By the first token that differs in each. None unless it holds for all."""
-    pairs = []
-    for each in (each for each in failing if each.expected is not None):
-        assert each.expected is not None
-        at = first_difference(tokens, each.output, each.expected)
-        got, wanted = (b"".join(text.split()[at : at + 1]) for text in (each.output, each.expected))
-        pairs.append((got, wanted))
+    pairs = [
+        differing_tokens(tokens, each.output, each.expected)
+        for each in failing
+        if each.expected is not None
+    ]
     said = _of_tokens(pairs) if pairs else None
-    is_part = any(len((each.expected or b"").split()) > 1 for each in failing)
+    is_part = any(len((each.expected or b"").split(None, 1)) > 1 for each in failing)
     is_of_values = all(got and wanted for got, wanted in pairs)
     return f"where it first differs, {said}" if said and is_part and is_of_values else said
 
