@@ -130,10 +130,10 @@ def replay() -> Row:
 
 
 def odd_statements() -> Row:
-    names = [f"x_{{{i}}}" for i in range(3000)]
+    names = ", ".join(f"x_{{{i}}}" for i in range(3000))
     texts = (
         f"The first line contains an integer $n$ ($1 \\le n \\le {'9' * 50_000}$).",
-        f"The first line contains integers ${', '.join(names)}$ ($1 \\le {', '.join(names)} \\le 9$).",
+        f"The first line contains integers ${names}$ ($1 \\le {names} \\le 9$).",
         " ".join(
             f"The next line contains an integer $v{i}$ ($1 \\le v{i} \\le 9$)." for i in range(3000)
         ),

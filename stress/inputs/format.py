@@ -271,7 +271,7 @@ class _TieBreak:
 @lru_cache(maxsize=2)
 def _read_again(fmt: Format, text: bytes) -> Values:
     """Whoever asks for a compact case's values is likely to ask again at once."""
-    return fmt.parse(text.decode(), "").values
+    return fmt.parse(text.decode(errors="replace"), "a generated case").values
 
 
 def longest(cases: Iterable[Case]) -> Case:

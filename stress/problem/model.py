@@ -101,6 +101,7 @@ class Dialect(NamedTuple):
 
     language: str = ""
     standards: tuple[str, ...] = ()  # of C or C++
+    is_32_bit: bool = False  # so its floats are worked out with the 80 bits of the x87
 
 
 class TimeRule(NamedTuple):

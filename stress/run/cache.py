@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from stress.errors import StressError
@@ -14,6 +15,7 @@ from stress.run.program import BuildSettings
 from stress.run.system import file_lock
 
 _DAY, _KEPT_DAYS = 86400, 21
+_RESULTS, _NAME = "results", "[0-9a-f]" * 24
 
 
 def cached(settings: BuildSettings, key: Sequence[object], make: Callable[[Path], object]) -> Path:
@@ -51,6 +53,11 @@ def cached(settings: BuildSettings, key: Sequence[object], make: Callable[[Path]
     return folder
 
 
+def for_results(settings: BuildSettings) -> BuildSettings:
+    """For what programs have printed. There are thousands of those, so they lie apart."""
+    return replace(settings, cache=root_of(settings) / _RESULTS)
+
+
 def name_for(key: Sequence[object]) -> str:
     return hashlib.sha256(repr(list(key)).encode()).hexdigest()[:24]
 
@@ -66,14 +73,16 @@ def remove_unused(settings: BuildSettings) -> None:
         if (mark := root / "tidied").exists() and now - mark.stat().st_mtime < _DAY:
             return
         mark.touch()
-        for folder in root.glob("[0-9a-f]" * 24):
+        for folder in (*root.glob(_NAME), *root.glob(f"{_RESULTS}/{_NAME}")):
             if now - folder.stat().st_mtime > _KEPT_DAYS * _DAY:
                 folder.rename(folder.with_suffix(".draft"))  # at once, and so never half of it
         _remove_abandoned_drafts(root)
+        _remove_abandoned_drafts(root / _RESULTS)
 
 
 def _remove_abandoned_drafts(cache: Path) -> None:
     """Remove the drafts that nobody is building. Their keys may never be asked for again."""
-    for draft in cache.glob("*.draft"):
+    names = os.listdir(cache) if os.path.isdir(cache) else ()  # noqa: PTH208
+    for draft in (cache / name for name in names if name.endswith(".draft")):
         with suppress(OSError), file_lock(draft.with_suffix(".lock"), wait=False):
             shutil.rmtree(draft, ignore_errors=True)

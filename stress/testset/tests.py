@@ -31,7 +31,7 @@ from stress.problem.files import sample_inputs
 from stress.problem.packages.kattis.comparing import judged_with
 from stress.programs import BuiltPrograms, build_programs, build_settings
 from stress.run import Call, Limits, Program, build_all
-from stress.run.cache import cached
+from stress.run.cache import cached, for_results
 from stress.target.habits import SAMPLE_FOLDERS
 from stress.testset.covering import reached_by
 from stress.text import one_line
@@ -248,6 +248,6 @@ def _kept(
         (folder / "kept").write_bytes(found)
 
     try:
-        return (cached(runners.settings, key, make) / "kept").read_bytes()
+        return (cached(for_results(runners.settings), key, make) / "kept").read_bytes()
     except LookupError:
         return None

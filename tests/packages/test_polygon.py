@@ -27,7 +27,7 @@ def verdicts(run):
     [
         ("python.2", Dialect("python2")),
         ("python.pypy3-64", Dialect("pypy")),
-        ("cpp.g++14", Dialect("cpp", ("gnu++14",))),
+        ("cpp.g++14", Dialect("cpp", ("gnu++14",), is_32_bit=True)),
         ("cpp.gcc14-64-msys2-g++23", Dialect("cpp", ("gnu++2b",))),
     ],
 )

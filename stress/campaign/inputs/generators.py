@@ -7,7 +7,7 @@ from random import Random
 
 from stress.campaign.budget.clock import Countdown
 from stress.campaign.budget.shares import Patience
-from stress.campaign.inputs.base import FEW_CASES, Inputs, Shrinking
+from stress.campaign.inputs.base import FEW_CASES, DrawnCase, Inputs, Shrinking
 from stress.campaign.inputs.case_pool import NEW_EVERY, CasePool, Kept
 from stress.campaign.inputs.known import KnownCase
 from stress.campaign.inputs.redrawing import redraw
@@ -105,6 +105,13 @@ class GeneratorInputs(Inputs):
         if self.validators or self.format:
             return super().objections(runners, known)
         return [None if self._has_made(runners, each) else _FOREIGN for each in known]
+
+    def is_invalid_after_all(self, runners: Runners, row: DrawnCase) -> bool:
+        """Raises if the format refuses it, as it may not have been read yet."""
+        if isinstance(origin := row.case.origin, Origin):
+            command = self.generators[origin.generator].command(origin.steering.seed)
+            self.rules.admit(row.case.text.decode(errors="replace"), f"the output of `{command}`")
+        return super().is_invalid_after_all(runners, row)
 
     def _has_made(self, runners: Runners, known: KnownCase) -> bool:
         """Whether today's generator made it. The user answers for a case of their own."""

@@ -1,5 +1,6 @@
 """Running the user's generators: on seeds in turn, and with their random draws steered."""
 
+import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from random import Random
@@ -23,6 +24,7 @@ from stress.run.draws import Draw, Steering, Style, split_record
 _SEEDS = 2**31 - 1  # a seed fits the `int` of any generator
 _LATER_SEEDS = 8  # that must be refused as well, before a generator is said to have run out
 _CHUNK_SECONDS, _LARGEST_CHUNK = 0.02, 512  # of the runs that are asked for at once
+_TRUSTED_AFTER, _STILL_READ = 2000, 31  # cases; and one in so many of the later ones
 _STEERED_FIRST = 16  # small cases that come before a long natural one
 
 
@@ -63,6 +65,7 @@ class Scripts:
         self._seed, self._constants = seed, constants
         self._habits: dict[int, Habits] = {}
         self._luck: dict[int, Luck] = {}
+        self._tidy = [0.0] * len(generators)  # its cases that were just as the format prints them
 
     def habits(self, runners: Runners, generator: int) -> Habits:
         if generator not in self._habits:
@@ -178,6 +181,8 @@ class Scripts:
                 raise broken(script, steering.seed, outcome)
             return None
         text, draws = split_record(outcome.stdout) if steering.records else (outcome.stdout, ())
+        if natural and self._may_skip_reading(origin):
+            return Case(text, None, self._rules.format, origin=origin)
         place = f"the output of `{script.command(steering.seed)}`" if natural else ""
         try:
             case = self._rules.admit(text.decode(errors="replace"), place)
@@ -186,9 +191,17 @@ class Scripts:
                 raise
             return None
         if case is not None:
+            self._tidy[origin.generator] += 1 if case.text == text else -math.inf
             steering = steering._replace(tape=()) if draws else steering
             case.origin = origin._replace(steering=steering, draws=draws)
         return case
+
+    def _may_skip_reading(self, origin: Origin) -> bool:
+        """Once a generator has long kept to the format, most of its cases are read only if they
+        are looked at, as when they fail. Reading takes longer than a compiled solver does."""
+        is_plain = self._rules.format and not (self._rules.subtask or origin.steering.records)
+        is_trusted = is_plain and self._tidy[origin.generator] > _TRUSTED_AFTER
+        return bool(is_trusted and origin.steering.seed % _STILL_READ)
 
     def _has_run_out(self, runners: Runners, origin: Origin, outcome: Outcome) -> bool:
         """Whether it refuses the next seeds too. One that fails only now and then is broken."""

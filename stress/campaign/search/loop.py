@@ -56,6 +56,7 @@ class Search:
         self._most_cases = self.tally.cases + self.budget.cases
         self._pieces: list[_Piece] = []  # in the order of their turns
         self._has_listed_all = False
+        self._has_new_cases = any(source.share == MAIN for source in self.sources)
         self.is_paused = False  # no source gets a new turn
 
     @property
@@ -100,6 +101,7 @@ class Search:
                 continue
             self._split(piece, offer.stop)
             left, usual = self.budget.time.left, self.workers.batch_seconds
+            inputs = self.judge.inputs
             order = Order(
                 offer,
                 piece.start,
@@ -109,7 +111,7 @@ class Search:
                 seconds=min(max(left, usual), _LONGEST * usual),
                 search_seconds=left,
                 largest=self.tally.largest,
-                measures_reach=self.judge.inputs.has_bounds_beyond(self.tally.reach),
+                measures_reach=self._has_new_cases and inputs.has_bounds_beyond(self.tally.reach),
             )
             piece.size = size
             piece.task = Task(self.calibrator.current, run_batch, (self.judge, contestants, order))

@@ -1,11 +1,14 @@
 """The sizes of a case, by which cases are compared."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
 from stress.inputs.tree import Array, Block, Number, Repeat, Values
 from stress.inputs.tree.numerals import read_number, simplicity
+
+_PLAIN_INTEGERS = re.compile(rb"(?:-?+[0-9]{1,19}+\s++)*+")
 
 
 @dataclass(slots=True)
@@ -58,8 +61,10 @@ def token_order(block: Block, values: Values) -> Iterator[int]:
 
 def measure_raw(text: bytes) -> Sizes:
     """The sizes of a text with no format: what looks like an integer is one, the rest letters."""
-    numbers, letters = [], 0
-    for token in _raw_tokens(text):
+    numbers, letters = list[int](), 0
+    if _PLAIN_INTEGERS.fullmatch(text):  # the usual case, and ten times as quick
+        numbers = list(map(int, text.replace(b"-", b"").split()))
+    for token in () if numbers else _raw_tokens(text):
         if isinstance(token, int):
             numbers.append(abs(token))
         else:

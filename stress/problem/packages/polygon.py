@@ -241,7 +241,7 @@ def _dialects(folder: Folder, tree: Element) -> Iterator[tuple[Path, Dialect]]:
         if kind.startswith("cpp"):
             year = re.search(r"(?:\+\+|ms20)(\d\d)", kind)
             standards = (f"gnu++{year[1]}".replace("23", "2b"),) if year else ()
-            yield path, Dialect("cpp", standards)
+            yield path, Dialect("cpp", standards, is_32_bit=kind.startswith("cpp.g++"))
         elif start := next(filter(kind.startswith, _LANGUAGES), None):
             yield path, Dialect(_LANGUAGES[start])
 

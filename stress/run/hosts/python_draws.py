@@ -99,7 +99,8 @@ def _around_zero(low: int, high: int, reach: int) -> tuple[int, int]:
 class SteeredRun:
     """The draws of one run of the script."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_seeded: bool) -> None:
+        """`is_seeded`: the script is about to seed the shared generator, which is slow."""
         self.argv = sys.argv  # a host makes a new list for each run
         numbers = map(int, os.pread(0, os.fstat(0).st_size, 0).split())
         self.seed, self.style, chance, self.length, self.magnitude = (
@@ -117,7 +118,8 @@ class SteeredRun:
         self.seeds: dict[str, int] = {}  # for each seed of the script's, the one that replaces it
         self._by_state: dict[int | None, tuple[int, int, int]] = {}  # each draw's range and value
         self._sites: dict[int, tuple[Method, list[int]]] = {}
-        _USUAL["seed"](_shared, self.seed)
+        if not is_seeded:
+            _USUAL["seed"](_shared, self.seed)
         if not self.natural:
             self._twister = Twister(chance)
             self.chance = self._twister.random
@@ -197,10 +199,10 @@ _shared: Any = random.random.__self__  # type: ignore[attr-defined]
 _run: SteeredRun | None = None
 
 
-def _current() -> SteeredRun:
+def _current(is_seeded: bool = False) -> SteeredRun:
     global _run
     if _run is None or _run.argv is not sys.argv:
-        _run = SteeredRun()
+        _run = SteeredRun(is_seeded)
     return _run
 
 
@@ -229,7 +231,7 @@ class _Steered:
 
         Equal seeds stay equal, and different ones different.
         """
-        run = _current()
+        run = _current(self is _shared)
         self.gauss_next = None
         if a not in (run.seed, str(run.seed)):
             is_first = self is _shared and not run.seeds

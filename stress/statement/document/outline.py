@@ -53,7 +53,8 @@ _SCOPE = re.compile(
 )
 _HEAD = 60  # pieces among which the title and the limits are, after a site's menus
 _MOST_CHARACTERS = 100_000  # not counting the samples
-_MOST_PARAGRAPHS = 3000
+_MOST_PARAGRAPHS, _MOST_NAMES, _MOST_WORDS, _MOST_DIGITS = 3000, 150, 600, 1000
+_ABOUT_INPUT = (Section.INPUT, Section.CONSTRAINTS)
 
 
 @dataclass(frozen=True)
@@ -135,9 +136,16 @@ def _pieces_of_markdown(text: str) -> list[Piece]:
 
 
 def _require_short(bodies: dict[Section, Body]) -> None:
+    """The readers' time grows with the square of a sentence's length, and of the names."""
     lengths = [len(piece.text) for body in bodies.values() for piece in body]
     if sum(lengths) > _MOST_CHARACTERS or len(lengths) > _MOST_PARAGRAPHS:
         raise too_much("more text")
+    given = " ".join(p.text for own in _ABOUT_INPUT for p in bodies.get(own, ()))
+    names = set(re.findall(r"\w+", " ".join(re.findall(r"\$[^$]*\$", given))))
+    if len(names) > _MOST_NAMES or len(set(re.findall(r"[A-Za-z]\w*", given))) > _MOST_WORDS:
+        raise too_much("more variables")
+    if max(map(len, re.findall(r"\d[\d\\,{}]*", given)), default=0) > _MOST_DIGITS:
+        raise too_much("a longer number")
 
 
 def _with_terms(statement: Statement, pieces: list[Piece]) -> Statement:

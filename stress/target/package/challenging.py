@@ -130,6 +130,7 @@ class Challenger:
         """Those that no valid case is seen to break, and that do not follow from the others."""
         sketch, fmt = self._sketch, self._format(self._sketch)
         habits = shared_properties(fmt, self._cases(fmt))
+        habits = [each for each in habits if not each.text.endswith("!= 1")]  # a bound says that
         for habit in list(habits):
             others = [other for other in habits if other is not habit]
             loose = self._format(sketch, others)

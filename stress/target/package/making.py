@@ -11,7 +11,7 @@ from stress.problem import Layout, Problem, Test
 from stress.problem.packages.folder import not_made
 from stress.programs import BuiltGenerator, build_settings
 from stress.run import Call, Limits, Program, RunMode, describe_crash, open_runner, system
-from stress.run.cache import cached
+from stress.run.cache import cached, for_results
 from stress.text import Status, one_line
 
 _LIMITS = Limits(seconds=30, memory_mb=2048, output_mb=256)
@@ -76,7 +76,7 @@ def _made(problem: Problem, test: Test, programs: Mapping[Path, Program]) -> Tes
         for role, text in texts.items():
             (folder / role).write_bytes(text)
 
-    folder = cached(build_settings(problem), ("texts", texts), write)
+    folder = cached(for_results(build_settings(problem)), ("texts", texts), write)
     return replace(test, **{role: folder / role for role in texts})  # type: ignore[arg-type]
 
 
@@ -102,4 +102,4 @@ def _generated(problem: Problem, test: Test, program: Program) -> Path:
         raise _GeneratorError(f"the generator {program.name} failed ({how})")
 
     key = "test", program.fingerprint, generator.arguments, test.seeds
-    return cached(build_settings(problem), key, make)
+    return cached(for_results(build_settings(problem)), key, make)

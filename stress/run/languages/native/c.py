@@ -47,6 +47,7 @@ def build(language: Language, source: SourceFile, settings: BuildSettings) -> Pr
     standards = judge.cpp_standards if language.name == "cpp" else judge.c_standards
     if stated := settings.dialect(source).standards:
         standards, flags = stated, _flags(language.name, settings, stated[0])
+    flags += ("-mfpmath=387",) if settings.dialect(source).is_32_bit and _IS_X86 else ()
     replaced_flags = settings.recipe(language.name).flags
     if replaced_flags is not None or any(flag.startswith("-std=") for flag in settings.cflags):
         standards = standards[:1]
