@@ -129,7 +129,11 @@ class Sanitizing:
                 # The last ones are the longest, where cases grow. A small format ends at its top.
                 count = _CHEAP if source.cost == 1 else _COSTLY
                 ends = filter(None, (numbers[:count], numbers[count:][-count:]))
-                yield from (_Stretch(source.make, end, brief) for end in ends)
+                parts = 1 if self._budget.repeats else max(1, self._bench.pool.size // 2)
+                for end in ends:  # so that each worker has one
+                    step = -(-len(end) // parts)
+                    own = (end[at : at + step] for at in range(0, len(end), step))
+                    yield from (_Stretch(source.make, part, brief) for part in own)
 
     def _check(self, solver: BuiltSolver, stretches: Sequence[_Stretch], time: Countdown) -> None:
         bench = self._bench
