@@ -152,7 +152,9 @@ def corpus_of(problem: Problem, root: Path) -> Corpus:
     """The problem's corpus, among those in `root`."""
     name, former = problem.name, former_corpus(problem, root)
     if problem.folder is not None and problem.bundled_corpus is None:
-        name = _name_of(problem.folder.resolve(), Path(os.path.realpath(root)))
+        archive = problem.package and problem.package.archive
+        folder = archive.resolve().with_suffix("") if archive else problem.folder.resolve()
+        name = _name_of(folder, Path(os.path.realpath(root)))
     former_folder = root / former if former and former != name else None
     return Corpus(root / name, problem.bundled_corpus, former_folder)
 

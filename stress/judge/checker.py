@@ -40,12 +40,13 @@ class Checker:
                 yield None if is_full else self._objection(style, answer, outcome, folder)
 
     def _has_full_score(self, style: CheckerStyle, answer: Answer, outcome: Outcome) -> bool:
-        """A score is full if the expected output gets no more."""
+        """A score is full if the expected output gets no more. Both may be zero over zero."""
         if not (points := points_in(outcome)):
             return False
         text, _, expected = answer
         (best,) = self._runner.run([_call(style, (text, expected, expected))], _LIMITS)
-        return points >= (points_in(best) or math.inf)
+        most = points_in(best) or math.inf
+        return points >= most or (math.isnan(points) and math.isnan(most))
 
     def _find_style(self, answer: Answer) -> CheckerStyle:
         (outcome,) = self._runner.run([_call(CheckerStyle.KATTIS, answer)], _LIMITS)

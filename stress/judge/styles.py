@@ -11,7 +11,7 @@ KATTIS_OK, KATTIS_WRONG = 42, 43
 _TESTLIB_WRONG = (1, 2, 4, 7, 8)  # wrong, badly formed, extra output, points, output cut short
 # For this verdict testlib exits with the score, which may be any status, 0 included.
 _TESTLIB_PARTIAL = re.compile(rb"(?m)^partially correct \(\d+\)")
-_SCORED, _POINTS = 7, re.compile(rb"points\s+(\d+\.?\d*(?:e[+-]?\d+)?)")
+_SCORED, _POINTS = 7, re.compile(rb"points\s+(-?nan|\d+\.?\d*(?:e[+-]?\d+)?)")
 _STATUSES = {
     CheckerStyle.TESTLIB: "A testlib {} exits with 0 for a right answer, 1 for a wrong one "
     "and 2 for a badly formed one. If every failure of yours means wrong, add --checker-style oj.",

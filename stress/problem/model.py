@@ -132,6 +132,7 @@ class Package:
     answer_validators: tuple[Path, ...] = ()
     companions: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)  # built beside each
     constants: Mapping[str, str] = field(default_factory=dict)  # for `{{name}}` in its programs
+    archive: Path | None = None  # that it was unpacked from
     gaps: tuple[str, ...] = ()  # what was passed over, and why. Each takes the tick away
     faults: tuple[tuple[str, str], ...] = ()  # a file that is broken, and the rest of a sentence
 

@@ -1,6 +1,7 @@
 """What `stress tests` found, for a person and as JSON."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
@@ -9,7 +10,7 @@ from stress.judge import Verdict
 from stress.report.documents import document, format_values
 from stress.testset import Review
 from stress.testset.table import SolverRow
-from stress.text import Paint, counted, one_line_excerpt, printable, seconds
+from stress.text import Paint, counted, one_line, one_line_excerpt, printable, seconds
 
 _MARKS = {verdict: verdict[0] for verdict in Verdict} | {Verdict.OK: "."}
 _LEGEND = ". passes   W wrong answer   T time   R crash   M memory   O output   - not run"
@@ -47,14 +48,14 @@ def _cells(review: Review, row: SolverRow) -> tuple[str, ...]:
     lines = (
         " ".join(groups[i : i + _GROUPS_A_LINE]) for i in range(0, len(groups), _GROUPS_A_LINE)
     )
-    got, test = (row.telling[1], review.tests[row.telling[0]].name) if row.telling else ("OK", "")
+    test = review.tests[row.telling[0]].name if row.telling else ""
     return (
         printable(row.solver.name),
         _expected(row),
         "\n".join(lines),
-        got,
+        row.verdict or "-",
         printable(test),
-        _time(row),
+        _time(row) if row.cells else "-",
     )
 
 
@@ -90,10 +91,13 @@ def _faults(review: Review) -> Iterator[str]:
     for row in review.rows:
         yield from (f"{row.solver.name} {breach}" for breach in dict.fromkeys(row.breaches()))
         if row.is_missed:
-            yield f"{row.solver.name} should fail, but passes every test"
+            which = "valid test" if review.invalid else "test"
+            yield f"{row.solver.name} should fail, but passes every {which}"
         elif row.is_broken and row.telling:
             index, verdict = row.telling
-            yield f"{row.solver.name} should pass, but gets {verdict} on {review.tests[index].name}"
+            where, cell = review.tests[index].name, row.cells[index]
+            why = f" ({said})" if (said := cell.difference or one_line(cell.comment)[:200]) else ""
+            yield f"{row.solver.name} should pass, but gets {verdict} on {where}{why}"
     for finding in review.mutation.findings if review.mutation else ():
         case = one_line_excerpt(finding.input)
         yield f"the mutant {finding.solver} passes every test, but gets {finding.verdict} on {case}"
@@ -101,7 +105,8 @@ def _faults(review: Review) -> Iterator[str]:
 
 def _remarks(review: Review) -> Iterator[str]:
     for test in review.tests:
-        if test.same_as and test.objection is None:
+        is_shared = test.same_as and Path(test.same_as).name == Path(test.name).name  # by groups
+        if test.same_as and test.objection is None and not (is_shared and review.problem.package):
             yield f"{test.name} is the same as {test.same_as}"
     for row in review.rows:
         if not any(row.breaches()):
@@ -185,7 +190,7 @@ def _submission(review: Review, row: SolverRow) -> dict[str, Any]:
     return {
         "name": row.solver.name,
         "expect": sorted(row.solver.expect),
-        "verdict": row.telling[1] if row.telling else Verdict.OK,
+        "verdict": row.verdict,
         "verdicts": [cell and cell.verdict for cell in cells],
         "seconds": round(row.slowest.seconds, 4),
         "stopped": row.slowest.stopped,

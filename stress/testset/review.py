@@ -125,7 +125,12 @@ def _run(target: Target, result: Review, rows: Sequence[SolverRow], tell: Listen
 
 
 def _passed_over(result: Review) -> Iterator[str]:
-    yield from result.problem.package.gaps if result.problem.package else ()
+    if package := result.problem.package:
+        yield from package.gaps
+        if not (result.unbuilt or any(row.is_accepted for row in result.rows)):
+            yield "no accepted submission has run"
+        if package.is_kattis and all(test.is_sample for test in package.tests):
+            yield "there is no secret test"
     for row in result.rows:
         if row.is_untimed:
             yield f"{row.solver.name} was skipped: it needs PyPy, which is not installed"

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from stress.campaign import Bench, Judge, Runners, Task, Working, notices
 from stress.errors import StressError
-from stress.judge import TIMEOUT, Verdict
+from stress.judge import TIMEOUT, Verdict, first_difference
 from stress.problem import Expectation
 from stress.programs import BuiltSolver
+from stress.text import locate
 
 MARGIN = 2  # times the time limit, for which a slow submission is waited for
 _MOST_RETIMED = 3  # tests, once one of them is sure to be too slow
+_SHOWN = 40  # characters of a token
 _MOST_STOPS = 3  # of one that should not be slow, after which it is not run any more
 
 
@@ -22,6 +24,7 @@ class Cell(NamedTuple):
     seconds: float
     stopped: bool = False  # at a time limit, so it would have taken longer
     comment: str = ""  # the checker's
+    difference: str = ""  # where its output first differs from the answer
 
 
 @dataclass(eq=False)
@@ -58,7 +61,14 @@ class SolverRow:
 
     @property
     def is_missed(self) -> bool:
-        return bool(self.solver.expect) and not (self.failures or self.owed)
+        return bool(self.solver.expect) and self.verdict is Verdict.OK
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None if it has no failure, but has not run on all the tests."""
+        if self.telling:
+            return self.telling[1]
+        return Verdict.OK if self.cells and not self.owed else None
 
     @property
     def is_broken(self) -> bool:
@@ -82,7 +92,7 @@ class SolverRow:
                 continue
             for index, verdict in [pair for pair in own if pair[1] not in rule.permitted][:1]:
                 yield f"gets {verdict} on {self.tests[index]}, which its package does not permit"
-            if not (beyond_first or self.owed or self.is_untimed):
+            if self.cells and not (beyond_first or self.owed or self.is_untimed):
                 yield from self._unmet(rule)
 
     def _under(self, rule: Expectation) -> list[tuple[int, Verdict]]:
@@ -182,4 +192,14 @@ def cell_of(
         return Cell(Verdict.TLE, outcome.cpu)
     if failed is None or (failed.failure.verdict is Verdict.WA and marker.is_unsure):
         return Cell(Verdict.OK, outcome.cpu)
-    return Cell(failed.failure.verdict, outcome.cpu, comment=failed.comment)
+    cell = Cell(failed.failure.verdict, outcome.cpu, comment=failed.comment)
+    if cell.verdict is not Verdict.WA or marker.helpers or solver.expect or not known.expected:
+        return cell
+    token = first_difference(marker.tokens, outcome.stdout, known.expected)
+    got, wanted = (
+        locate(text.decode(errors="replace"), token) for text in (outcome.stdout, known.expected)
+    )
+    shown = (
+        f"line {wanted.line + 1}: expected {wanted.token[:_SHOWN]!a}, got {got.token[:_SHOWN]!a}"
+    )
+    return cell._replace(difference=shown if got.token != wanted.token else "")

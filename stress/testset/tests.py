@@ -117,8 +117,11 @@ def _validator_fault(
     runners: Runners, judge: Judge, test: Test, validators: Sequence[Program]
 ) -> str | None:
     known = known_test(test)
+    objection = _objection(runners, judge, known, validators)
     if test.output is None:
-        role, passes = "input", _objection(runners, judge, known, validators) is None
+        role, passes = "input", objection is None
+    elif objection and test.judge_arguments is not None and not test.is_valid:  # Kattis asks it
+        return f"the input of {test.name} should be accepted, but {objection}"
     else:
         output, answer = test.output.read_bytes(), known.expected or b""
         role, passes = "output", judge.marker.accepts(runners, known.case, output, answer)

@@ -206,3 +206,51 @@ def test_where_answers_are_hints_only_the_tests_run(make):
     run = make(CATCHING, **files, **{"output_validator/v.py": checker})("fuzz p --json")
     assert (run.status, run.json["cases"], run.json["missed"]) == (0, 3, [])
     assert "only the tests ran" in run.json["warnings"][0]
+
+
+ONLY_ACCEPTED = {
+    "crashes": (READ + "assert len(a) != 7\nprint(max(a))", "RE"),
+    "the checker refuses it": (READ + "print(max(a) + (len(a) == 7))", "WA"),
+}
+CHECKER = """import sys
+best = max(map(int, open(sys.argv[1]).read().split()[1:]))
+exit(42 if int(input()) == best else 43)"""
+
+
+@pytest.mark.parametrize(("source", "verdict"), ONLY_ACCEPTED.values(), ids=ONLY_ACCEPTED)
+def test_the_reference_is_searched_too(make, source, verdict):
+    files = {"submissions/accepted/right.py": source, "output_validator/check.py": CHECKER}
+    run = make(CATCHING, **files)(f"fuzz p --cases 400 --seed 1 {FLAGS}")
+    found = {each["solver"]: each["verdict"] for each in run.json["findings"]}
+    assert (run.status, found["accepted/right.py"]) == (1, verdict)
+
+
+UNREAD = {
+    "names no submission": {"submissions/submissions.yaml": "accepted/rihgt.py: {}"},
+    "nothing is expected of wrong/a.py": {"submissions/wrong/a.py": RIGHT},
+    "a.py was skipped: it is in no folder": {"submissions/a.py": RIGHT},
+    "the solution /no.py": {"generators/generators.yaml": "solution: /no.py"},
+    "`cuont`": {"generators/generators.yaml": "data: {secret: {data: {a: {in: '1', cuont: 2}}}}"},
+    "no .ans for secret/9": {"data/secret/9.in": "1\n1\n"},
+    "9.ans was not used": {"data/secret/9.ans": "1\n"},
+    "data/secrets/ was not read": {"data/secrets/9.in": "1\n1\n"},
+    "lacks `validation: custom`": {"problem.yaml": "name: P", "output_validators/c.py": CHECKER},
+}
+
+
+@pytest.mark.parametrize(("words", "files"), UNREAD.items(), ids=UNREAD)
+def test_what_nothing_reads_is_named(make, words, files):
+    assert words not in "".join(loaded(make()).package.gaps)
+    assert words in "".join(loaded(make(**files)).package.gaps)
+
+
+def test_a_submission_that_has_not_run_has_no_verdict(make):
+    result = make(CATCHING, **{"input_validators/none.py": "exit(43)"})(f"tests p {FLAGS}").json
+    assert {each["verdict"] for each in result["submissions"]} == {None}
+    assert (result["missed"], result["unexpected"]) == ([], {})
+
+
+def test_a_wrong_answer_file_is_shown_beside_the_output(make):
+    files = {"data/secret/9.in": "1\n5\n", "data/secret/9.ans": "\ufeff5\n"}
+    run = make(CATCHING, **files)("tests p --input 'n:1..500; a[n]:-90..90'")
+    assert "gets WA on secret/9 (line 1: expected '\\ufeff5', got '5')" in run.out

@@ -204,6 +204,15 @@ def test_a_zip_is_opened_and_one_that_is_damaged_or_too_large_is_not(make, monke
         archives.unpacked(shutil.copy(archive, shell.folder / "large.zip"))
 
 
+def test_a_zip_keeps_its_findings_when_it_changes(make):
+    shell = make()
+    shell.write("mine.py", FROM_ZERO)
+    for command in (f"fuzz tallest.zip mine.py {QUICK}", "replay tallest.zip mine.py --json"):
+        shell.write("p/notes.txt", command)
+        shutil.make_archive(shell.folder / "tallest", "zip", shell.folder, "p")
+        assert shell(command).finding["file"].startswith("corpora/tallest/")
+
+
 def test_of_two_accepted_solutions_either_may_be_wrong(make):
     shell = make(TESTCASE_AC, **{"correct_zero.py": FROM_ZERO})
     shell.write("mine.py", FROM_ZERO)

@@ -20,6 +20,8 @@ def choose_judge(problem: Problem, programs: BuiltPrograms, inputs: Inputs) -> J
         # A package's reference is one of its accepted solutions, and so no brute force.
         own = problem.solvers if problem.package else ()
         accepted = frozenset(solver.path.resolve() for solver in own if not solver.expect)
+        if checker and problem.package:
+            checker.doubted = programs.reference.program
         return ReferenceJudge(inputs, marker, solvers, programs.reference, accepted)
     if sum(not solver.expect for solver in solvers) > 1 and not marker.helpers:
         return VoteJudge(inputs, marker, solvers)

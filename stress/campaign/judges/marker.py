@@ -50,6 +50,7 @@ class Marker:
         self.has_loose_answers = rules.loose_answers
         self.is_known_unique = rules.one_answer
         self.helpers: list[Program] = []  # the last has the last word, and needs no expected output
+        self.doubted: Program | None = None  # gives the expected outputs, so matching is no proof
         self.respaced: set[Program] = set()  # these have passed with unexpected spacing
 
     def engage(self, runners: Runners, runner: Runner) -> Runs:
@@ -107,7 +108,7 @@ class Marker:
                 yield from wrong_answers()
                 cut = outcome._replace(stdout=outcome.stdout[:_KEPT_OUTPUT])
                 yield self._with_cause(FailedRun(i, cases[i], expected[i], cut, failure))
-            elif self.needs_marking(outcome.stdout, expected[i]):
+            elif program == self.doubted or self.needs_marking(outcome.stdout, expected[i]):
                 waiting[i] = outcome
                 if len(waiting) == self.group:
                     yield from wrong_answers()

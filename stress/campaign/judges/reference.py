@@ -56,6 +56,15 @@ class ReferenceJudge(Judge):
     def needs_expected(self) -> bool:
         return self._independence is None
 
+    def _is_reference(self, solver: BuiltSolver) -> bool:
+        return solver.solver.path.resolve() == self.reference.solver.path.resolve()
+
+    def _sound(self, runners: Runners, case: Case, expected: bytes) -> bytes | None:
+        """Where a package's reference is among the solvers, its bad output is a finding."""
+        if self.accepted and any(map(self._is_reference, self.solvers)):
+            return expected if self.marker.accepts(runners, case, expected, expected) else None
+        return super()._sound(runners, case, expected)
+
     @cached_property
     def _probe(self) -> Probe:
         is_accepted = self.reference.solver.path.resolve() in self.accepted
@@ -242,6 +251,8 @@ class ReferenceJudge(Judge):
         is_sample = known is not None and known.source == SAMPLE
         if finding.verdict is not Verdict.WA or run.leak or solver.expect or is_sample:
             return finding
+        if run.expected is None or self._is_reference(solver):
+            return finding
         doubt = f"so the reference {self.reference.name} may be the wrong one"
         others = [
             other
@@ -268,7 +279,9 @@ class ReferenceJudge(Judge):
     def gaps(self, tally: CaseTally, clean: Sequence[BuiltSolver], searched: bool) -> Iterator[str]:
         yield from super().gaps(tally, clean, searched)
         for solver in clean if searched else ():
-            if solver.solver is not self.reference.solver and are_copies(solver, self.reference):
+            is_listed = self._is_reference(solver) and bool(self.accepted)
+            is_listed = is_listed or solver.solver is self.reference.solver
+            if not is_listed and are_copies(solver, self.reference):
                 yield (
                     f"the reference {self.reference.name} is the same program as {solver.name}, so "
                     "no wrong answer can show: give --ref one that was written apart from it"

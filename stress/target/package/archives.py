@@ -1,6 +1,8 @@
 """A package in a zip file. It is unpacked into the cache."""
 
+import stat
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -23,6 +25,8 @@ def unpacked(archive: Path) -> Problem:
                 members = file.infolist()
                 if len(members) > _MOST_FILES or sum(m.file_size for m in members) > _MOST_MB << 20:
                     raise refusal(f"this holds over {_MOST_MB:,} MB or {_MOST_FILES:,} files")
+                for link in (m for m in members if stat.S_ISLNK(m.external_attr >> 16)):
+                    raise refusal(f"this holds a link, {link.filename}")
                 file.extractall(folder / archive.stem)  # which keeps every path inside
         except (BadZipFile, RuntimeError, EOFError, zlib.error, PermissionError) as error:
             raise refusal(f"this cannot be unpacked: {error}") from None
@@ -34,4 +38,6 @@ def unpacked(archive: Path) -> Problem:
     found = [own] if (own := load_package(root)) else list(filter(None, packages))
     if len(found) != 1:
         raise refusal(f"this holds {'several packages' if found else 'no package'}")
-    return found[0]
+    (problem,) = found
+    assert problem.package is not None
+    return replace(problem, package=replace(problem.package, archive=archive))

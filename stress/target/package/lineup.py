@@ -35,11 +35,15 @@ def lined_up(
             solvers += (_in_a_search(solver),)
     if any(solver.stands_in for solver in solvers):
         gaps.append("the times of the Python submissions were not judged: install PyPy")
-    # The reference would only agree with itself.
+    # The reference runs too, as it may crash, be slow, or fail a test or the checker.
     if command in ("fuzz", "sweep") and reference and not has_ref:
-        others = tuple(solver for solver in solvers if solver.name != reference.name)
-        problem = problem if others else problem.with_settings(reference=None)
-        solvers = others or solvers
+        others = [solver for solver in solvers if solver.name != reference.name]
+        if not others:
+            problem = problem.with_settings(reference=None)
+        elif all(solver.expect for solver in others) and not problem.output.judged_by:
+            gaps.append(
+                f"only the tests check the answers of {reference.name}: no other is accepted"
+            )
     problem = problem.with_settings(shares_tests=command == "fuzz")
     return replace(problem, package=package.with_gaps(*gaps)), solvers
 

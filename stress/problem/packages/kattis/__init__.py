@@ -24,6 +24,7 @@ from stress.problem.packages.kattis.comparing import judged_with, most_lenient
 from stress.problem.packages.kattis.data import read_data, unsupported
 from stress.problem.packages.kattis.languages import is_program
 from stress.problem.packages.kattis.submissions import read_submissions
+from stress.text import listed
 
 _MEMORY_MB = 2048
 _VALID = 42
@@ -68,7 +69,12 @@ def load(root: Path) -> Problem:
         checker_style=CheckerStyle.KATTIS,
         loose_answers=True,
     )
-    seconds = _time_limit(folder, limits)
+    seconds, gaps = _time_limit(folder, limits), list(_ignored(folder, settings))
+    if judge is None and _programs(folder, "output"):
+        gaps.append("output_validators/ was not used: problem.yaml lacks `validation: custom`")
+    unanswered = [test.name for test in data.tests if not test.answer]
+    if unanswered and not (rules.interactor or folder.file("generators/generators.yaml")):
+        gaps.append(f"there is no .ans for {listed(unanswered[:3])}: the reference answered")
     return Problem(
         name=root.resolve().name,
         input=InputRules(valid_statuses=(_VALID,)),
@@ -93,7 +99,7 @@ def load(root: Path) -> Problem:
             answer_validators=tuple(_programs(folder, "answer")),
             companions=data.companions | submissions.companions,
             constants=constants,
-            gaps=tuple(dict.fromkeys([*_ignored(folder, settings), *data.gaps, *submissions.gaps])),
+            gaps=tuple(dict.fromkeys([*gaps, *data.gaps, *submissions.gaps])),
         ),
     )
 

@@ -1,5 +1,6 @@
 """The tests of a package: those in data/, and those that generators.yaml lists."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -94,6 +95,9 @@ def read_data(
     shared = of_group(Path("secret"))
     shared = shared._replace(judge=(*flags, *shared.judge))
     data = Data(shared, listing.solution, listing.companions, listing.gaps)
+    for path in folder.entries("data"):
+        if (folder.root / path).is_dir() and path.name not in (*_JUDGED, *_OF_VALIDATORS):
+            data.gaps.append(f"{path}/ was not read: tests belong in data/sample or data/secret")
     for top in _JUDGED:
         tests = map(completed, _merged(folder, listing, top))
         data.tests += (replace(test, is_sample=top == "sample") for test in tests)
@@ -105,7 +109,8 @@ def read_data(
 
 def _merged(folder: Folder, listing: Listing, top: str) -> list[Test]:
     """The files count first. Tools number tests differently, so a full folder is taken as it is."""
-    found, listed = list(_files(folder, Path("data", top))), listing.tests.get(top, [])
+    found = list(_files(folder, Path("data", top), listing.gaps))
+    listed = listing.tests.get(top, [])
     unmade = listing.unmade.get(top, {})
     if len(found) >= len(listed) + len(unmade):
         return found
@@ -114,12 +119,14 @@ def _merged(folder: Folder, listing: Listing, top: str) -> list[Test]:
     return sorted(by_name.values(), key=lambda test: Path(test.name))
 
 
-def _files(folder: Folder, group: Path) -> Iterator[Test]:
+def _files(folder: Folder, group: Path, gaps: list[str]) -> Iterator[Test]:
     for path in folder.entries(str(group)):
         if path.suffix == ".files":
             raise unsupported("tests with files of their own", str(folder.root / path))
         if (whole := folder.root / path).is_dir() and not whole.is_symlink():
-            yield from _files(folder, path)
+            yield from _files(folder, path, gaps)
+        elif path.suffix == ".ans" and not os.path.lexists(whole.with_suffix(".in")):
+            gaps.append(f"{path} was not used: it has no .in")
         elif path.suffix == ".in":
             answer, output = (folder.file(path.with_suffix(end)) for end in (".ans", ".out"))
             name = str(Path(*path.parts[1:]).with_suffix(""))

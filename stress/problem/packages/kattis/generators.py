@@ -19,6 +19,9 @@ _TEXTS = {"in": "input", "ans": "answer", "out": "output"}
 _CASE_KEYS = {"generate", "input", "copy", "count", "match", "interaction", "yaml", *_TEXTS}
 _CASE_KEYS |= {f"{end}.{use}" for end in ("in", "ans") for use in ("statement", "download")}
 _INHERITED = ("solution", "random_salt", "retries")
+_SHOWN_KEYS = {"type", "visualizer", "hint", "desc", "png", "jpg", "svg", "pdf"}  # need no reading
+_GROUP_KEYS = {"data", "include", "testdata.yaml", "test_group.yaml", "generators", "version"}
+_GROUP_KEYS |= {"parallel", "gitignore_generated"}
 _MOST_COUNTED, _MOST_ENTRIES = 1000, 100_000  # aliases can make a short file endless
 
 
@@ -81,6 +84,7 @@ class Listing:
 
     def _group(self, path: Path, group: Settings, outer: Mapping[str, Any]) -> list[Test]:
         shared = {**outer, **{key: group.values[key] for key in _INHERITED if key in group.values}}
+        self.gaps += group.ignored({*_GROUP_KEYS, *_INHERITED, *_SHOWN_KEYS})
         for key in group.values.keys() & {"testdata.yaml", "test_group.yaml"}:
             self.settings[path] = group.table(key)
         entries, is_listed = list(self._entries(group)), isinstance(group.values.get("data"), list)
@@ -109,6 +113,7 @@ class Listing:
         self, group: Path, key: str, is_listed: bool, values: Mapping[str, Any]
     ) -> Iterator[Test]:
         rule = Settings(values, self._root.place)
+        self.gaps += rule.ignored({*_CASE_KEYS, *_INHERITED, *_SHOWN_KEYS})
         counts = self._counts(rule)
         is_a_run = max(counts, default=0) - min(counts, default=0) == len(counts) - 1
         width = max(len(str(each)) for each in counts) if is_a_run else 0
@@ -143,7 +148,7 @@ class Listing:
         elif command:
             yield self._generated(test, rule, command, number)
         elif not any(key.startswith(("in.", "interaction")) for key in values):
-            raise StressError("it has no file and no command", "")
+            raise StressError(f"there is no {stem}.in" if copied else "it has no input", "")
 
     def _generated(self, test: Test, rule: Settings, command: str, number: int) -> Test:
         command = with_constants(command, self._constants).replace("{count}", str(number))
@@ -170,7 +175,10 @@ class Listing:
     def _solution(self, rule: Settings) -> Path | None:
         words = rule.words("solution")
         path = self._folder.inside(words[0].lstrip("/")) if words else None
-        return path if path and path.exists() else None
+        if path and not path.exists():
+            self.gaps.append(f"the solution {words[0]} of generators.yaml does not exist")
+            return None
+        return path
 
 
 def _joined(*parts: str) -> str:

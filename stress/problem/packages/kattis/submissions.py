@@ -1,7 +1,7 @@
 """The submissions of a package, and what is expected of each."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -52,8 +52,11 @@ def read_submissions(
 ) -> Submissions:
     globs, found = folder.settings("submissions/submissions.yaml"), Submissions()
     allowed, most_kb = problem.words("languages"), problem.table("limits").number("code")
-    for path in folder.entries(*map(str, folder.entries("submissions"))):
-        group, name, program = path.parts[1], "/".join(path.parts[1:]), folder.inside(path)
+    paths = folder.entries(*map(str, folder.entries("submissions")))
+    named = {"/".join(path.parts[1:]): path for path in paths}
+    found.gaps += _strays(folder, globs, named)
+    for name, path in named.items():
+        group, program = path.parts[1], folder.inside(path)
         if not is_program(program):
             continue
         own = [globs.table(glob) for glob in globs.values if _matches(str(glob), name)]
@@ -87,7 +90,18 @@ def read_submissions(
         found.models += [program] if merged.values.get("model_solution") is True else []
         if group == "partially_accepted":
             found.gaps.append(f"the score of {name} was not checked: scores are not supported")
+        elif not (usual or own):
+            found.gaps.append(f"nothing is expected of {name}: no rule names the folder {group}")
     return found
+
+
+def _strays(folder: Folder, globs: Settings, names: Collection[str]) -> Iterator[str]:
+    for path in folder.entries("submissions"):
+        if folder.file(path) and code_of(folder.root / path, is_legacy=False):
+            yield f"{path} was skipped: it is in no folder, such as accepted/"
+    for glob in map(str, globs.values):
+        if glob not in _FOLDERS and not any(_matches(glob, name) for name in names):
+            yield f"`{glob}` in submissions.yaml names no submission, and was ignored"
 
 
 def _listed_in(program: Path) -> dict[str, str]:
@@ -107,7 +121,9 @@ def _expectations(
             if chosen := frozenset(test for test in tests if _matches(str(glob), test)):
                 parts.append((rule.table(glob), chosen))
             else:
-                gaps.append(f"`{glob}` in submissions.yaml names no test, and was ignored")
+                gaps.append(
+                    f"`{glob}` in submissions.yaml is no key and names no test: it was ignored"
+                )
         for part, names in parts:
             if "score" in part.values:
                 gaps.append(f"the score of {name} was not checked: scores are not supported")
