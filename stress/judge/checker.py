@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
 
 from stress.errors import StressError, check_filled_in
-from stress.judge.styles import how_to_mend, points_in, ruling_of, shows_kattis
+from stress.judge.styles import how_to_mend, points_in, ruling_of, shows_kattis, success_in
 from stress.judge.verdict import Answer
 from stress.problem import CheckerStyle
 from stress.run import Call, Limits, Outcome, Program, Runner, scratch_folder
@@ -29,15 +28,10 @@ class Checker:
         if not answers:
             return
         style = self._style = self._style or self._find_style(answers[0])
-        with ExitStack() as stack:
-            # A run's own folder is emptied when it ends, so a Kattis validator writes elsewhere.
-            parent = stack.enter_context(scratch_folder()) if style is CheckerStyle.KATTIS else None
-            folders = [parent and Path(mkdtemp(dir=parent)) for _ in answers]
-            calls = [_call(style, *pair) for pair in zip(answers, folders, strict=True)]
-            outcomes = list(self._runner.run(calls, _LIMITS))
-            for answer, outcome, folder in zip(answers, outcomes, folders, strict=True):
-                is_full = self._has_full_score(style, answer, outcome)
-                yield None if is_full else self._objection(style, answer, outcome, folder)
+        outcomes = list(self._runner.run([_call(style, answer) for answer in answers], _LIMITS))
+        for answer, outcome in zip(answers, outcomes, strict=True):
+            is_full = self._has_full_score(style, answer, outcome)
+            yield None if is_full else self._objection(style, answer, outcome)
 
     def _has_full_score(self, style: CheckerStyle, answer: Answer, outcome: Outcome) -> bool:
         """A score is full if the expected output gets no more. Both may be zero over zero."""
@@ -52,10 +46,24 @@ class Checker:
         (outcome,) = self._runner.run([_call(CheckerStyle.KATTIS, answer)], _LIMITS)
         return CheckerStyle.KATTIS if shows_kattis(outcome) else CheckerStyle.TESTLIB
 
-    def _objection(
-        self, style: CheckerStyle, answer: Answer, outcome: Outcome, feedback: Path | None
-    ) -> str | None:
-        message = _feedback(feedback) or outcome.stderr.strip() or outcome.stdout
+    def _feedback(self, answer: Answer) -> bytes:
+        """What a Kattis validator writes about its verdict, on one line.
+
+        A run's own folder is emptied when it ends, so it runs once more and writes elsewhere.
+        """
+        with scratch_folder() as folder:
+            list(self._runner.run([_call(CheckerStyle.KATTIS, answer, folder)], _LIMITS))
+            for name in _KATTIS_MESSAGES:
+                with suppress(OSError):
+                    if words := (folder / name).read_bytes().split():
+                        return b" ".join(words)
+        return b""
+
+    def _objection(self, style: CheckerStyle, answer: Answer, outcome: Outcome) -> str | None:
+        has_feedback = style is CheckerStyle.KATTIS and outcome.exit != success_in(style)
+        message = (
+            (has_feedback and self._feedback(answer)) or outcome.stderr.strip() or outcome.stdout
+        )
         objection, fault, said = ruling_of(self._program, style, outcome, message)
         if not fault:
             return objection
@@ -66,15 +74,6 @@ class Checker:
             how_to_mend("checker", style),
             detail="input:\n{}\noutput:\n{}\nanswer:\n{}\n{}".format(*shown, said).rstrip(),
         )
-
-
-def _feedback(folder: Path | None) -> bytes:
-    """What a Kattis validator wrote about its verdict, on one line."""
-    for path in (folder / name for name in _KATTIS_MESSAGES) if folder else ():
-        with suppress(OSError):
-            if words := path.read_bytes().split():
-                return b" ".join(words)
-    return b""
 
 
 def _call(style: CheckerStyle, answer: Answer, feedback: Path | None = None) -> Call:
