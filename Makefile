@@ -14,7 +14,7 @@ test: lint tools
 
 test-all: lint test-lowest
 	.ci/tools all
-	$(BIN)/pytest -q -n auto --dist worksteal -m ''
+	STRESS_TESTS_FRESH=1 $(BIN)/pytest -q -n auto --dist worksteal -m ''
 
 # The tests again, with each library at the lowest version that pyproject.toml allows.
 test-lowest: .venv/installed tools

@@ -10,8 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from tests import forked
+
 ROOT = Path(__file__).parent.parent
 STRESS = [sys.executable, "-m", "stress"]
+_PATIENCE = 300  # seconds
 ARRAY = "n:1..20; a[n]:-100..100"
 # For a program that takes the same CPU time on any machine.
 BURN = """
@@ -20,6 +23,10 @@ def burn(seconds):
     end = time.process_time() + seconds
     while time.process_time() < end: pass
 """
+
+
+def _words(line):
+    return shlex.split(line.removeprefix("stress "))
 
 
 @dataclass
@@ -75,16 +82,17 @@ class Shell:
         return self.write(name, reading + textwrap.dedent(body).lstrip("\n") + "\n")
 
     def start(self, line, **options):
-        words = shlex.split(line.removeprefix("stress "))
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         return subprocess.Popen(
-            [*STRESS, *words], cwd=self.folder, stdin=subprocess.DEVNULL, **pipes | options
+            [*STRESS, *_words(line)], cwd=self.folder, stdin=subprocess.DEVNULL, **pipes | options
         )
 
     def __call__(self, line, **options):
+        if forked.IS_WANTED and not options:
+            return Run(*forked.run_forked(_words(line), self.folder, _PATIENCE))
         with self.start(line, **options) as process:
             try:
-                out, err = process.communicate(timeout=300)
+                out, err = process.communicate(timeout=_PATIENCE)
             finally:
                 process.kill()
         return Run(process.returncode, out, err)

@@ -159,6 +159,5 @@ class CampaignResult:
 
     @property
     def failed(self) -> bool:
-        return bool(self.missed or self.faults) or not all(
-            finding.as_declared for finding in self.findings
-        )
+        is_declared = all(finding.as_declared for finding in self.findings)
+        return bool(self.missed or self.faults) or not is_declared

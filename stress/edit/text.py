@@ -66,11 +66,8 @@ class TextMutator:
             choices = [value + 1, value - 1, 2 * value, value // 2, -value]
             choices += dice.randint(0, 2 * abs(value) + 3), dice.choice(self._numbers) + near
             choices += [dice.randint(0, dice.choice(self._numbers))]
-            return str(
-                dice.choice(
-                    choices + [int(other) + near] * 2 if _INTEGER.fullmatch(other) else choices
-                )
-            )
+            choices += [int(other) + near] * 2 if _INTEGER.fullmatch(other) else []
+            return str(dice.choice(choices))
         if dice.random() < 0.3:
             return other
         letters = list(token)

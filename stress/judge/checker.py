@@ -18,10 +18,12 @@ _KATTIS_MESSAGES = ("judgemessage.txt", "teammessage.txt", "judgeerror.txt")
 class Checker:
     """A checker's own failure is an error, never a verdict on the solver."""
 
-    def __init__(self, program: Program, runner: Runner, style: CheckerStyle | None) -> None:
+    def __init__(
+        self, program: Program, runner: Runner, style: CheckerStyle | None, has_scores: bool = False
+    ) -> None:
         self._program = program
         self._runner = runner
-        self._style = style
+        self._style, self._has_scores = style, has_scores
 
     def objections(self, answers: Iterable[Answer]) -> Iterator[str | None]:
         answers = list(answers)
@@ -30,7 +32,7 @@ class Checker:
         style = self._style = self._style or self._find_style(answers[0])
         outcomes = list(self._runner.run([_call(style, answer) for answer in answers], _LIMITS))
         for answer, outcome in zip(answers, outcomes, strict=True):
-            is_full = self._has_full_score(style, answer, outcome)
+            is_full = self._has_scores and self._has_full_score(style, answer, outcome)
             yield None if is_full else self._objection(style, answer, outcome)
 
     def _has_full_score(self, style: CheckerStyle, answer: Answer, outcome: Outcome) -> bool:

@@ -223,6 +223,7 @@ class OutputRules:
     exact: bool = False  # outputs are compared line by line
     bytewise: bool = False  # only A to Z have a letter case, and `exact` minds every space
     judge_arguments: tuple[str, ...] = ()  # for the checker or the interactor
+    has_scores: bool = False  # the checker's points are full if the expected output gets no more
     loose_answers: bool = False  # the checker need not accept a test's answer file as an output
     many_answers: str = ""  # the sentence for which several outputs may be right
     refusals: tuple[str, ...] = ()  # the lines by which such an output says that there is no answer

@@ -160,9 +160,8 @@ def _values(finding: Counterexample, tokens: TokenComparison) -> list[Row]:
         ]
     if wrong and expected and len(got_lines := text.head(actual)) > 1:
         token = first_difference(tokens, actual.encode(), expected.encode())
-        got_lines[text.locate(actual, token).line] += (
-            f"   {_MARK} differs{f': {_name(part)}' if part else ''}"
-        )
+        line = text.locate(actual, token).line
+        got_lines[line] += f"   {_MARK} differs{f': {_name(part)}' if part else ''}"
         return [*rows, ("expected", text.head(expected), explanation), ("got", got_lines, "")]
     if expected is not None:
         rows.append(("expected", text.head(expected) or ["(nothing)"], explanation))

@@ -1,5 +1,8 @@
 """A limit does not hide a wrong answer, and its finding says what the judge may make of it."""
 
+import re
+from itertools import takewhile
+
 import pytest
 
 BURN = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
@@ -47,3 +50,18 @@ def test_a_flood_of_debug_prints_names_stderr(shell, stream, named):
     shell.write("mine.py", f"import sys\nwhile True: print('x' * 10**6, file=sys.{stream})")
     finding = shell("fuzz mine.py --input n:1..1 --time-limit 20 --json").finding
     assert (finding["verdict"], "stderr" in "".join(finding["notes"])) == ("OLE", named)
+
+
+def test_a_limit_is_shown_with_its_shape_while_the_search_goes_on(sums):
+    sums.array_solver("mine.py", "while n > 1500: pass\nprint(sum(a))")
+    line = (
+        f"fuzz mine.py {FLAGS.removesuffix('--json')} --time-limit 0.2 --time 200 --shrink-time 0"
+    )
+    with sums.start(line) as process:
+        try:
+            shown = "".join(takewhile(lambda row: "replay" not in row, process.stdout))
+            assert process.poll() is None
+        finally:
+            process.terminate()
+    assert "✗ mine.py: time limit exceeded" in shown
+    assert re.search(r"shape +n = [\d,]+\n +a: [\d,]+ values", shown)

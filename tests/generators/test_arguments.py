@@ -60,3 +60,14 @@ def test_a_finding_of_the_second_generator_replays(shell, monkeypatch):
     (finding,) = stress.fuzz("mine.py", ref="ref.py", gen=gen, shrink_time=0).findings
     assert (finding.input, "--gen" in finding.replay) == ("b 3\n", False)
     assert shell(finding.replay).status == 1
+
+
+def test_an_invalid_case_accuses_nobody_however_many_valid_ones_came_first(sums):
+    sums.write(
+        "gen.py",
+        "import sys\nseed = int(sys.argv[1])\nprint(2)\n"
+        "print(seed % 99, 999 if seed % 5003 == 5000 else seed // 99 % 99)",
+    )
+    sums.array_solver("mine.py", "print(sum(a) + (999 in a))")
+    run = sums("fuzz . mine.py --gen gen.py --cases 90000 --seed 1 -j 1 --json")
+    run.refused("the output of `", "999")

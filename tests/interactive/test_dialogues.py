@@ -178,3 +178,15 @@ def test_an_interrupt_in_a_dialogue_leaves_nothing(game):
         command.until((game.folder / "began").exists)
         command.press_ctrl_c()
         assert command.finish().status == 130
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "verdict"), [("high += 1", "WA"), ("input()", "TLE"), ("1 / 0", "RE")]
+)
+def test_a_failure_after_many_good_dialogues_has_its_transcript(game, misdeed, verdict):
+    ending = 'print("!", high'
+    game.write("late.py", RIGHT.replace(ending, f"if high == 13: {misdeed}{AFTER}{ending}"))
+    finding = run(game, "fuzz . late.py --cases 3000 --seed 1 -j 1 --shrink-time 0 --json").finding
+    assert (finding["verdict"], finding["input"].split()[1]) == (verdict, "13")
+    assert finding["found_after"] > 20
+    assert turns(finding)[1][1].startswith("? ")

@@ -1,6 +1,7 @@
 import pytest
 
 from stress.judge import TokenComparison, first_difference, suggest_flag
+from stress.text import locate
 
 EXACT, LOOSE = TokenComparison(), TokenComparison(float_tol=1e-6)
 
@@ -45,3 +46,17 @@ def test_the_first_difference_allows_for_the_tolerance():
 def test_a_near_miss_suggests_a_flag(actual, expected, flag):
     advice = suggest_flag(EXACT, actual, expected)
     assert advice is None if flag is None else flag in advice
+
+
+@pytest.mark.parametrize("place", [0, 12_773, 12_774, 12_775, 39_999])
+@pytest.mark.parametrize("gap", [b"\n", b" \r\n"])
+def test_long_outputs_are_compared_across_the_pieces_that_they_are_cut_into(place, gap):
+    tokens = [str(number).encode() for number in range(40_000)]
+    expected = b"\n".join(tokens)
+    assert EXACT.matches(gap.join(tokens), expected)
+    tokens[place] += b"0"
+    actual = gap.join(tokens)
+    assert not EXACT.matches(actual, expected)
+    assert first_difference(EXACT, actual, expected) == place
+    spot = locate(actual.decode(), place)
+    assert (spot.token, spot.line, spot.place) == (f"{place}0", place, 0)

@@ -186,3 +186,18 @@ def test_the_terms_of_judging(load, output, terms):
 
 def test_moves_in_any_order_are_not_several_answers(load):
     assert not load(page(story="He may weigh them in any order.")).many_answers
+
+
+@pytest.mark.parametrize(
+    ("bound", "cause"),
+    [
+        ("9" * 50_000, "a longer number"),
+        (", ".join(f"x{i}" for i in range(3000)), "more variables"),
+    ],
+    ids=["digits", "variables"],
+)
+def test_what_no_statement_holds_is_refused(tmp_path, bound, cause):
+    text = f"## Input\n\nThe first line contains $n$ ($1 \\le n \\le {bound}$).\n"
+    (path := tmp_path / "s.md").write_text(text)
+    with pytest.raises(StressError, match=cause):
+        load_statement(str(path))

@@ -108,9 +108,9 @@ class Judge:
             return False, None
         expected = output_of(self.answers(runners, [case], asking)[0])
         is_loose = self.marker.has_loose_answers and self.inputs.known.given(case) is not None
-        return True, expected if expected is None or is_loose else self._sound(
-            runners, case, expected
-        )
+        if expected is None or is_loose:
+            return True, expected
+        return True, self._sound(runners, case, expected)
 
     def _sound(self, runners: Runners, case: Case, expected: bytes) -> bytes | None:
         self.marker.check_expected(runners, case, expected)

@@ -48,7 +48,9 @@ class CheckerMarker(Marker):
     def objections(self, runners: Runners, answers: Sequence[Answer]) -> list[str | None]:
         runner = runners.runner(self._checker)
         if runner not in self._by_runner:
-            self._by_runner[runner] = Checker(runner.program, runner, self._style)
+            self._by_runner[runner] = Checker(
+                runner.program, runner, self._style, self._rules.has_scores
+            )
         objections = list(self._by_runner[runner].objections(answers))
         for (_, output, expected), why in zip(answers, objections, strict=True):
             self._accepted += why is None and output == expected

@@ -279,7 +279,7 @@ class ReferenceJudge(Judge):
     def gaps(self, tally: CaseTally, clean: Sequence[BuiltSolver], searched: bool) -> Iterator[str]:
         yield from super().gaps(tally, clean, searched)
         for solver in clean if searched else ():
-            is_listed = self._is_reference(solver) and bool(self.accepted)
+            is_listed = self.accepted and self._is_reference(solver)
             is_listed = is_listed or solver.solver is self.reference.solver
             if not is_listed and are_copies(solver, self.reference):
                 yield (

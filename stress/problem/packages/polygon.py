@@ -100,6 +100,7 @@ def load(root: Path) -> Problem:
             checker=next(iter(sources("assets/checker")), None),
             interactor=interactor,
             checker_style=CheckerStyle.TESTLIB,
+            has_scores=True,
         ),
         limits=LimitRules(
             time_limit=_number(testset, "time-limit", place) / 1000,
