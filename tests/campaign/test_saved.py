@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.shell import every_third
+
 PAIR = "a, b = map(int, input().split())\n"
 TOML = 'input = "a,b:0..9"\nreference = "ref.py"\n'
 SEEDED = "import random, sys\nrandom.seed(sys.argv[1])\n"
@@ -106,7 +108,7 @@ def test_a_saved_case_that_is_no_longer_valid_is_named(pairs, flags):
     assert (run.status, "skipped corpora/home/old.in" in run.err) == (0, True)
 
 
-@pytest.mark.parametrize("corpus", ["corpora", "elsewhere/corpora"])
+@pytest.mark.parametrize("corpus", every_third(["elsewhere/corpora", "corpora"]))
 def test_problems_in_folders_of_one_name_have_their_own_corpora(pairs, corpus):
     for contest in ("abc1", "abc2"):
         pairs.write(f"{contest}/A/problem.toml", TOML.replace("ref.py", "../../ref.py"))

@@ -4,6 +4,7 @@ import pytest
 
 from stress.campaign.inputs.luck import Luck
 from stress.run.draws import FRACTION, RAND_MAX, Draw
+from tests.shell import every_third
 
 QUICK = "--cases 400 --seed 1 -j 1 --json"
 matrix = pytest.mark.matrix
@@ -55,7 +56,7 @@ WIDE = "[randint(1, 10**15) for _ in range(n)]"
 RANKS = "[sorted(k).index(x) for k in [[random() for _ in range(n)]] for x in k]"
 
 
-@pytest.mark.parametrize("items", [WIDE, RANKS])
+@pytest.mark.parametrize("items", every_third([WIDE, RANKS]))
 def test_equal_values_that_chance_would_not_give_are_a_question(shell, items):
     shell.array_solver("mine.py", "print(len(set(a)))")
     question = shell(script(shell, items)).question

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.generators.styles import ARRAY, SEEDED, STYLES, TESTLIB
+from tests.shell import every_third
 
 matrix = pytest.mark.matrix
 
@@ -30,7 +31,7 @@ def is_valid(style, text, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=matrix) for seed in (2, 3, 4))])
-@pytest.mark.parametrize("name", STYLES)
+@pytest.mark.parametrize("name", every_third(STYLES))
 def test_a_generators_case_shrinks_to_the_smallest_that_it_can_print(
     shell, name, seed, monkeypatch
 ):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.interactive.programs import ADAPTIVE, KATTIS, REPORTING, SOLVERS
-from tests.shell import BURN
+from tests.shell import BURN, every_third
 from tests.survival.watch import watched
 
 QUICK = "--cases 12 --seed 1 -j 1 --json"
@@ -20,7 +20,9 @@ def turns(finding):
     return [(turn["speaker"], turn["text"]) for turn in finding["transcript"]]
 
 
-@pytest.mark.parametrize("suffix", SOLVERS)
+@pytest.mark.parametrize(
+    "suffix", [pytest.param(s, marks=[pytest.mark.matrix] * (s in ("c", "js"))) for s in SOLVERS]
+)
 def test_a_solver_in_each_language_is_accepted_or_caught(game, suffix):
     game.write(f"good.{suffix}", SOLVERS[suffix].replace("LOW", "0"))
     game.write(f"bad.{suffix}", SOLVERS[suffix].replace("LOW", "1"))
@@ -142,7 +144,7 @@ def test_a_broken_interactor_accuses_nobody(game, source, cause):
     assert "dialogue:" in err
 
 
-@pytest.mark.parametrize("style", ["", "--checker-style kattis"])
+@pytest.mark.parametrize("style", every_third(["", "--checker-style kattis"]))
 def test_a_kattis_validator_works_unchanged(game, style):
     game.write("kattis.py", KATTIS)
     game.write("silent.py", " " * 8 + NO_FLUSH)

@@ -163,6 +163,7 @@ SUM = """
 """
 
 
+@pytest.mark.matrix
 def test_mutants_that_pass_but_differ_are_reported_and_get_a_test(make):
     files = NO_ZERO | {"submissions/accepted/right.py": LOOP}
     shell = make(**files)
