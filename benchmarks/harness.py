@@ -6,7 +6,6 @@ import platform
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,12 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "benchmarks" / "programs"
 ARRAY = "n:1..20; a[n]:-100..100"
 STRESS = (sys.executable, "-m", "stress")
-_SILENT: dict[str, Any] = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+# A process inherits the peak memory of the one that starts it, so a small one has to.
+_METER = """import os, subprocess, sys, time
+began = time.monotonic()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, ending, usage = os.wait4(process.pid, 0)
+print(os.waitstatus_to_exitcode(ending), time.monotonic() - began, usage.ru_maxrss)"""
 
 # Some shells set these. They would slow every Python process that is started for a case.
 for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
@@ -40,14 +44,11 @@ def stress(*words: object) -> dict[str, Any]:
 def measured(folder: str, status: int | None, *words: object) -> tuple[float, float]:
     """The seconds of one command, which must exit with that status if there is one, and the peak
     megabytes of the largest of its coordinator and workers."""
-    began = time.monotonic()
-    with subprocess.Popen([*STRESS, *map(str, words)], cwd=folder, **_SILENT) as process:
-        _, ending, usage = os.wait4(process.pid, 0)
-    if status not in (None, got := os.waitstatus_to_exitcode(ending)):
-        raise RuntimeError(f"stress {words} exited with {got}")
-    return time.monotonic() - began, usage.ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
+    command = [sys.executable, "-S", "-c", _METER, *STRESS, *map(str, words)]
+    got, seconds, peak = subprocess.check_output(command, cwd=folder).split()
+    if status not in (None, int(got)):
+        raise RuntimeError(f"stress {words} exited with {int(got)}")
+    return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def clean_rate(*words: object) -> float:

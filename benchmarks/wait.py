@@ -3,13 +3,13 @@
 Give words to run only the rows whose names hold one of them.
 """
 
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -145,14 +145,20 @@ def odd_statements() -> Row:
     return Row(max(times), 1)
 
 
-def sleepers() -> Row:
+def sleepers(suffix: str, nap: str) -> Row:
     """A case takes 2 × 50 ms of a worker, and next to no processor."""
-    nap = "#include <unistd.h>\n#include <stdio.h>\nint main() { usleep(50000); puts(%s); }"
-    with folder_with({"a.c": nap % '"1"', "b.c": nap % '" 1"'}) as at:
-        words = Path(at, "a.c"), "--ref", Path(at, "b.c"), "--input", ARRAY
+    with folder_with({f"a{suffix}": nap % "1", f"b{suffix}": nap % " 1"}) as at:
+        words = Path(at, f"a{suffix}"), "--ref", Path(at, f"b{suffix}"), "--input", ARRAY
         stress("fuzz", *words, "--cases", 1)
-        rate = clean_rate(*words, "-j", 16, "--time", 8, "--seed", random.randrange(1000))
-    return Row(rate, 16 / 0.1)
+        return Row(clean_rate(*words, "-j", 16, "--time", 10), 16 / 0.1)
+
+
+sleeping_python = partial(sleepers, ".py", "import time\ntime.sleep(0.05)\nprint('%s')")
+sleeping_c = partial(
+    sleepers,
+    ".c",
+    '#include <unistd.h>\n#include <stdio.h>\nint main() { usleep(50000); puts("%s"); }',
+)
 
 
 ROWS: dict[str, tuple[Callable[[], Row], str, str]] = {
@@ -165,7 +171,8 @@ ROWS: dict[str, tuple[Callable[[], Row], str, str]] = {
     "shrinking 200,000 edges to 3, s": (shrunk_graph, "confirming that failure", ""),
     "replaying 30 cases of 200,000 items, s": (replay, "the programs' own runs", "≤ 1.5"),
     "a statement with 50,000 digits or 3,000 variables, s": (odd_statements, "a second", "≤ 1"),
-    "16 workers whose programs sleep, cases/s": (sleepers, "all of them busy", "1"),
+    "16 workers whose programs sleep, cases/s": (sleeping_python, "all of them busy", "1"),
+    "the same in C, which has sanitizers, cases/s": (sleeping_c, "all of them busy", "1"),
 }
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.shell import Shell
@@ -25,3 +27,8 @@ def sums(shell):
     shell.array_solver("ref.py", "print(sum(a))")
     shell.write("problem.toml", 'input = "n:1..20; a[n]:-100..100"\nreference = "ref.py"\n')
     return shell
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a time limit, so there is one worker more than there are cores."""
+    return (os.cpu_count() or 1) + 1
