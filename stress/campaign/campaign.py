@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stress.campaign.background import BackgroundBuilds
 from stress.campaign.bench import Bench
+from stress.campaign.budget.shares import MAIN
 from stress.campaign.budget.turns import choose_budget
 from stress.campaign.events import Cancellation, Event, Listener, Progress
 from stress.campaign.finding import saving
@@ -34,6 +35,7 @@ from stress.run import RunMode, tidy_cache
 from stress.target import Target
 
 _FIRST = (Verdict.WA, Verdict.RE)  # among the findings: no faster machine would mend these
+_CHEAP_PART, _LAST_PART = 0.4, 0.1  # of the time
 _TRACE_SECONDS = 0.5  # after a clean run, to look for lines that never ran
 
 
@@ -177,7 +179,7 @@ class Campaign:
         try:
             while self._goes_on():
                 search, contestants = self._search, self._contestants
-                alarm = search.run(contestants, lambda: self._searches and self._sanitizing.is_due)
+                alarm = search.run(contestants, self._has_pause)
                 if alarm is None:
                     if self._searches or search.tally.uncompared:
                         self._sanitizing.run(search.sources)
@@ -190,14 +192,28 @@ class Campaign:
                     self._answer(alarm)
                 finally:
                     if self._tracker.count > found:  # the work on a finding does not count
-                        is_limit = all(each.run.failure in LIMITS for each in alarm.suspects)
-                        most = self._options.limit_shrink if is_limit else math.inf
-                        time.refund(min(time.elapsed - before, most))
+                        self._refund(alarm, time.elapsed - before)
                 if len(stepped_down) > steps and self._goes_on():
                     time.refund(max(0, time.elapsed - time.seconds / 2))
                     self._search = self._begin(again=True)
         finally:
             self._seconds = time.elapsed
+
+    def _refund(self, alarm: BatchResult, seconds: float) -> None:
+        """The slow work on a limit is refunded only in part, but some time is always left for a
+        wrong answer: the more, the less the cheap cases have had."""
+        time, most = self._budget.time, self._options.limit_shrink
+        if most == math.inf or not all(each.run.failure in LIMITS for each in alarm.suspects):
+            time.refund(seconds)
+            return
+        cheap = sum(each.pace.seconds for each in self._new if each.share == MAIN)
+        owed = _CHEAP_PART * time.seconds - cheap / self._bench.pool.size
+        time.refund(max(min(seconds, most), max(owed, _LAST_PART * time.seconds) - time.left))
+
+    def _has_pause(self) -> bool:
+        """For the sanitizers. A case that was put off may be an endless loop, and goes first."""
+        is_held_up = self._search.put_off.unfinished(set(self._tracker.contestants))
+        return self._searches and not is_held_up and self._sanitizing.is_due
 
     def _goes_on(self) -> bool:
         return bool(self._contestants)

@@ -153,6 +153,7 @@ def _values(finding: Counterexample, tokens: TokenComparison) -> list[Row]:
         wanted, got = text.locate(expected, token), text.locate(actual, token)
         remark = f"first difference: line {wanted.line + 1:,}, token {wanted.place + 1:,}"
         remark += f", in {_name(part)}" if part else ""
+        remark += "" if got.token else ", where the output has ended"
         return [
             *rows,
             ("expected", text.around(expected, wanted, got.token), explanation),

@@ -34,7 +34,7 @@ def test_a_close_time_and_a_reference_as_slow_are_mentioned(shell):
     run = shell("fuzz mine.py --ref ref.py --input n:1..1 --time-limit 0.55 --shrink-time 0 --json")
     close, reference, pypy = run.finding["notes"]
     assert "this is close" in close
-    assert "ref.py is about as slow" in reference
+    assert "ref.py is slow here too" in reference
     assert "PyPy" in pypy
 
 
@@ -65,3 +65,12 @@ def test_a_limit_is_shown_with_its_shape_while_the_search_goes_on(sums):
             process.terminate()
     assert "✗ mine.py: time limit exceeded" in shown
     assert re.search(r"shape +n = [\d,]+\n +a: [\d,]+ values", shown)
+
+
+@pytest.mark.matrix
+def test_a_saved_slow_case_does_not_use_up_the_search_for_a_wrong_answer(sums):
+    sums.array_solver("mine.py", "while n > 1500: pass\nprint(sum(a) + (n == 3))")
+    sums.write("tests/long.in", "2000\n" + "1 " * 2000)
+    sums.write("tests/long.out", "2000")
+    run = sums(f"fuzz mine.py {FLAGS} --samples tests --time-limit 2 --time 4")
+    assert [each["verdict"] for each in run.json["findings"]] == ["WA", "TLE"]

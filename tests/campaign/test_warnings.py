@@ -123,3 +123,13 @@ def test_solvers_that_agree_are_said_to_agree(adding):
     run = adding(f"fuzz good.py ref.py {PAIR} --cases 100")
     assert run.out.startswith("✓ good.py agrees with ref.py on 100 cases")
     assert "a fault that the solvers share cannot be found" in run.out
+
+
+def test_repeats_of_a_sample_are_no_reference(shell):
+    shell.write("mine.py", "print(1)")
+    shell.write("tests/1.in", "1\n1")
+    shell.write("tests/1.out", "1")
+    shell.write("gen.py", "import sys\nprint(1)\nprint(1 + int(sys.argv[1]) % 2)")
+    result = shell("fuzz mine.py --gen gen.py --samples tests --cases 200 --json").json
+    assert result["compared"] > 20
+    assert "there is no reference" in "".join(result["warnings"])

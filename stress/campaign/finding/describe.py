@@ -138,7 +138,7 @@ def _slow_references(bench: Bench, solver: BuiltSolver, run: FailedRun) -> Itera
             outcome = bench.pool.call(Runners.run_once, other.program, run.case, wait)
             if outcome.exceeded is Limit.TIME:
                 yield (
-                    f"the reference {other.name} is about as slow here (over {half:g} s). A brute "
+                    f"the reference {other.name} is slow here too (over {half:g} s). A brute "
                     "force may be, but if the judge accepts it, raise --time-limit for this machine"
                 )
 

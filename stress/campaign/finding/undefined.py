@@ -51,6 +51,8 @@ def _first_objection(
     """With the number of cases that have run."""
     rows = [row for row in inputs.draw_some(runners, *stretch).valid if checked.admits(row.case)]
     limits, ran = replace(checked.limits, seconds=checked.limits.seconds / 2), 0
+    if checked.name in runners.calibration.slow:
+        limits = runners.cut_off(checked)
     with runners.run(checked.program, [row.case.text for row in rows], limits) as run:
         for row, outcome in zip(rows, Countdown(stretch.seconds).limit(run), strict=False):
             failure = failure_in(checked.program, outcome)

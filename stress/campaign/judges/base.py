@@ -14,7 +14,7 @@ from stress.campaign.budget.clock import Countdown
 from stress.campaign.budget.shares import Patience, Share
 from stress.campaign.calibration import Calibrator
 from stress.campaign.events import Listener
-from stress.campaign.inputs.base import FEW_CASES, Inputs
+from stress.campaign.inputs.base import Inputs
 from stress.campaign.inputs.known import SAMPLE
 from stress.campaign.judges.independence import Checked, Independence, independent_tests
 from stress.campaign.judges.marker import Answered, FailedRun, Marker
@@ -296,8 +296,8 @@ class Judge:
     def _too_few_compared(
         self, tally: CaseTally, ran: int, compared: int, searched: bool
     ) -> Iterator[str]:
-        enough = max(FEW_CASES, len(self.inputs.known) + 1) if searched else 1
-        if compared < enough and not self.marker.helpers:
+        """However often a search repeats a sample, it has no other expected output."""
+        if (searched or not compared) and not self.marker.helpers:
             faults = "crashes and limits"
             if tally.independent:
                 faults = "crashes, limits and state left over between tests"

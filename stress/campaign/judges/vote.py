@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from stress.campaign.budget.clock import Countdown
+from stress.campaign.inputs.base import FEW_CASES
 from stress.campaign.judges.base import Asking, Expected, Judge
 from stress.campaign.judges.marker import FailedRun
 from stress.campaign.result import Counterexample
@@ -56,6 +57,12 @@ class VoteJudge(Judge):
         if len(clean) > 1 and all(are_copies(clean[0], other) for other in clean[1:]):
             names = listed([solver.name for solver in clean])
             yield f"{names} are the same program, so no wrong answer can show: add --ref FILE"
+
+    def _too_few_compared(
+        self, tally: CaseTally, ran: int, compared: int, searched: bool
+    ) -> Iterator[str]:
+        if compared < max(FEW_CASES, len(self.inputs.known) + 1):
+            yield from super()._too_few_compared(tally, ran, compared, searched)
 
     def _fresh_votes(self, runners: Runners, case: Case) -> Votes:
         return self._votes(runners.fresh, [case])[0]

@@ -143,7 +143,9 @@ class _Batch:
         order, rows = self._order, self._drawn.valid[: self.done]
         small = [i for i, row in enumerate(rows) if row.source == SMALL]
         cases = self._cases[: self.done]
-        screening = screen(self._runners, contestant, cases, small, order.patience, order.seconds)
+        # Where a case only runs again, a solver that is known to be slow is not waited for.
+        patience = Patience.HASTY if order.fresh and contestant.is_slow else order.patience
+        screening = screen(self._runners, contestant, cases, small, patience, order.seconds)
         self.done, self._runs[contestant] = screening.done, screening.runs
         self._skipped |= screening.skipped
         if (i := screening.cut_off) is not None:

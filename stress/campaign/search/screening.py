@@ -38,7 +38,7 @@ def screen(
     chosen = list(range(len(cases)))
     if contestant.confined and solver.only:
         chosen = [i for i in chosen if solver.only.holds(cases[i])]
-    if contestant.is_slow and patience is Patience.LONG:
+    if contestant.is_slow and patience >= Patience.LONG:
         limits = replace(limits, seconds=limits.seconds / 2)
     elif contestant.is_slow and patience is Patience.USUAL:
         patience = Patience.HASTY
