@@ -129,9 +129,10 @@ def _notes(
 
 def _slow_references(bench: Bench, solver: BuiltSolver, run: FailedRun) -> Iterator[str]:
     """Then it may be this machine that is slow. One that has answered in a brief wait is not."""
-    half = solver.limits.seconds / 2
-    wait = replace(bench.calibrator.current.reference.wait(run.case.tokens), seconds=half)
-    if run.expected is not None and bench.inputs.known.given(run.case) is None:
+    half, limits = solver.limits.seconds / 2, bench.calibrator.current.reference
+    wait = replace(limits.wait(run.case.tokens), seconds=half)
+    has_answered = run.expected is not None and bench.inputs.known.given(run.case) is None
+    if has_answered and limits.brief_wait(0).seconds <= half:
         return
     for other in bench.judge.trusted:
         if other.program != solver.program and other.admits(run.case):
