@@ -22,7 +22,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import PROGRAMS, STRESS, show, show_machine
-from stress.corpus import Corpus
+from stress.corpus import Corpus, corpus_of
+from stress.problem import load_problem
 from stress.run.hosts.processes import Process, children, descendants
 
 PROBLEM = PROGRAMS / "soak"
@@ -114,7 +115,7 @@ def flatness(role: str, history: Sequence[Usage]) -> Iterator[Check]:
 
 
 def killed_savers(folder: Path, kills: int, seed: int) -> Iterator[Check]:
-    dice, corpus = random.Random(seed), Corpus(folder / "corpora" / PROBLEM.name)
+    dice, corpus = random.Random(seed), corpus_of(load_problem(PROBLEM), folder / "corpora")
     corpus.folder.mkdir(parents=True, exist_ok=True)
     published: set[str] = set()
     kept: set[str] = set()
